@@ -1,0 +1,39 @@
+//! Times all contenders side by side, and prints tab-separated rows for `scripts/bench`.
+//!
+//! Optional arguments keep only the corpora and the contenders whose names contain them.
+
+use std::time::{Duration, Instant};
+
+use urlslice_benches::corpus::Corpus;
+use urlslice_benches::splitting;
+
+/// Contenders take turns, so that a noisy moment costs each of them one round at most.
+const ROUNDS: usize = 25;
+
+fn main() {
+    let mut filters = std::env::args().skip(1);
+    let (corpora, names) = (filters.next().unwrap_or_default(), filters.next().unwrap_or_default());
+    let all = Corpus::all();
+    let mut entries = Vec::new();
+    for corpus in all.iter().filter(|corpus| corpus.name.contains(&corpora)) {
+        let contenders = splitting::contenders(corpus);
+        for mut contender in contenders.into_iter().filter(|it| it.name.contains(&names)) {
+            let sum = (contender.run)();
+            entries.push((corpus, contender, sum, Duration::MAX));
+        }
+    }
+    for _ in 0..ROUNDS {
+        for (_, contender, sum, best) in &mut entries {
+            let start = Instant::now();
+            assert_eq!((contender.run)(), *sum, "{} changed its answer", contender.name);
+            *best = start.elapsed().min(*best);
+        }
+    }
+    println!("corpus\tcontender\tns_per_url\tgb_per_s");
+    for (corpus, contender, _, best) in entries {
+        let nanos = best.as_secs_f64() * 1e9;
+        let (per_url, rate) =
+            (nanos / corpus.ranges.len() as f64, corpus.text.len() as f64 / nanos);
+        println!("{}\t{}\t{per_url:.3}\t{rate:.3}", corpus.name, contender.name);
+    }
+}

@@ -1,0 +1,25 @@
+//! The corpora and contenders that the criterion suites and the comparison table share.
+
+pub mod corpus;
+pub mod splitting;
+
+use corpus::Corpus;
+
+/// One way of doing a job on a corpus.
+pub struct Contender<'a> {
+    /// What the tables call it.
+    pub name: String,
+    /// Goes through the corpus once, and returns a sum of what it found.
+    pub run: Box<dyn FnMut() -> u64 + 'a>,
+}
+
+impl<'a> Contender<'a> {
+    fn new(name: impl Into<String>, run: impl FnMut() -> u64 + 'a) -> Self {
+        Self { name: name.into(), run: Box::new(run) }
+    }
+
+    /// A contender that is handed the URLs already cut into lines and checked to be UTF-8.
+    fn per_url(name: &str, corpus: &'a Corpus, mut each: impl FnMut(&str) -> usize + 'a) -> Self {
+        Self::new(name, move || corpus.urls().map(|url| each(url) as u64).sum())
+    }
+}

@@ -1,0 +1,90 @@
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{BLOCK, HALF, HIGH_NIBBLE_BITS, Isa, by_low_nibble};
+use crate::ByteSet;
+use crate::kernel::Task;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Avx2(());
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+#[inline(never)]
+fn enter<T: Task>(isa: Avx2, task: T) -> T::Output {
+    task.vector(isa)
+}
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+
+    /// The mask of the bytes at which two blocks agree.
+    #[inline(always)]
+    fn agree(self, left: [__m256i; 2], right: [__m256i; 2]) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(left[0], right[0])) as u32;
+            let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(left[1], right[1])) as u32;
+            u64::from(low) | u64::from(high) << 32
+        }
+    }
+
+    /// Looks up each index's low nibble. An index above 127 gives 0.
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16], indices: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(table)), indices) }
+    }
+}
+
+impl Isa for Avx2 {
+    type Block = [__m256i; 2];
+
+    #[inline(always)]
+    fn run<T: Task>(self, task: T) -> T::Output {
+        // SAFETY: `self` comes from `detect`, which found every feature that `enter` enables.
+        unsafe { enter(self, task) }
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; BLOCK]) -> Self::Block {
+        cast(*bytes)
+    }
+
+    #[inline(always)]
+    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> Self::Block {
+        [cast(*low), cast(*high)]
+    }
+
+    #[inline(always)]
+    fn equal(self, block: Self::Block, byte: u8) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        self.agree(block, [unsafe { _mm256_set1_epi8(byte as i8) }; 2])
+    }
+
+    #[inline(always)]
+    fn any_of<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> u64 {
+        let table = by_low_nibble(bytes);
+        self.agree(block, [self.look_up(table, block[0]), self.look_up(table, block[1])])
+    }
+
+    #[inline(always)]
+    fn listed(self, mut block: Self::Block, set: &ByteSet) -> u64 {
+        for half in &mut block {
+            // SAFETY: `self` proves AVX2.
+            *half = unsafe {
+                let high = _mm256_and_si256(_mm256_srli_epi16::<4>(*half), _mm256_set1_epi8(15));
+                let bit = self.look_up(HIGH_NIBBLE_BITS, high);
+                _mm256_and_si256(self.look_up(set.by_nibble, *half), bit)
+            };
+        }
+        !self.equal(block, 0)
+    }
+}

@@ -1,0 +1,126 @@
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Avx2, BLOCK, HALF, HIGH_NIBBLE_BITS, Isa, Window, by_low_nibble, positions_by_bit};
+use crate::ByteSet;
+use crate::kernel::Task;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Avx512<const VBMI2: bool>(());
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512dq,bmi1,bmi2,lzcnt,popcnt")]
+#[inline(never)]
+fn enter<T: Task>(isa: impl Isa, task: T) -> T::Output {
+    task.vector(isa)
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512dq,bmi1,bmi2,lzcnt,popcnt,avx512vbmi2")]
+#[inline(never)]
+fn enter_with_vbmi2<T: Task>(isa: impl Isa, task: T) -> T::Output {
+    task.vector(isa)
+}
+
+const BYTE_INDICES: [u8; BLOCK] = {
+    let mut indices = [0; BLOCK];
+    let mut index = 0;
+    while index < BLOCK {
+        indices[index] = index as u8;
+        index += 1;
+    }
+    indices
+};
+
+impl<const VBMI2: bool> Avx512<VBMI2> {
+    pub fn detect() -> Option<Self> {
+        let present = Avx2::detect().is_some()
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512dq")
+            && (!VBMI2 || is_x86_feature_detected!("avx512vbmi2"));
+        present.then_some(Self(()))
+    }
+
+    /// Looks up each index's low nibble. An index above 127 gives 0.
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16], indices: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512 F and BW.
+        unsafe { _mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(table)), indices) }
+    }
+}
+
+impl<const VBMI2: bool> Isa for Avx512<VBMI2> {
+    type Block = __m512i;
+
+    #[inline(always)]
+    fn run<T: Task>(self, task: T) -> T::Output {
+        // SAFETY: `self` comes from `detect`, which found every feature that the entry enables.
+        unsafe { if VBMI2 { enter_with_vbmi2(self, task) } else { enter(self, task) } }
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; BLOCK]) -> __m512i {
+        cast(*bytes)
+    }
+
+    #[inline(always)]
+    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> __m512i {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(cast(*low)), cast(*high)) }
+    }
+
+    #[inline(always)]
+    fn equal(self, block: __m512i, byte: u8) -> u64 {
+        // SAFETY: `self` proves AVX-512 BW.
+        unsafe { _mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8(byte as i8)) }
+    }
+
+    #[inline(always)]
+    fn any_of<const N: usize>(self, block: __m512i, bytes: [u8; N]) -> u64 {
+        // SAFETY: `self` proves AVX-512 BW.
+        unsafe { _mm512_cmpeq_epi8_mask(block, self.look_up(by_low_nibble(bytes), block)) }
+    }
+
+    #[inline(always)]
+    fn listed(self, block: __m512i, set: &ByteSet) -> u64 {
+        // SAFETY: `self` proves AVX-512 F and BW.
+        unsafe {
+            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(block), _mm512_set1_epi8(15));
+            let bit = self.look_up(HIGH_NIBBLE_BITS, high);
+            _mm512_test_epi8_mask(self.look_up(set.by_nibble, block), bit)
+        }
+    }
+
+    #[inline(always)]
+    fn load_short(self, bytes: &[u8]) -> Window<Self> {
+        // SAFETY: `self` proves AVX-512 BW and BMI2. The mask has at most `bytes.len()` bits, the
+        // lowest ones, and a masked load neither reads nor faults on the other bytes.
+        let block = unsafe {
+            let present = _bzhi_u64(u64::MAX, bytes.len() as u32);
+            _mm512_maskz_loadu_epi8(present, bytes.as_ptr().cast())
+        };
+        Window::new(self, block, bytes.len())
+    }
+
+    #[inline(always)]
+    fn positions<const GROUP: usize>(self, mask: u64, base: u32, out: &mut [u32; BLOCK]) {
+        if !VBMI2 {
+            return positions_by_bit::<GROUP>(mask, base, out);
+        }
+        let out: &mut [[u32; 8]; 8] = bytemuck::cast_mut(out);
+        // SAFETY: `self` proves AVX-512 F, and here VBMI2.
+        unsafe {
+            let base = _mm256_set1_epi32(base as i32);
+            let mut indices = _mm512_maskz_compress_epi8(mask, cast(BYTE_INDICES));
+            for (done, eight) in out.iter_mut().enumerate() {
+                let widened = _mm256_cvtepu8_epi32(_mm512_castsi512_si128(indices));
+                *eight = cast(_mm256_add_epi32(widened, base));
+                if mask.count_ones() as usize <= 8 * (done + 1) {
+                    break;
+                }
+                indices = _mm512_alignr_epi64::<1>(indices, indices);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+use std::arch::aarch64::*;
+
+use super::{BLOCK, HALF, HIGH_NIBBLE_BITS, Isa, by_low_nibble};
+use crate::ByteSet;
+use crate::kernel::Task;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Neon(());
+
+#[target_feature(enable = "neon")]
+#[inline(never)]
+fn enter<T: Task>(isa: Neon, task: T) -> T::Output {
+    task.vector(isa)
+}
+
+impl Neon {
+    pub fn detect() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+
+    /// NEON has no movemask. A block is held interleaved, with byte `4 * i + k` in lane `i` of
+    /// vector `k`, so three inserts gather each lane's four bits and a narrowing shift packs them.
+    #[inline(always)]
+    fn mask(self, [a, b, c, d]: [uint8x16_t; 4]) -> u64 {
+        // SAFETY: `self` proves NEON.
+        unsafe {
+            let high_nibbles = vsriq_n_u8::<2>(vsriq_n_u8::<1>(d, c), vsriq_n_u8::<1>(b, a));
+            let both_nibbles = vsriq_n_u8::<4>(high_nibbles, high_nibbles);
+            let packed = vshrn_n_u16::<4>(vreinterpretq_u16_u8(both_nibbles));
+            vget_lane_u64::<0>(vreinterpret_u64_u8(packed))
+        }
+    }
+
+    /// Looks up each byte's low nibble.
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16], bytes: uint8x16_t) -> uint8x16_t {
+        // SAFETY: `self` proves NEON, and the table has the 16 bytes that are loaded.
+        unsafe { vqtbl1q_u8(vld1q_u8(table.as_ptr()), vandq_u8(bytes, vdupq_n_u8(15))) }
+    }
+}
+
+impl Isa for Neon {
+    type Block = [uint8x16_t; 4];
+
+    #[inline(always)]
+    fn run<T: Task>(self, task: T) -> T::Output {
+        // SAFETY: `self` comes from `detect`, which found NEON.
+        unsafe { enter(self, task) }
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; BLOCK]) -> Self::Block {
+        // SAFETY: `self` proves NEON, and the array has the 64 bytes that are loaded.
+        let uint8x16x4_t(a, b, c, d) = unsafe { vld4q_u8(bytes.as_ptr()) };
+        [a, b, c, d]
+    }
+
+    #[inline(always)]
+    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> Self::Block {
+        // SAFETY: `self` proves NEON, and each array has the 32 bytes that are loaded.
+        unsafe {
+            let uint8x16x2_t(low_even, low_odd) = vld2q_u8(low.as_ptr());
+            let uint8x16x2_t(high_even, high_odd) = vld2q_u8(high.as_ptr());
+            [
+                vuzp1q_u8(low_even, high_even),
+                vuzp1q_u8(low_odd, high_odd),
+                vuzp2q_u8(low_even, high_even),
+                vuzp2q_u8(low_odd, high_odd),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn equal(self, mut block: Self::Block, byte: u8) -> u64 {
+        for quarter in &mut block {
+            // SAFETY: `self` proves NEON.
+            *quarter = unsafe { vceqq_u8(*quarter, vdupq_n_u8(byte)) };
+        }
+        self.mask(block)
+    }
+
+    #[inline(always)]
+    fn any_of<const N: usize>(self, mut block: Self::Block, bytes: [u8; N]) -> u64 {
+        for quarter in &mut block {
+            // SAFETY: `self` proves NEON.
+            *quarter = unsafe { vceqq_u8(*quarter, self.look_up(by_low_nibble(bytes), *quarter)) };
+        }
+        self.mask(block)
+    }
+
+    #[inline(always)]
+    fn listed(self, mut block: Self::Block, set: &ByteSet) -> u64 {
+        for quarter in &mut block {
+            // SAFETY: `self` proves NEON.
+            *quarter = unsafe {
+                let bit = self.look_up(HIGH_NIBBLE_BITS, vshrq_n_u8::<4>(*quarter));
+                vtstq_u8(self.look_up(set.by_nibble, *quarter), bit)
+            };
+        }
+        self.mask(block)
+    }
+}

@@ -1,0 +1,72 @@
+//! The path without vectors: the fallback, and the reference that every kernel must equal.
+
+// These search a machine word at a time, unlike `memchr::memchr`, which uses vectors.
+use memchr::arch::all::memchr::{One, Three};
+
+use crate::cuts::{Head, Tail};
+use crate::grammar::{self, Search};
+use crate::{Columns, Cuts, Reading};
+
+#[derive(Clone, Copy)]
+struct Words;
+
+impl Search for Words {
+    #[inline(always)]
+    fn first(self, byte: u8, bytes: &[u8]) -> Option<usize> {
+        One::new(byte).find(bytes)
+    }
+
+    #[inline(always)]
+    fn last(self, byte: u8, bytes: &[u8]) -> Option<usize> {
+        One::new(byte).rfind(bytes)
+    }
+}
+
+pub(crate) fn split(url: &[u8], reading: Reading) -> Cuts {
+    let (head, tail) = head_and_tail(url, reading);
+    Cuts::new(head, tail, url.len())
+}
+
+pub(crate) fn split_lines(text: &[u8], reading: Reading, keep_blank: bool, columns: &mut Columns) {
+    let mut start = 0;
+    while start < text.len() {
+        let end = Words.first(b'\n', &text[start..]).map_or(text.len(), |end| start + end);
+        let url = grammar::trim_line(text, start..end);
+        if keep_blank || !url.is_empty() {
+            let row = columns.len;
+            columns.make_room(row + 1);
+            columns.offset[row] = url.start as u32;
+            columns.length[row] = url.len() as u32;
+            columns.len += 1;
+        }
+        columns.line_count += 1;
+        start = end + 1;
+    }
+    split_rows(text, reading, columns);
+}
+
+/// Fills in the cuts of rows whose offset and length are set.
+pub(crate) fn split_rows(text: &[u8], reading: Reading, columns: &mut Columns) {
+    for row in 0..columns.len {
+        let (head, tail) = head_and_tail(&text[columns.url_range(row)], reading);
+        columns.set_head(row, head);
+        columns.set_tail(row, tail);
+    }
+}
+
+#[inline(always)]
+fn head_and_tail(url: &[u8], reading: Reading) -> (Head, Tail) {
+    let tail = tail(url);
+    (grammar::head(Words, &url[..tail.path_end], tail.path_end == url.len(), reading), tail)
+}
+
+#[inline(always)]
+fn tail(url: &[u8]) -> Tail {
+    let Some(from) = Three::new(b'?', b'#', b'%').find(url) else {
+        return Tail { path_end: url.len(), query_end: url.len(), escaped: false };
+    };
+    let find = |byte, end| Words.first(byte, &url[from..end]).map(|at| from + at);
+    let query_end = find(b'#', url.len()).unwrap_or(url.len());
+    let path_end = find(b'?', query_end).unwrap_or(query_end);
+    Tail { path_end, query_end, escaped: find(b'%', url.len()).is_some() }
+}

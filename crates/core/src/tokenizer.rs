@@ -1,0 +1,187 @@
+use std::ops::Range;
+
+use crate::isa::Isa;
+use crate::kernel::Task;
+use crate::{Columns, Cuts, Error, Kernel, Reading, Text, Url, scalar, vector};
+
+/// Positions are 32-bit, and kernels count a little past the end of the buffer.
+const MAX_BUFFER: usize = u32::MAX as usize - 128;
+
+/// Splits URLs with a chosen [`Kernel`] and [`Reading`]. It is a few bytes, and free to copy.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tokenizer {
+    kernel: Kernel,
+    reading: Reading,
+    keep_blank: bool,
+}
+
+impl Tokenizer {
+    /// The best kernel, in the [`Reading::Web`] reading.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the kernel. All of them give the same results.
+    #[must_use]
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Chooses the reading.
+    #[must_use]
+    pub fn reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    /// Makes [`split_lines`](Self::split_lines) give a row of length 0 for a blank line.
+    #[must_use]
+    pub fn keep_blank(self, keep_blank: bool) -> Self {
+        Self { keep_blank, ..self }
+    }
+
+    /// Splits one URL. Nothing is trimmed.
+    #[inline]
+    pub fn split<'a, T: Text + ?Sized>(&self, url: &'a T) -> Url<'a, T::Slice> {
+        let text = url.as_text();
+        Url::new(text, self.cuts(text.as_ref()))
+    }
+
+    /// Splits a buffer with one URL on each line, replacing the rows of `columns`.
+    ///
+    /// A line ends at LF or CRLF; the last may have no end, or a lone CR. Spaces and tabs around a
+    /// URL are no part of it, and a blank line gives no row.
+    ///
+    /// # Errors
+    /// If the buffer is about 4 GiB or larger.
+    pub fn split_lines(&self, text: impl AsRef<[u8]>, columns: &mut Columns) -> Result<(), Error> {
+        columns.clear();
+        self.run_lines(addressable(text.as_ref())?, columns);
+        Ok(())
+    }
+
+    /// Splits the URLs at `ranges` of a buffer, replacing the rows of `columns`.
+    ///
+    /// Each range gives one row, and nothing is trimmed or copied. Ranges may overlap and come in
+    /// any order.
+    ///
+    /// ```
+    /// use urlslice_core::{Columns, Tokenizer};
+    ///
+    /// // The two buffers of an Arrow string array.
+    /// let (values, offsets) = ("http://a.example/http://b.example/?q", [0, 17, 36]);
+    /// let mut columns = Columns::new();
+    /// let ranges = offsets.windows(2).map(|pair| pair[0]..pair[1]);
+    /// Tokenizer::new().split_ranges(values, ranges, &mut columns)?;
+    /// assert_eq!(columns.row(values, 1).query(), Some("q"));
+    /// # Ok::<(), urlslice_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a range does not lie in the buffer, or the buffer is about 4 GiB or larger. `columns` is
+    /// then empty.
+    pub fn split_ranges(
+        &self,
+        text: impl AsRef<[u8]>,
+        ranges: impl IntoIterator<Item = Range<usize>>,
+        columns: &mut Columns,
+    ) -> Result<(), Error> {
+        columns.clear();
+        let text = addressable(text.as_ref())?;
+        let mut ranges = ranges.into_iter();
+        let mut rows = 0;
+        loop {
+            columns.make_room(rows + ranges.size_hint().0.clamp(1, 1 << 20));
+            let free = columns.offset[rows..].iter_mut().zip(&mut columns.length[rows..]);
+            for ((offset, length), range) in free.zip(&mut ranges) {
+                if range.start > range.end || range.end > text.len() {
+                    return Err(Error::BadRange(range));
+                }
+                (*offset, *length) = (range.start as u32, (range.end - range.start) as u32);
+                rows += 1;
+            }
+            if rows < columns.offset.len() {
+                break;
+            }
+        }
+        columns.len = rows;
+        self.run_rows(text, columns);
+        Ok(())
+    }
+
+    // These three are not generic, so the kernels are compiled once, in this crate.
+
+    fn cuts(&self, url: &[u8]) -> Cuts {
+        self.kernel.run(SplitOne { url, reading: self.reading })
+    }
+
+    fn run_lines(&self, text: &[u8], columns: &mut Columns) {
+        let Self { kernel, reading, keep_blank } = *self;
+        kernel.run(SplitLines { text, reading, keep_blank, columns });
+    }
+
+    fn run_rows(&self, text: &[u8], columns: &mut Columns) {
+        self.kernel.run(SplitRows { text, reading: self.reading, columns });
+    }
+}
+
+fn addressable(text: &[u8]) -> Result<&[u8], Error> {
+    if text.len() <= MAX_BUFFER { Ok(text) } else { Err(Error::BufferTooLarge(text.len())) }
+}
+
+struct SplitOne<'a> {
+    url: &'a [u8],
+    reading: Reading,
+}
+
+impl Task for SplitOne<'_> {
+    type Output = Cuts;
+
+    fn scalar(self) -> Cuts {
+        scalar::split(self.url, self.reading)
+    }
+
+    #[inline(always)]
+    fn vector(self, isa: impl Isa) -> Cuts {
+        vector::split(isa, self.url, self.reading)
+    }
+}
+
+struct SplitLines<'a> {
+    text: &'a [u8],
+    reading: Reading,
+    keep_blank: bool,
+    columns: &'a mut Columns,
+}
+
+impl Task for SplitLines<'_> {
+    type Output = ();
+
+    fn scalar(self) {
+        scalar::split_lines(self.text, self.reading, self.keep_blank, self.columns);
+    }
+
+    #[inline(always)]
+    fn vector(self, isa: impl Isa) {
+        vector::split_lines(isa, self.text, self.reading, self.keep_blank, self.columns);
+    }
+}
+
+struct SplitRows<'a> {
+    text: &'a [u8],
+    reading: Reading,
+    columns: &'a mut Columns,
+}
+
+impl Task for SplitRows<'_> {
+    type Output = ();
+
+    fn scalar(self) {
+        scalar::split_rows(self.text, self.reading, self.columns);
+    }
+
+    #[inline(always)]
+    fn vector(self, isa: impl Isa) {
+        vector::split_rows(isa, self.text, self.reading, self.columns);
+    }
+}

@@ -1,0 +1,7 @@
+//! Corpora for testing and benchmarking urlslice: generated from a seed, or built from public files.
+
+mod public;
+mod shapes;
+
+pub use public::{big_mix, data_dir, mix, real_files};
+pub use shapes::{Generator, Shape};
