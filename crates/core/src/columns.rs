@@ -124,7 +124,7 @@ impl Columns {
         let query_end = &self.query_end[rows.clone()];
         let length = &self.length[rows.clone()];
         let escaped = &self.escaped[rows];
-        (0..offset.len()).map(move |row| {
+        (0..offset.len()).map(#[inline(always)] move |row| {
             let cuts = Cuts {
                 scheme_end: scheme_end[row] as usize,
                 authority_start: authority_start[row] as usize,

@@ -8,15 +8,25 @@ use std::ops::Range;
 use crate::Reading;
 use crate::cuts::Head;
 
+const IN_SCHEME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
+        byte += 1;
+    }
+    table
+};
+
 /// Finds a byte in a slice.
 pub(crate) trait Search: Copy {
     fn first(self, byte: u8, bytes: &[u8]) -> Option<usize>;
     fn last(self, byte: u8, bytes: &[u8]) -> Option<usize>;
 }
 
-/// Splits a URL that has been cut off at its first `?` or `#`. `is_whole` says that it had neither.
+/// Splits what precedes `path_end`, the URL's first `?` or `#`.
 #[inline(always)]
-pub(crate) fn head(search: impl Search, url: &[u8], is_whole: bool, reading: Reading) -> Head {
+pub(crate) fn head(search: impl Search, url: &[u8], path_end: usize, reading: Reading) -> Head {
+    let (url, is_whole) = (&url[..path_end], path_end == url.len());
     let scheme_end = scheme_end(url);
     let after_scheme = if scheme_end > 0 { scheme_end + 1 } else { 0 };
     let no_authority = Head {
@@ -46,8 +56,7 @@ fn scheme_end(url: &[u8]) -> usize {
     if !url.first().is_some_and(u8::is_ascii_alphabetic) {
         return 0;
     }
-    let in_scheme = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
-    match url.iter().position(|byte| !in_scheme(byte)) {
+    match url.iter().position(|&byte| !IN_SCHEME[usize::from(byte)]) {
         Some(end) if url[end] == b':' => end,
         _ => 0,
     }

@@ -1,8 +1,5 @@
 //! The path without vectors: the fallback, and the reference that every kernel must equal.
 
-// These search a machine word at a time, unlike `memchr::memchr`, which uses vectors.
-use memchr::arch::all::memchr::{One, Three};
-
 use crate::cuts::{Head, Tail};
 use crate::grammar::{self, Search};
 use crate::{Columns, Cuts, Reading};
@@ -13,13 +10,37 @@ struct Words;
 impl Search for Words {
     #[inline(always)]
     fn first(self, byte: u8, bytes: &[u8]) -> Option<usize> {
-        One::new(byte).find(bytes)
+        first_of([byte], bytes)
     }
 
     #[inline(always)]
     fn last(self, byte: u8, bytes: &[u8]) -> Option<usize> {
-        One::new(byte).rfind(bytes)
+        let from = first_of([byte], bytes)?;
+        bytes[from..].iter().rposition(|&other| other == byte).map(|at| from + at)
     }
+}
+
+/// Searches eight bytes at a time in a plain integer.
+#[inline(always)]
+fn first_of<const N: usize>(needles: [u8; N], bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let search = |word: &[u8; 8]| {
+        let hits = needles.iter().fold(0, |hits, &needle| {
+            // The lowest zero byte is the first to borrow.
+            let difference = u64::from_le_bytes(*word) ^ (ONES * u64::from(needle));
+            hits | (difference.wrapping_sub(ONES) & !difference & (ONES << 7))
+        });
+        (hits != 0).then(|| hits.trailing_zeros() as usize / 8)
+    };
+    let Some(last_word) = bytes.last_chunk() else {
+        return bytes.iter().position(|byte| needles.contains(byte));
+    };
+    for (index, word) in bytes.as_chunks().0.iter().enumerate() {
+        if let Some(at) = search(word) {
+            return Some(8 * index + at);
+        }
+    }
+    search(last_word).map(|at| bytes.len() - 8 + at)
 }
 
 pub(crate) fn split(url: &[u8], reading: Reading) -> Cuts {
@@ -57,12 +78,12 @@ pub(crate) fn split_rows(text: &[u8], reading: Reading, columns: &mut Columns) {
 #[inline(always)]
 fn head_and_tail(url: &[u8], reading: Reading) -> (Head, Tail) {
     let tail = tail(url);
-    (grammar::head(Words, &url[..tail.path_end], tail.path_end == url.len(), reading), tail)
+    (grammar::head(Words, url, tail.path_end, reading), tail)
 }
 
 #[inline(always)]
 fn tail(url: &[u8]) -> Tail {
-    let Some(from) = Three::new(b'?', b'#', b'%').find(url) else {
+    let Some(from) = first_of(*b"?#%", url) else {
         return Tail { path_end: url.len(), query_end: url.len(), escaped: false };
     };
     let find = |byte, end| Words.first(byte, &url[from..end]).map(|at| from + at);

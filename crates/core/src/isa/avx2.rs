@@ -2,6 +2,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::lanes::{LaneOps, direct_lane_ops};
 use super::{BLOCK, HALF, HIGH_NIBBLE_BITS, Isa, by_low_nibble};
 use crate::ByteSet;
 use crate::kernel::Task;
@@ -76,6 +77,17 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn has_any<const N: usize>(self, [low, high]: Self::Block, bytes: [u8; N]) -> bool {
+        let table = by_low_nibble(bytes);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let in_low = _mm256_cmpeq_epi8(low, self.look_up(table, low));
+            let in_high = _mm256_cmpeq_epi8(high, self.look_up(table, high));
+            _mm256_movemask_epi8(self.or(in_low, in_high)) != 0
+        }
+    }
+
+    #[inline(always)]
     fn listed(self, mut block: Self::Block, set: &ByteSet) -> u64 {
         for half in &mut block {
             // SAFETY: `self` proves AVX2.
@@ -86,5 +98,39 @@ impl Isa for Avx2 {
             };
         }
         !self.equal(block, 0)
+    }
+}
+
+impl LaneOps for Avx2 {
+    type Vector = __m256i;
+
+    direct_lane_ops! {
+        lanes = 8;
+        add = _mm256_add_epi32, sub = _mm256_sub_epi32, and = _mm256_and_si256,
+        or = _mm256_or_si256, min = _mm256_min_epu32, same = _mm256_cmpeq_epi32
+    }
+
+    #[inline(always)]
+    fn unzip(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let even = cast(_mm256_shuffle_ps::<0x88>(cast(a), cast(b)));
+            let odd = cast(_mm256_shuffle_ps::<0xdd>(cast(a), cast(b)));
+            [_mm256_permute4x64_epi64::<0xd8>(even), _mm256_permute4x64_epi64::<0xd8>(odd)]
+        }
+    }
+
+    #[inline(always)]
+    fn trailing_zeros(self, a: __m256i) -> __m256i {
+        let lowest = self.and(a, self.sub(self.splat(0), a));
+        // SAFETY: `self` proves AVX2.
+        let exponent = unsafe { _mm256_srli_epi32::<23>(cast(_mm256_cvtepi32_ps(lowest))) };
+        self.and(self.sub(exponent, self.splat(127)), self.splat(0xff))
+    }
+
+    #[inline(always)]
+    fn lane_bits(self, comparison: __m256i) -> u32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_movemask_ps(cast(comparison)) as u32 }
     }
 }

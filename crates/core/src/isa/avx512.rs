@@ -2,6 +2,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::lanes::{LaneOps, direct_lane_ops};
+use super::reach::rarely;
 use super::{Avx2, BLOCK, HALF, HIGH_NIBBLE_BITS, Isa, Window, by_low_nibble, positions_by_bit};
 use crate::ByteSet;
 use crate::kernel::Task;
@@ -108,19 +110,60 @@ impl<const VBMI2: bool> Isa for Avx512<VBMI2> {
         if !VBMI2 {
             return positions_by_bit::<GROUP>(mask, base, out);
         }
-        let out: &mut [[u32; 8]; 8] = bytemuck::cast_mut(out);
         // SAFETY: `self` proves AVX-512 F, and here VBMI2.
         unsafe {
-            let base = _mm256_set1_epi32(base as i32);
-            let mut indices = _mm512_maskz_compress_epi8(mask, cast(BYTE_INDICES));
-            for (done, eight) in out.iter_mut().enumerate() {
-                let widened = _mm256_cvtepu8_epi32(_mm512_castsi512_si128(indices));
-                *eight = cast(_mm256_add_epi32(widened, base));
-                if mask.count_ones() as usize <= 8 * (done + 1) {
-                    break;
+            // Merging, unlike zeroing, does not wait for the register's last value on Zen 4.
+            let all = cast(BYTE_INDICES);
+            let mut indices = _mm512_mask_compress_epi8(all, mask, all);
+            let first = _mm256_cvtepu8_epi32(_mm512_castsi512_si128(indices));
+            let first: [u32; 8] = cast(_mm256_add_epi32(first, _mm256_set1_epi32(base as i32)));
+            out[..8].copy_from_slice(&first);
+            if mask.count_ones() > 8 {
+                rarely();
+                for sixteen in out.as_chunks_mut::<16>().0 {
+                    let widened = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(indices));
+                    *sixteen = cast(self.add(widened, self.splat(base)));
+                    indices = _mm512_alignr_epi64::<2>(indices, indices);
                 }
-                indices = _mm512_alignr_epi64::<1>(indices, indices);
             }
         }
+    }
+}
+
+impl<const VBMI2: bool> LaneOps for Avx512<VBMI2> {
+    type Vector = __m512i;
+
+    direct_lane_ops! {
+        lanes = 16;
+        add = _mm512_add_epi32, sub = _mm512_sub_epi32, and = _mm512_and_si512,
+        or = _mm512_or_si512, min = _mm512_min_epu32
+    }
+
+    #[inline(always)]
+    fn unzip(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        let even = cast([0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30_u32]);
+        let odd = self.add(even, self.splat(1));
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { [_mm512_permutex2var_epi32(a, even, b), _mm512_permutex2var_epi32(a, odd, b)] }
+    }
+
+    #[inline(always)]
+    fn same(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512 F and DQ.
+        unsafe { _mm512_movm_epi32(_mm512_cmpeq_epi32_mask(a, b)) }
+    }
+
+    #[inline(always)]
+    fn trailing_zeros(self, a: __m512i) -> __m512i {
+        let lowest = self.and(a, self.sub(self.splat(0), a));
+        // SAFETY: `self` proves AVX-512 F.
+        let exponent = unsafe { _mm512_srli_epi32::<23>(cast(_mm512_cvtepu32_ps(lowest))) };
+        self.sub(exponent, self.splat(127))
+    }
+
+    #[inline(always)]
+    fn lane_bits(self, comparison: __m512i) -> u32 {
+        // SAFETY: `self` proves AVX-512 DQ.
+        u32::from(unsafe { _mm512_movepi32_mask(comparison) })
     }
 }

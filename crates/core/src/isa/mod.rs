@@ -13,10 +13,14 @@ mod avx512;
 mod neon;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
+mod lanes;
+mod reach;
 mod window;
 
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) use neon::Neon;
+pub(crate) use lanes::Lanes;
+pub(crate) use reach::Reach;
 pub(crate) use window::Window;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {avx2::Avx2, avx512::Avx512, sse2::Sse2};
@@ -31,7 +35,7 @@ pub(crate) const HALF: usize = BLOCK / 2;
 /// For each high nibble of an ASCII byte, its bit in [`ByteSet::by_nibble`].
 const HIGH_NIBBLE_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
-pub(crate) trait Isa: Copy {
+pub(crate) trait Isa: lanes::LaneOps {
     /// 64 bytes in registers.
     type Block: Copy;
 
@@ -46,6 +50,12 @@ pub(crate) trait Isa: Copy {
 
     /// `bytes` must be ASCII, and differ in their low nibbles.
     fn any_of<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> u64;
+
+    /// Whether `any_of` would find a byte.
+    #[inline(always)]
+    fn has_any<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> bool {
+        self.any_of(block, bytes) != 0
+    }
 
     /// The bytes that `set` lists, whether or not it is their complement.
     fn listed(self, block: Self::Block, set: &ByteSet) -> u64;
@@ -64,6 +74,19 @@ pub(crate) trait Isa: Copy {
     }
 }
 
+/// Asks for the memory some way past `bytes`, which a scan will reach soon.
+#[inline(always)]
+pub(crate) fn prefetch_ahead(bytes: &[u8]) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address reads and faults nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(2048).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = bytes;
+}
+
 #[inline(always)]
 fn positions_by_bit<const GROUP: usize>(mut mask: u64, base: u32, out: &mut [u32; BLOCK]) {
     let (group, rest) = out.split_at_mut(GROUP);
@@ -73,12 +96,13 @@ fn positions_by_bit<const GROUP: usize>(mut mask: u64, base: u32, out: &mut [u32
         unsafe { std::ptr::from_mut(position).write_volatile(base + mask.trailing_zeros()) };
         mask &= mask.wrapping_sub(1);
     }
-    for position in rest {
-        if mask == 0 {
-            break;
+    if mask != 0 {
+        reach::rarely();
+        for position in rest.iter_mut().take(mask.count_ones() as usize) {
+            *position = base + mask.trailing_zeros();
+            mask &= mask - 1;
+            reach::rarely();
         }
-        *position = base + mask.trailing_zeros();
-        mask &= mask - 1;
     }
 }
 

@@ -1,5 +1,6 @@
 use std::arch::aarch64::*;
 
+use super::lanes::{LaneOps, direct_lane_ops};
 use super::{BLOCK, HALF, HIGH_NIBBLE_BITS, Isa, by_low_nibble};
 use crate::ByteSet;
 use crate::kernel::Task;
@@ -29,6 +30,15 @@ impl Neon {
             let packed = vshrn_n_u16::<4>(vreinterpretq_u16_u8(both_nibbles));
             vget_lane_u64::<0>(vreinterpret_u64_u8(packed))
         }
+    }
+
+    #[inline(always)]
+    fn matches<const N: usize>(self, mut block: [uint8x16_t; 4], bytes: [u8; N]) -> [uint8x16_t; 4] {
+        for quarter in &mut block {
+            // SAFETY: `self` proves NEON.
+            *quarter = unsafe { vceqq_u8(*quarter, self.look_up(by_low_nibble(bytes), *quarter)) };
+        }
+        block
     }
 
     /// Looks up each byte's low nibble.
@@ -80,12 +90,15 @@ impl Isa for Neon {
     }
 
     #[inline(always)]
-    fn any_of<const N: usize>(self, mut block: Self::Block, bytes: [u8; N]) -> u64 {
-        for quarter in &mut block {
-            // SAFETY: `self` proves NEON.
-            *quarter = unsafe { vceqq_u8(*quarter, self.look_up(by_low_nibble(bytes), *quarter)) };
-        }
-        self.mask(block)
+    fn any_of<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> u64 {
+        self.mask(self.matches(block, bytes))
+    }
+
+    #[inline(always)]
+    fn has_any<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> bool {
+        let [a, b, c, d] = self.matches(block, bytes);
+        // SAFETY: `self` proves NEON.
+        unsafe { vmaxvq_u32(vreinterpretq_u32_u8(vorrq_u8(vorrq_u8(a, b), vorrq_u8(c, d)))) != 0 }
     }
 
     #[inline(always)]
@@ -98,5 +111,33 @@ impl Isa for Neon {
             };
         }
         self.mask(block)
+    }
+}
+
+impl LaneOps for Neon {
+    type Vector = uint32x4_t;
+
+    direct_lane_ops! {
+        lanes = 4;
+        add = vaddq_u32, sub = vsubq_u32, and = vandq_u32, or = vorrq_u32, min = vminq_u32,
+        same = vceqq_u32
+    }
+
+    #[inline(always)]
+    fn unzip(self, a: uint32x4_t, b: uint32x4_t) -> [uint32x4_t; 2] {
+        // SAFETY: `self` proves NEON.
+        unsafe { [vuzp1q_u32(a, b), vuzp2q_u32(a, b)] }
+    }
+
+    #[inline(always)]
+    fn trailing_zeros(self, a: uint32x4_t) -> uint32x4_t {
+        // SAFETY: `self` proves NEON.
+        unsafe { vclzq_u32(vreinterpretq_u32_u8(vrbitq_u8(vrev32q_u8(vreinterpretq_u8_u32(a))))) }
+    }
+
+    #[inline(always)]
+    fn lane_bits(self, comparison: uint32x4_t) -> u32 {
+        // SAFETY: `self` proves NEON.
+        unsafe { vaddvq_u32(self.and(comparison, self.load_lanes(&[1, 2, 4, 8]))) }
     }
 }

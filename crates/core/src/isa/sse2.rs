@@ -2,6 +2,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::lanes::{LaneOps, direct_lane_ops};
 use super::{BLOCK, HALF, Isa};
 use crate::ByteSet;
 use crate::kernel::Task;
@@ -12,6 +13,18 @@ pub(crate) struct Sse2(());
 impl Sse2 {
     pub fn detect() -> Option<Self> {
         is_x86_feature_detected!("sse2").then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn matches<const N: usize>(self, block: [__m128i; 4], bytes: [u8; N]) -> [__m128i; 4] {
+        let mut matches = [self.splat(0); 4];
+        for byte in bytes {
+            for (found, quarter) in matches.iter_mut().zip(block) {
+                // SAFETY: `self` proves SSE2.
+                *found = self.or(*found, unsafe { _mm_cmpeq_epi8(quarter, cast([byte; 16])) });
+            }
+        }
+        matches
     }
 
     #[inline(always)]
@@ -51,17 +64,14 @@ impl Isa for Sse2 {
 
     #[inline(always)]
     fn any_of<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> u64 {
+        self.mask(self.matches(block, bytes))
+    }
+
+    #[inline(always)]
+    fn has_any<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> bool {
+        let [a, b, c, d] = self.matches(block, bytes);
         // SAFETY: `self` proves SSE2.
-        unsafe {
-            let mut matches = [_mm_setzero_si128(); 4];
-            for byte in bytes {
-                for (found, quarter) in matches.iter_mut().zip(block) {
-                    let equal = _mm_cmpeq_epi8(quarter, _mm_set1_epi8(byte as i8));
-                    *found = _mm_or_si128(*found, equal);
-                }
-            }
-            self.mask(matches)
-        }
+        unsafe { _mm_movemask_epi8(self.or(self.or(a, b), self.or(c, d))) != 0 }
     }
 
     #[inline(always)]
@@ -80,5 +90,47 @@ impl Isa for Sse2 {
             }
             self.mask(matches)
         }
+    }
+}
+
+impl LaneOps for Sse2 {
+    type Vector = __m128i;
+
+    direct_lane_ops! {
+        lanes = 4;
+        add = _mm_add_epi32, sub = _mm_sub_epi32, and = _mm_and_si128, or = _mm_or_si128,
+        same = _mm_cmpeq_epi32
+    }
+
+    #[inline(always)]
+    fn unzip(self, a: __m128i, b: __m128i) -> [__m128i; 2] {
+        let (a, b) = (cast(a), cast(b));
+        // SAFETY: `self` proves SSE2.
+        unsafe { [cast(_mm_shuffle_ps::<0x88>(a, b)), cast(_mm_shuffle_ps::<0xdd>(a, b))] }
+    }
+
+    #[inline(always)]
+    fn min(self, a: __m128i, b: __m128i) -> __m128i {
+        // SSE2 compares signed lanes only.
+        let bias = self.splat(1 << 31);
+        // SAFETY: `self` proves SSE2.
+        unsafe {
+            let is_less = _mm_cmplt_epi32(_mm_xor_si128(a, bias), _mm_xor_si128(b, bias));
+            self.or(self.and(is_less, a), _mm_andnot_si128(is_less, b))
+        }
+    }
+
+    #[inline(always)]
+    fn trailing_zeros(self, a: __m128i) -> __m128i {
+        let lowest = self.and(a, self.sub(self.splat(0), a));
+        // SAFETY: `self` proves SSE2.
+        let exponent = unsafe { _mm_srli_epi32::<23>(cast(_mm_cvtepi32_ps(lowest))) };
+        self.and(self.sub(exponent, self.splat(127)), self.splat(0xff))
+    }
+
+    #[inline(always)]
+    fn lane_bits(self, comparison: __m128i) -> u32 {
+        // SAFETY: `self` proves SSE2.
+        unsafe { _mm_movemask_ps(cast(comparison)) as u32 }
     }
 }

@@ -1,148 +1,32 @@
-//! Finds scheme and host.
+//! Finds scheme and host, with one URL in each vector lane.
 //!
 //! Nearly every URL is `http://`, `https://` or nothing, then a short host with no userinfo or
-//! port, or no host. [`Probe`] recognises those from bit masks alone, in arithmetic that the
-//! compiler spreads over vector lanes. The grammar takes the rest.
+//! port, or no host. Those are recognised from bit masks alone. The grammar takes the rest.
 
 use std::ops::Range;
 
 use super::search::Blocks;
-use super::{TILE, bytes_at};
-use crate::cuts::Head;
-use crate::isa::{BLOCK, HALF, Isa, Window};
-use crate::kernel::Task;
+use super::{MAX_LANES, TILE, lane_groups, tile_mut};
+use crate::isa::{BLOCK, HALF, Isa, Lanes, Reach};
 use crate::{Columns, Reading, grammar};
-
-/// Bytes that make an authority more than a host.
-const ODD: [u8; 2] = *b":@";
 
 /// Stands in for bytes too near the end of the buffer to load, so that their URL is declined.
 const UNREADABLE: &[u8; HALF] = &[b'@'; HALF];
 
-/// Loops run over whole groups of rows, which leaves the compiler no remainder to handle.
-const LANES: usize = 16;
-
-/// The length of the `http://` or `https://` that these eight bytes start with, or 0.
-#[inline(always)]
-fn prefix_length([low, high]: [u32; 2], path_end: u32) -> u32 {
-    let is_secure = high == u32::from_le_bytes(*b"s://");
-    let is_plain = high << 8 == u32::from_le_bytes(*b"\0://");
-    let length = 7 + u32::from(is_secure);
-    let is_prefix = (low == u32::from_le_bytes(*b"http")) & (is_secure | is_plain);
-    if is_prefix & (length <= path_end) { length } else { 0 }
-}
-
-#[inline(always)]
-fn first_words(text: &[u8], start: u32) -> [u32; 2] {
-    bytes_at::<8>(text, start).map_or([0; 2], |bytes| bytemuck::cast(*bytes))
-}
-
-/// What is known of a URL: its prefix, and masks of the 32 bytes after it.
-#[derive(Clone, Copy)]
-struct Probe {
-    prefix: u32,
-    path_end: u32,
-    slashes: u32,
-    dots: u32,
-    odd: u32,
-}
-
-impl Probe {
-    /// Where the path starts, and whether that is certain.
-    #[inline(always)]
-    fn path_start(self, reading: Reading) -> (u32, bool) {
-        let remaining = self.path_end.wrapping_sub(self.prefix);
-        let ends = self.slashes | if remaining < 32 { 1 << (remaining & 31) } else { 0 };
-        let end = ends & ends.wrapping_neg();
-        let segment = end.wrapping_sub(1);
-        let is_plain = (end != 0) & (self.odd & segment == 0);
-
-        let is_web = reading == Reading::Web;
-        let is_bare_host = is_web & (self.dots & segment != 0) & (self.dots & 1 == 0);
-        let has_host = (self.prefix != 0) | is_bare_host;
-        let is_network_path = (reading != Reading::Target) & (self.slashes & 3 == 3);
-        // In the web reading a segment with no dot may still be `localhost` or `[...]`.
-        let is_path = !is_network_path & (!is_web | (segment == 0));
-
-        // Few instruction sets count zeros in lanes, but all convert to floating point.
-        let host_length = (((end as i32 as f32).to_bits() >> 23) & 0xff).wrapping_sub(127);
-        let path_start = if has_host { self.prefix.wrapping_add(host_length) } else { 0 };
-        (path_start, is_plain & (has_host | is_path))
-    }
-}
-
-/// The probes of a tile, one array for each member.
+/// What is known of a tile's URLs, one array for each fact.
 #[repr(C, align(64))]
 pub(super) struct Probes {
     first_words: [[u32; 2]; TILE],
-    prefix: [u32; TILE],
+    /// Where the host would start, in the buffer.
     host_position: [u32; TILE],
-    slashes: [u32; TILE],
-    dots: [u32; TILE],
-    odd: [u32; TILE],
-    declined: [u8; TILE],
+    // Masks of the 32 bytes from there, for two rows in each entry.
+    slashes: [u64; TILE / 2],
+    dots: [u64; TILE / 2],
+    /// `:` and `@`, which make an authority more than a host.
+    odd: [u64; TILE / 2],
 }
 
-impl Probes {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self {
-            first_words: [[0; 2]; TILE],
-            prefix: [0; TILE],
-            host_position: [0; TILE],
-            slashes: [0; TILE],
-            dots: [0; TILE],
-            odd: [0; TILE],
-            declined: [0; TILE],
-        }
-    }
-
-    #[inline(always)]
-    fn find_prefixes(&mut self, text: &[u8], offsets: &[u32], path_ends: &[u32]) {
-        for (words, offsets) in
-            self.first_words.as_chunks_mut::<4>().0.iter_mut().zip(offsets.as_chunks::<4>().0)
-        {
-            for lane in 0..4 {
-                words[lane] = first_words(text, offsets[lane]);
-            }
-        }
-        for (row, (&offset, &path_end)) in offsets.iter().zip(path_ends).take(TILE).enumerate() {
-            self.prefix[row] = prefix_length(self.first_words[row], path_end);
-            self.host_position[row] = offset.wrapping_add(self.prefix[row]);
-        }
-    }
-
-    /// Classifies two hosts in each block.
-    #[inline(always)]
-    fn find_masks(&mut self, isa: impl Isa, text: &[u8], rows: usize) {
-        let halves = |mask: u64| [mask as u32, (mask >> 32) as u32];
-        for row in (0..rows.min(TILE) / 2).map(|pair| 2 * pair) {
-            let low = bytes_at(text, self.host_position[row]).unwrap_or(UNREADABLE);
-            let high = bytes_at(text, self.host_position[row + 1]).unwrap_or(UNREADABLE);
-            let block = isa.load_halves(low, high);
-            self.slashes[row..row + 2]
-                .copy_from_slice(bytemuck::cast_slice(&[isa.equal(block, b'/')]));
-            self.dots[row..row + 2]
-                .copy_from_slice(bytemuck::cast_slice(&[isa.equal(block, b'.')]));
-            self.odd[row..row + 2].copy_from_slice(bytemuck::cast_slice(&[isa.any_of(block, ODD)]));
-        }
-        let _ = halves;
-    }
-
-    #[inline(always)]
-    fn decide(&mut self, path_ends: &[u32], reading: Reading, path_starts: &mut [u32]) {
-        for (row, (&path_end, out)) in path_ends.iter().zip(path_starts).take(TILE).enumerate() {
-            let (prefix, slashes) = (self.prefix[row], self.slashes[row]);
-            let probe =
-                Probe { prefix, path_end, slashes, dots: self.dots[row], odd: self.odd[row] };
-            let (path_start, is_certain) = probe.path_start(reading);
-            *out = path_start;
-            self.declined[row] = u8::from(!is_certain);
-        }
-    }
-}
-
-/// `columns` must have room for a group of rows after `rows`; their heads become rubbish.
+/// `columns` must have room for a whole tile from the first of `rows`.
 #[inline(always)]
 pub(super) fn of_tile(
     isa: impl Isa,
@@ -152,81 +36,125 @@ pub(super) fn of_tile(
     probes: &mut Probes,
     columns: &mut Columns,
 ) {
-    let count = rows.len().next_multiple_of(LANES);
-    let padded = rows.start..rows.start + count;
-    let path_ends = &columns.path_end[padded.clone()];
-    probes.find_prefixes(text, &columns.offset[padded.clone()], path_ends);
-    probes.find_masks(isa, text, count);
-    probes.decide(path_ends, reading, &mut columns.path_start[padded.clone()]);
+    probes.find_prefixes(isa, text, rows.clone(), columns);
+    probes.classify_hosts(isa, text, rows.len());
+    let declined = probes.find_hosts(isa, rows.clone(), reading, columns);
 
-    let prefixes = &probes.prefix[..count];
-    for (scheme_end, prefix) in columns.scheme_end[padded.clone()].iter_mut().zip(prefixes) {
-        *scheme_end = prefix.saturating_sub(3);
-    }
-    columns.authority_start[padded.clone()].copy_from_slice(prefixes);
-    columns.host_start[padded.clone()].copy_from_slice(prefixes);
-    columns.host_end[padded.clone()].copy_from_slice(&columns.path_start[padded]);
-
-    for (flags, first) in probes.declined.as_chunks().0.iter().zip(rows.clone().step_by(BLOCK)) {
-        let mut declined = Window::new(isa, isa.load(flags), rows.end - first).equal(1);
+    for (word, mut declined) in declined.into_iter().enumerate() {
         while declined != 0 {
-            let row = first + declined.trailing_zeros() as usize;
-            let (url, path_end) = (columns.url_range(row), columns.path_end[row] as usize);
-            columns.set_head(row, ByGrammar { text, url, path_end, reading }.vector(isa));
+            let row = rows.start + word * BLOCK + declined.trailing_zeros() as usize;
+            if row >= rows.end {
+                return;
+            }
+            let (url, path_end) = (&text[columns.url_range(row)], columns.path_end[row] as usize);
+            columns.set_head(row, grammar::head(Blocks { isa, text }, url, path_end, reading));
             declined &= declined - 1;
         }
     }
 }
 
-/// The head of one URL, whose first bytes are in `window`.
-#[inline(always)]
-pub(super) fn of_url<I: Isa>(
-    window: Window<I>,
-    url: &[u8],
-    path_end: usize,
-    reading: Reading,
-) -> Head {
-    let near_end = path_end.min(BLOCK) as u32;
-    let prefix = prefix_length(first_words(url, 0), near_end);
-    let probe = Probe {
-        prefix,
-        path_end: near_end,
-        slashes: (window.equal(b'/') >> prefix) as u32,
-        dots: (window.equal(b'.') >> prefix) as u32,
-        odd: (window.any_of(ODD) >> prefix) as u32,
-    };
-    let (path_start, is_certain) = probe.path_start(reading);
-    if !is_certain {
-        return window.isa.run(ByGrammar { text: url, url: 0..url.len(), path_end, reading });
+impl Probes {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            first_words: [[0; 2]; TILE],
+            host_position: [0; TILE],
+            slashes: [0; TILE / 2],
+            dots: [0; TILE / 2],
+            odd: [0; TILE / 2],
+        }
     }
-    let (prefix, path_start) = (prefix as usize, path_start as usize);
-    Head {
-        scheme_end: prefix.saturating_sub(3),
-        authority_start: prefix,
-        host_start: prefix,
-        host_end: path_start,
-        path_start,
-    }
-}
 
-struct ByGrammar<'a> {
-    text: &'a [u8],
-    url: Range<usize>,
-    path_end: usize,
-    reading: Reading,
-}
+    /// Writes the cuts that follow from a leading `http://` or `https://`, or zeros.
+    #[inline(always)]
+    fn find_prefixes<I: Isa>(
+        &mut self,
+        isa: I,
+        text: &[u8],
+        rows: Range<usize>,
+        columns: &mut Columns,
+    ) {
+        let offsets = &*tile_mut(&mut columns.offset, rows.start);
+        let reach = Reach::new(text);
+        for group in 0..rows.len().min(TILE).div_ceil(MAX_LANES) {
+            for row in group * MAX_LANES..(group + 1) * MAX_LANES {
+                let bytes = reach.get(offsets[row]).unwrap_or(&[0; 8]);
+                self.first_words[row] = bytemuck::cast(*bytes);
+            }
+        }
 
-impl Task for ByGrammar<'_> {
-    type Output = Head;
+        let path_ends = &*tile_mut(&mut columns.path_end, rows.start);
+        let scheme_ends = tile_mut(&mut columns.scheme_end, rows.start);
+        let authority_starts = tile_mut(&mut columns.authority_start, rows.start);
+        let host_starts = tile_mut(&mut columns.host_start, rows.start);
+        let word = |bytes: &[u8; 4]| u32::from_ne_bytes(*bytes);
+        for at in lane_groups::<I>(rows.len()) {
+            let [low, high] = Lanes::load_pairs(isa, &self.first_words, at);
+            let is_secure = high.is(word(b"s://"));
+            let is_plain = (high & word(b"\xff\xff\xff\0")).is(word(b"://\0"));
+            let length = (is_secure & 1) + 7;
+            let fits = length.at_most(Lanes::load(isa, path_ends, at));
+            let has_prefix = low.is(word(b"http")) & (is_secure | is_plain) & fits;
+            let prefix = length & has_prefix;
 
-    fn scalar(self) -> Head {
-        unreachable!()
+            ((length - 3) & has_prefix).store(scheme_ends, at);
+            prefix.store(authority_starts, at);
+            prefix.store(host_starts, at);
+            (Lanes::load(isa, offsets, at) + prefix).store(&mut self.host_position, at);
+        }
     }
 
     #[inline(always)]
-    fn vector(self, isa: impl Isa) -> Head {
-        let Self { text, url, path_end, reading } = self;
-        let url = &text[url];
-        grammar::head(Blocks { isa, text }, &url[..path_end], path_end == url.len(), reading)
+    fn classify_hosts(&mut self, isa: impl Isa, text: &[u8], rows: usize) {
+        let reach = Reach::new(text);
+        for group in 0..rows.min(TILE).div_ceil(4) {
+            for pair in 2 * group..2 * group + 2 {
+                let low = reach.get(self.host_position[2 * pair]).unwrap_or(UNREADABLE);
+                let high = reach.get(self.host_position[2 * pair + 1]).unwrap_or(UNREADABLE);
+                let block = isa.load_halves(low, high);
+                self.slashes[pair] = isa.equal(block, b'/');
+                self.dots[pair] = isa.equal(block, b'.');
+                self.odd[pair] = isa.any_of(block, *b":@");
+            }
+        }
+    }
+
+    /// Writes where hosts end and paths start, and returns a bit for each row that is in doubt.
+    #[inline(always)]
+    fn find_hosts<I: Isa>(
+        &self,
+        isa: I,
+        rows: Range<usize>,
+        reading: Reading,
+        columns: &mut Columns,
+    ) -> [u64; TILE / BLOCK] {
+        let prefixes = &*tile_mut(&mut columns.host_start, rows.start);
+        let path_ends = &*tile_mut(&mut columns.path_end, rows.start);
+        let host_ends = tile_mut(&mut columns.host_end, rows.start);
+        let path_starts = tile_mut(&mut columns.path_start, rows.start);
+        let is_web = Lanes::all_if(isa, reading == Reading::Web);
+        let is_target = Lanes::all_if(isa, reading == Reading::Target);
+
+        let mut declined = [0; TILE / BLOCK];
+        for at in lane_groups::<I>(rows.len()) {
+            let slashes = Lanes::load(isa, bytemuck::cast_slice(&self.slashes), at);
+            let dot = Lanes::load(isa, bytemuck::cast_slice(&self.dots), at).trailing_zeros();
+            let odd = Lanes::load(isa, bytemuck::cast_slice(&self.odd), at).trailing_zeros();
+            let prefix = Lanes::load(isa, prefixes, at);
+
+            let segment = slashes.trailing_zeros().min(Lanes::load(isa, path_ends, at) - prefix);
+            let is_plain = segment.at_most(odd.min(Lanes::splat(isa, HALF as u32 - 1)));
+            let is_bare_host = is_web & !dot.is(0) & !segment.at_most(dot);
+            let has_host = !prefix.is(0) | is_bare_host;
+            // `//` opens an authority, and on the web a dotless name may be `localhost`.
+            let is_path = (is_target | !(slashes & 3).is(3)) & (!is_web | segment.is(0));
+
+            let path_start = (prefix + segment) & has_host;
+            path_start.store(host_ends, at);
+            path_start.store(path_starts, at);
+            let is_settled = is_plain & (has_host | is_path);
+            declined[at / BLOCK] |= u64::from((!is_settled).bits()) << (at % BLOCK);
+        }
+        declined
     }
 }

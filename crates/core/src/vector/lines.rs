@@ -1,12 +1,19 @@
-//! Finds the URL on each line, and marks those that hold a rare byte.
+//! Finds the URL on each line, and marks those that need a closer look.
 
-use super::tails::{Marks, RARE};
-use super::{TILE, bytes_at};
-use crate::isa::{BLOCK, Isa};
+use super::tails::Marks;
+use super::{MAX_LANES, TILE, lane_groups, tile_mut};
+use crate::isa::{BLOCK, Isa, Lanes, Window, prefetch_ahead};
 use crate::{Columns, grammar};
 
-/// A tile is full at this many lines, so that one more block of line ends always fits.
+/// A tile is full beyond this many lines, so that one more block of line ends always fits.
 const FULL: usize = TILE - BLOCK;
+
+/// The most blocks in a tile, which keeps it in the first-level cache when lines are long.
+const MAX_BLOCKS: usize = 256;
+
+/// Bytes that mark a line: it has a tail, or may need trimming.
+const MARKING: [u8; 6] = *b"?#% \t\r";
+const MARKING_BUT_CR: [u8; 5] = *b"?#% \t";
 
 /// Walks a buffer of lines, a tile at a time.
 pub(super) struct Scanner<'a> {
@@ -14,26 +21,16 @@ pub(super) struct Scanner<'a> {
     keep_blank: bool,
     /// The next block to scan. The last one is partial, or empty.
     block: usize,
-    /// Whether the line that is open at `block` holds a rare byte.
+    /// Whether the line that is open at `block` is marked.
     carry: bool,
     /// Lines were short in the last tile.
     is_dense: bool,
+    /// The last tile ended in CRLF. A wrong guess costs time only.
+    expects_cr: bool,
     /// Where the tile's lines start, and then the next tile's first line.
-    starts: [u32; TILE + 1],
-    /// Around each line end: the two bytes before it, itself, and the byte after it.
-    edges: [u32; TILE],
-    /// For each block in which a marked line ends: all line ends, marked ones, lines before it.
-    marked_ends: [u64; TILE],
-    marked_bits: [u64; TILE],
-    marked_rows: [u32; TILE],
-}
-
-/// How far the scan of a tile has come.
-#[derive(Clone, Copy)]
-struct Cursor {
-    lines: usize,
-    marked_blocks: usize,
-    carry: bool,
+    starts: [u32; TILE + 1 + MAX_LANES],
+    /// The blocks that hold a marking byte, each with the count of lines that end before it.
+    marked_blocks: [[u32; 2]; MAX_BLOCKS],
 }
 
 impl<'a> Scanner<'a> {
@@ -45,11 +42,9 @@ impl<'a> Scanner<'a> {
             block: 0,
             carry: false,
             is_dense: false,
-            starts: [0; TILE + 1],
-            edges: [0; TILE],
-            marked_ends: [0; TILE],
-            marked_bits: [0; TILE],
-            marked_rows: [0; TILE],
+            expects_cr: text.ends_with(b"\r\n"),
+            starts: [0; _],
+            marked_blocks: [[0; 2]; _],
         }
     }
 
@@ -62,136 +57,155 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     pub fn append_tile(&mut self, isa: impl Isa, columns: &mut Columns, marks: &mut Marks) {
         let first_block = self.block;
-        let Cursor { lines, marked_blocks, .. } =
-            if self.is_dense { self.scan::<6>(isa) } else { self.scan::<3>(isa) };
-        self.is_dense = 2 * lines > 3 * (self.block - first_block);
-        self.list_marks(marked_blocks, marks);
+        let lines = match (self.is_dense, self.expects_cr) {
+            (false, false) => self.scan::<3, _>(isa, MARKING, marks),
+            (true, false) => self.scan::<6, _>(isa, MARKING, marks),
+            (false, true) => self.scan::<3, _>(isa, MARKING_BUT_CR, marks),
+            (true, true) => self.scan::<6, _>(isa, MARKING_BUT_CR, marks),
+        };
+        // Lanes past the last line must not look blank.
+        self.starts[lines + 1..][..MAX_LANES].fill(0);
 
-        let offsets = &mut columns.offset[columns.len..][..TILE];
-        let lengths = &mut columns.length[columns.len..][..TILE];
-        columns.len += if self.measure(lines, offsets, lengths) {
+        let offsets = tile_mut(&mut columns.offset, columns.len);
+        let lengths = tile_mut(&mut columns.length, columns.len);
+        columns.len += if self.measure(isa, lines, offsets, lengths, marks) {
             lines
         } else {
             self.trim(lines, offsets, lengths, marks)
         };
         columns.line_count += lines;
+
         self.starts[0] = self.starts[lines];
+        self.is_dense = 2 * lines > 3 * (self.block - first_block);
+        if !self.is_done() {
+            let expects_cr = self.text[..self.starts[0] as usize].ends_with(b"\r\n");
+            // The open line has been scanned in part, without looking for CR.
+            self.carry |= self.expects_cr & !expects_cr;
+            self.expects_cr = expects_cr;
+        }
     }
 
+    /// Finds a tile's line ends and marks, and returns how many lines end in it.
     #[inline(always)]
-    fn scan<const GROUP: usize>(&mut self, isa: impl Isa) -> Cursor {
-        let (blocks, rest) = self.text.as_chunks::<BLOCK>();
-        let mut cursor = Cursor { lines: 0, marked_blocks: 0, carry: self.carry };
-        let mut index = self.block;
-        while index < blocks.len() && cursor.lines <= FULL {
-            let block = isa.load(&blocks[index]);
-            let (ends, rare) = (isa.equal(block, b'\n'), isa.any_of(block, RARE));
-            self.note::<GROUP>(isa, index, ends, rare, &mut cursor);
-            index += 1;
-        }
-        if cursor.lines <= FULL {
-            let window = isa.load_short(rest);
-            let is_unterminated = self.text.last().is_some_and(|&last| last != b'\n');
-            let ends = window.equal(b'\n') | u64::from(is_unterminated) << rest.len();
-            self.note::<GROUP>(isa, index, ends, window.any_of(RARE), &mut cursor);
-            index += 1;
-        }
-        (self.block, self.carry) = (index, cursor.carry);
-        cursor
-    }
-
-    /// Records one block's line ends and marks, without branching on them.
-    #[inline(always)]
-    fn note<const GROUP: usize>(
+    fn scan<const GROUP: usize, const N: usize>(
         &mut self,
         isa: impl Isa,
-        block: usize,
-        ends: u64,
-        rare: u64,
-        cursor: &mut Cursor,
-    ) {
-        // A line is a run of ones in `!ends`. Adding a bit to it carries into the line's end.
-        let (sum, carry) = (!ends).carrying_add(rare, cursor.carry);
-        let marked = sum & ends;
-        let slot = cursor.marked_blocks % TILE;
-        self.marked_ends[slot] = ends;
-        self.marked_bits[slot] = marked;
-        self.marked_rows[slot] = cursor.lines as u32;
-        cursor.marked_blocks += usize::from(marked != 0);
-        cursor.carry = carry;
-
-        if let Some(out) = self.starts[cursor.lines + 1..].first_chunk_mut() {
-            isa.positions::<GROUP>(ends, (block * BLOCK + 1) as u32, out);
+        marking: [u8; N],
+        marks: &mut Marks,
+    ) -> usize {
+        let (blocks, rest) = self.text.as_chunks::<BLOCK>();
+        let (mut lines, mut marked, mut at) = (0, 0, (self.block * BLOCK) as u32);
+        for bytes in blocks[self.block..].iter().take(MAX_BLOCKS - 1) {
+            if lines > FULL {
+                break;
+            }
+            prefetch_ahead(bytes);
+            let block = isa.load(bytes);
+            self.marked_blocks[marked % MAX_BLOCKS] = [at, lines as u32];
+            marked += usize::from(isa.has_any(block, marking));
+            lines = self.note_ends::<GROUP>(isa, isa.equal(block, b'\n'), at, lines);
+            at += BLOCK as u32;
         }
-        cursor.lines += ends.count_ones() as usize;
+        self.block = at as usize / BLOCK;
+        if self.block == blocks.len() && lines <= FULL {
+            let is_unterminated = self.text.last().is_some_and(|&last| last != b'\n');
+            let ends = isa.load_short(rest).equal(b'\n') | u64::from(is_unterminated) << rest.len();
+            self.marked_blocks[marked] = [at, lines as u32];
+            marked += 1;
+            lines = self.note_ends::<GROUP>(isa, ends, at, lines);
+            self.block += 1;
+        }
+        self.list_marks(isa, marking, marked, lines, marks);
+        lines
     }
 
     #[inline(always)]
-    fn list_marks(&self, marked_blocks: usize, marks: &mut Marks) {
-        marks.clear();
-        for slot in 0..marked_blocks.min(TILE) {
-            let mut marked = self.marked_bits[slot];
-            while marked != 0 {
-                let earlier_ends = self.marked_ends[slot] & !marked & (marked - 1);
-                marks.push_if(true, (self.marked_rows[slot] + earlier_ends.count_ones()) as usize);
-                marked &= marked - 1;
+    fn note_ends<const GROUP: usize>(&mut self, isa: impl Isa, ends: u64, at: u32, lines: usize) -> usize {
+        if let Some(out) = self.starts[lines + 1..].first_chunk_mut() {
+            isa.positions::<GROUP>(ends, at + 1, out);
+        }
+        lines + ends.count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn list_marks<const N: usize>(
+        &mut self,
+        isa: impl Isa,
+        marking: [u8; N],
+        marked_blocks: usize,
+        lines: usize,
+        marks: &mut Marks,
+    ) {
+        marks.rows[0] = 0;
+        let (mut count, mut unmarked_from) = (usize::from(self.carry), usize::from(self.carry));
+        for &[at, lines_before] in &self.marked_blocks[..marked_blocks] {
+            let window = Window::at(isa, self.text, at as usize..self.text.len());
+            let (ends, mut found) = (window.equal(b'\n'), window.any_of(marking));
+            while found != 0 {
+                let before = !found & (found - 1);
+                let line = (lines_before + (ends & before).count_ones()) as usize;
+                marks.rows[count] = line as u16;
+                count += usize::from(line >= unmarked_from);
+                unmarked_from = line + 1;
+                // Skip to the next line: keep what lies above this line's end.
+                found &= (ends & !before).wrapping_neg() ^ (ends & !before);
             }
         }
+        self.carry = unmarked_from > lines;
+        marks.len = count - usize::from(self.carry);
     }
 
-    /// Writes each line's range without its CR, and says whether that was all there is to trim.
+    /// Writes each line's range, and says whether it is the URL's: not blank, and nothing to trim.
     #[inline(always)]
-    fn measure(&mut self, lines: usize, offsets: &mut [u32], lengths: &mut [u32]) -> bool {
-        let (text, lines) = (self.text, lines.min(TILE));
-        for (edge, &next_start) in self.edges.iter_mut().zip(&self.starts[1..=lines]) {
-            let from = next_start.wrapping_sub(3);
-            *edge = match bytes_at(text, from) {
-                Some(bytes) => u32::from_le_bytes(*bytes),
-                None => edge_at_border(text, from),
-            };
+    fn measure<I: Isa>(
+        &self,
+        isa: I,
+        lines: usize,
+        offsets: &mut [u32; TILE],
+        lengths: &mut [u32; TILE],
+        marks: &Marks,
+    ) -> bool {
+        let cr = u32::from(self.expects_cr);
+        let mut blank = Lanes::splat(isa, 0);
+        for at in lane_groups::<I>(lines) {
+            let start = Lanes::load(isa, &self.starts, at);
+            let length = Lanes::load(isa, &self.starts, at + 1) - start - 1;
+            blank = blank | length.at_most(Lanes::splat(isa, cr));
+            start.store(offsets, at);
+            (length - cr).store(lengths, at);
         }
-
-        let is_space = |byte: u32| (byte == u32::from(b' ')) | (byte == u32::from(b'\t'));
-        let first_byte = text.get(self.starts[0] as usize);
-        let mut untidy = u32::from(first_byte.is_some_and(|&byte| is_space(byte.into())));
-        for row in 0..lines {
-            let edge = self.edges[row];
-            let has_cr = (edge >> 8) & 0xff == u32::from(b'\r');
-            let last_byte = (if has_cr { edge } else { edge >> 8 }) & 0xff;
-            let length = self.starts[row + 1] - self.starts[row] - 1 - u32::from(has_cr);
-            untidy |= u32::from((length == 0) | is_space(last_byte) | is_space(edge >> 24));
-            (offsets[row], lengths[row]) = (self.starts[row], length);
-        }
-        untidy == 0
+        let ends_in_cr = |&next_start: &u32| self.text[next_start as usize - 2] == b'\r';
+        let has_spaces = |&row: &u16| {
+            let (start, length) = (offsets[usize::from(row)], lengths[usize::from(row)]);
+            self.text[start as usize].min(self.text[(start + length - 1) as usize]) <= b' '
+        };
+        blank.bits() == 0
+            && (!self.expects_cr || self.starts[1..=lines].iter().all(ends_in_cr))
+            && !marks.rows().iter().any(has_spaces)
     }
 
     /// Trims every line and drops the blank ones. Returns how many rows are left.
     #[inline(always)]
     fn trim(
-        &mut self,
+        &self,
         lines: usize,
-        offsets: &mut [u32],
-        lengths: &mut [u32],
+        offsets: &mut [u32; TILE],
+        lengths: &mut [u32; TILE],
         marks: &mut Marks,
     ) -> usize {
-        let row_of_line = &mut self.edges;
-        let mut rows = 0;
-        for (line, pair) in self.starts[..=lines].windows(2).enumerate() {
+        // Nothing but line ends.
+        if !self.keep_blank && (self.starts[lines] - self.starts[0]) as usize == lines {
+            marks.len = 0;
+            return 0;
+        }
+        let (mut rows, mut row_of_line) = (0, [None; TILE]);
+        for (pair, row) in self.starts[..=lines].windows(2).zip(&mut row_of_line) {
             let url = grammar::trim_line(self.text, pair[0] as usize..pair[1] as usize - 1);
             (offsets[rows], lengths[rows]) = (url.start as u32, (url.end - url.start) as u32);
-            row_of_line[line] = rows as u32;
-            rows += usize::from(self.keep_blank | !url.is_empty());
+            *row = (self.keep_blank | !url.is_empty()).then_some(rows as u8);
+            rows += usize::from(row.is_some());
         }
-        for marked in marks.rows_mut() {
-            *marked = row_of_line[usize::from(*marked)] as u16;
-        }
+        marks.renumber(&row_of_line);
         rows
     }
-}
-
-/// Four bytes from a position that may have wrapped below 0, with zeros outside the buffer.
-#[cold]
-fn edge_at_border(text: &[u8], from: u32) -> u32 {
-    let byte = |index: u32| text.get(from.wrapping_add(index) as usize).copied().unwrap_or(0);
-    u32::from_le_bytes([0, 1, 2, 3].map(byte))
 }

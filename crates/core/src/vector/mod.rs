@@ -11,20 +11,19 @@
 mod heads;
 mod lines;
 mod search;
+mod single;
 mod tails;
 
-use crate::isa::{BLOCK, Isa, Window};
-use crate::{Columns, Cuts, Reading};
+pub(crate) use single::split;
+
+use crate::isa::Isa;
+use crate::{Columns, Reading};
 
 /// The most rows in a tile.
 const TILE: usize = 256;
 
-#[inline(always)]
-pub(crate) fn split(isa: impl Isa, url: &[u8], reading: Reading) -> Cuts {
-    let window = Window::at(isa, url, 0..url.len());
-    let tail = tails::of_url(window, url, 0..url.len());
-    Cuts::new(heads::of_url(window, url, tail.path_end, reading), tail, url.len())
-}
+/// The most lanes that a vector has. Stages round their rows up to it, and ignore the rubbish.
+const MAX_LANES: usize = 16;
 
 #[inline(always)]
 pub(crate) fn split_lines(
@@ -39,7 +38,7 @@ pub(crate) fn split_lines(
     let mut probes = heads::Probes::new();
     while !scanner.is_done() {
         let first = columns.len;
-        columns.make_room(first + TILE + BLOCK);
+        columns.make_room(first + TILE);
         scanner.append_tile(isa, columns, &mut marks);
         let rows = first..columns.len;
         tails::of_tile(isa, text, rows.clone(), &marks, columns);
@@ -52,7 +51,7 @@ pub(crate) fn split_lines(
 pub(crate) fn split_rows(isa: impl Isa, text: &[u8], reading: Reading, columns: &mut Columns) {
     let mut marks = tails::Marks::new();
     let mut probes = heads::Probes::new();
-    columns.make_room(columns.len + BLOCK);
+    columns.make_room(columns.len + TILE);
     for first in (0..columns.len).step_by(TILE) {
         let rows = first..columns.len.min(first + TILE);
         marks.probe(isa, text, &columns.offset[rows.clone()], &columns.length[rows.clone()]);
@@ -61,9 +60,14 @@ pub(crate) fn split_rows(isa: impl Isa, text: &[u8], reading: Reading, columns: 
     }
 }
 
-/// The `N` bytes at a position, if the buffer has them.
+/// The first row of each vector that it takes to cover `rows` rows of a tile.
 #[inline(always)]
-fn bytes_at<const N: usize>(text: &[u8], position: u32) -> Option<&[u8; N]> {
-    let starts = text.len().saturating_sub(N - 1);
-    if (position as usize) < starts { text[position as usize..].first_chunk() } else { None }
+fn lane_groups<I: Isa>(rows: usize) -> impl Iterator<Item = usize> {
+    (0..rows.min(TILE).div_ceil(I::LANES)).map(|group| group * I::LANES)
+}
+
+/// A tile's part of a column. Its fixed size spares the bounds checks.
+#[inline(always)]
+fn tile_mut(column: &mut [u32], first_row: usize) -> &mut [u32; TILE] {
+    column[first_row..].first_chunk_mut().expect("room is made for a whole tile")
 }

@@ -3,49 +3,50 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::{TILE, bytes_at};
+use super::TILE;
 use crate::Columns;
 use crate::cuts::Tail;
-use crate::isa::{BLOCK, Isa, Window};
+use crate::isa::{BLOCK, Isa, Reach, Window};
 
 /// The bytes that give a URL a tail.
-pub(super) const RARE: [u8; 3] = *b"?#%";
+const RARE: [u8; 3] = *b"?#%";
 
 /// The rows of a tile that may hold a [`RARE`] byte.
 pub(super) struct Marks {
-    rows: [u16; TILE],
-    len: usize,
+    /// Rows are written past `len` without a branch, and counted only if they are marked.
+    pub rows: [u16; TILE + 2],
+    pub len: usize,
 }
 
 impl Marks {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { rows: [0; TILE], len: 0 }
+        Self { rows: [0; _], len: 0 }
     }
 
     #[inline(always)]
-    pub fn clear(&mut self) {
-        self.len = 0;
+    pub fn rows(&self) -> &[u16] {
+        &self.rows[..self.len]
     }
 
+    /// Follows the rows to their places after blank ones are dropped.
     #[inline(always)]
-    pub fn push_if(&mut self, marked: bool, row: usize) {
-        self.rows[self.len % TILE] = row as u16;
-        self.len += usize::from(marked);
-    }
-
-    #[inline(always)]
-    pub fn rows_mut(&mut self) -> &mut [u16] {
-        &mut self.rows[..self.len]
+    pub fn renumber(&mut self, new_rows: &[Option<u8>; TILE]) {
+        for index in 0..std::mem::take(&mut self.len) {
+            if let Some(row) = new_rows[usize::from(self.rows[index])] {
+                self.rows[self.len] = row.into();
+                self.len += 1;
+            }
+        }
     }
 
     /// Marks URLs that no line scan has seen, by their first and last 64 bytes.
     #[inline(always)]
     pub fn probe(&mut self, isa: impl Isa, text: &[u8], offsets: &[u32], lengths: &[u32]) {
-        self.clear();
+        let (reach, mut len) = (Reach::new(text), 0);
         for (row, (&start, &length)) in offsets.iter().zip(lengths).enumerate() {
             let last_start = start + length.saturating_sub(BLOCK as u32);
-            let marked = match (bytes_at(text, start), bytes_at(text, last_start)) {
+            let marked = match (reach.get(start), reach.get(last_start)) {
                 (Some(first), Some(last)) => {
                     let rare = isa.any_of(isa.load(first), RARE) | isa.any_of(isa.load(last), RARE);
                     // With no rare byte this is 64, which only a long URL exceeds.
@@ -54,8 +55,10 @@ impl Marks {
                 }
                 _ => true,
             };
-            self.push_if(marked, row);
+            self.rows[len % TILE] = row as u16;
+            len += usize::from(marked);
         }
+        self.len = len;
     }
 }
 
@@ -70,7 +73,7 @@ pub(super) fn of_tile(
     columns.path_end[rows.clone()].copy_from_slice(&columns.length[rows.clone()]);
     columns.query_end[rows.clone()].copy_from_slice(&columns.length[rows.clone()]);
     columns.escaped[rows.clone()].fill(false);
-    for &marked in &marks.rows[..marks.len] {
+    for &marked in marks.rows() {
         let row = rows.start + usize::from(marked);
         let url = columns.url_range(row);
         columns.set_tail(row, of_url(Window::at(isa, text, url.clone()), text, url));

@@ -1,0 +1,54 @@
+//! Splits one URL, for callers that have no more at hand.
+
+use super::search::Blocks;
+use super::tails;
+use crate::cuts::Head;
+use crate::isa::{BLOCK, Isa, Window};
+use crate::kernel::Task;
+use crate::{Cuts, Reading, grammar, scalar};
+
+/// Takes `http(s)://host` with no userinfo or port from one block, and leaves the rest to the
+/// grammar.
+#[inline(always)]
+pub(crate) fn split(isa: impl Isa, url: &[u8], reading: Reading) -> Cuts {
+    if let Some(first_bytes) = url.first_chunk() {
+        let word = u64::from_le_bytes(*first_bytes);
+        let is_secure = word == u64::from_le_bytes(*b"https://");
+        let is_plain = word << 8 == u64::from_le_bytes(*b"\0http://");
+        let host_start = 7 + usize::from(is_secure);
+
+        let window = Window::at(isa, url, 0..url.len());
+        let after_prefix = |mask: u64| host_start + (mask >> host_start).trailing_zeros() as usize;
+        let (slash, odd) = (window.equal(b'/'), window.any_of(*b":@"));
+        let tail = tails::of_url(window, url, 0..url.len());
+        let path_start = after_prefix(slash).min(tail.path_end);
+        if (is_secure | is_plain) && path_start <= after_prefix(odd).min(BLOCK) {
+            let (scheme_end, authority_start, host_end) = (host_start - 3, host_start, path_start);
+            let head = Head { scheme_end, authority_start, host_start, host_end, path_start };
+            return Cuts::new(head, tail, url.len());
+        }
+    }
+    isa.run(ByGrammar { url, reading })
+}
+
+/// A task of its own, which keeps the common case above small.
+struct ByGrammar<'a> {
+    url: &'a [u8],
+    reading: Reading,
+}
+
+impl Task for ByGrammar<'_> {
+    type Output = Cuts;
+
+    fn scalar(self) -> Cuts {
+        scalar::split(self.url, self.reading)
+    }
+
+    #[inline(always)]
+    fn vector(self, isa: impl Isa) -> Cuts {
+        let Self { url, reading } = self;
+        let tail = tails::of_url(Window::at(isa, url, 0..url.len()), url, 0..url.len());
+        let head = grammar::head(Blocks { isa, text: url }, url, tail.path_end, reading);
+        Cuts::new(head, tail, url.len())
+    }
+}
