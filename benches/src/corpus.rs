@@ -6,7 +6,7 @@ use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 use urlslice_datasets::{Shape, data_dir, mix, real_files};
 
 /// Bulk calls are given this much at a time, as `urlslice-batch` gives them blocks.
-const BLOCK_BYTES: usize = 64 << 10;
+const BLOCK_BYTES: usize = 256 << 10;
 
 /// About as many bytes as the mix has, so that every corpus sits in the same level of cache.
 const CORPUS_BYTES: usize = 5_000_000;

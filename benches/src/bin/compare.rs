@@ -8,7 +8,7 @@ use urlslice_benches::corpus::Corpus;
 use urlslice_benches::splitting;
 
 /// Contenders take turns, so that a noisy moment costs each of them one round at most.
-const ROUNDS: usize = 25;
+const ROUNDS: usize = 15;
 
 fn main() {
     let mut filters = std::env::args().skip(1);
@@ -24,6 +24,8 @@ fn main() {
     }
     for _ in 0..ROUNDS {
         for (_, contender, sum, best) in &mut entries {
+            // An untimed pass gives every contender the corpus in the same level of cache.
+            (contender.run)();
             let start = Instant::now();
             assert_eq!((contender.run)(), *sum, "{} changed its answer", contender.name);
             *best = start.elapsed().min(*best);

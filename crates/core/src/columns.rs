@@ -124,20 +124,23 @@ impl Columns {
         let query_end = &self.query_end[rows.clone()];
         let length = &self.length[rows.clone()];
         let escaped = &self.escaped[rows];
-        (0..offset.len()).map(#[inline(always)] move |row| {
-            let cuts = Cuts {
-                scheme_end: scheme_end[row] as usize,
-                authority_start: authority_start[row] as usize,
-                host_start: host_start[row] as usize,
-                host_end: host_end[row] as usize,
-                path_start: path_start[row] as usize,
-                path_end: path_end[row] as usize,
-                query_end: query_end[row] as usize,
-                length: length[row] as usize,
-                escaped: escaped[row],
-            };
-            (offset[row] as usize, cuts)
-        })
+        (0..offset.len()).map(
+            #[inline(always)]
+            move |row| {
+                let cuts = Cuts {
+                    scheme_end: scheme_end[row] as usize,
+                    authority_start: authority_start[row] as usize,
+                    host_start: host_start[row] as usize,
+                    host_end: host_end[row] as usize,
+                    path_start: path_start[row] as usize,
+                    path_end: path_end[row] as usize,
+                    query_end: query_end[row] as usize,
+                    length: length[row] as usize,
+                    escaped: escaped[row],
+                };
+                (offset[row] as usize, cuts)
+            },
+        )
     }
 
     pub(crate) fn clear(&mut self) {

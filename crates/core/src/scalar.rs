@@ -5,7 +5,7 @@ use crate::grammar::{self, Search};
 use crate::{Columns, Cuts, Reading};
 
 #[derive(Clone, Copy)]
-struct Words;
+pub(crate) struct Words;
 
 impl Search for Words {
     #[inline(always)]
@@ -82,7 +82,7 @@ fn head_and_tail(url: &[u8], reading: Reading) -> (Head, Tail) {
 }
 
 #[inline(always)]
-fn tail(url: &[u8]) -> Tail {
+pub(crate) fn tail(url: &[u8]) -> Tail {
     let Some(from) = first_of(*b"?#%", url) else {
         return Tail { path_end: url.len(), query_end: url.len(), escaped: false };
     };

@@ -5,7 +5,7 @@ use crate::kernel::Task;
 use crate::{Columns, Cuts, Error, Kernel, Reading, Text, Url, scalar, vector};
 
 /// Positions are 32-bit, and kernels count a little past the end of the buffer.
-const MAX_BUFFER: usize = u32::MAX as usize - 128;
+const MAX_BUFFER: usize = u32::MAX as usize - 512;
 
 /// Splits URLs with a chosen [`Kernel`] and [`Reading`]. It is a few bytes, and free to copy.
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,17 +9,17 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod lanes;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
+mod reach;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
-mod lanes;
-mod reach;
 mod window;
 
+pub(crate) use lanes::Lanes;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) use neon::Neon;
-pub(crate) use lanes::Lanes;
 pub(crate) use reach::Reach;
 pub(crate) use window::Window;
 #[cfg(target_arch = "x86_64")]

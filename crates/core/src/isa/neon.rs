@@ -33,7 +33,11 @@ impl Neon {
     }
 
     #[inline(always)]
-    fn matches<const N: usize>(self, mut block: [uint8x16_t; 4], bytes: [u8; N]) -> [uint8x16_t; 4] {
+    fn matches<const N: usize>(
+        self,
+        mut block: [uint8x16_t; 4],
+        bytes: [u8; N],
+    ) -> [uint8x16_t; 4] {
         for quarter in &mut block {
             // SAFETY: `self` proves NEON.
             *quarter = unsafe { vceqq_u8(*quarter, self.look_up(by_low_nibble(bytes), *quarter)) };

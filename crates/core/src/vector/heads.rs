@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use super::search::Blocks;
-use super::{MAX_LANES, TILE, lane_groups, tile_mut};
+use super::{MAX_LANES, TILE, TINY, lane_groups, tile_mut};
 use crate::isa::{BLOCK, HALF, Isa, Lanes, Reach};
+use crate::scalar::Words;
 use crate::{Columns, Reading, grammar};
 
 /// Stands in for bytes too near the end of the buffer to load, so that their URL is declined.
@@ -22,7 +23,7 @@ pub(super) struct Probes {
     // Masks of the 32 bytes from there, for two rows in each entry.
     slashes: [u64; TILE / 2],
     dots: [u64; TILE / 2],
-    /// `:` and `@`, which make an authority more than a host.
+    /// `:`, `@` and `[`, which make an authority more than a name.
     odd: [u64; TILE / 2],
 }
 
@@ -36,9 +37,15 @@ pub(super) fn of_tile(
     probes: &mut Probes,
     columns: &mut Columns,
 ) {
-    probes.find_prefixes(isa, text, rows.clone(), columns);
-    probes.classify_hosts(isa, text, rows.len());
-    let declined = probes.find_hosts(isa, rows.clone(), reading, columns);
+    let unprefixed = probes.find_prefixes(isa, text, rows.clone(), columns);
+    // Only bare hosts need dots. If there can be just a few, the grammar is cheaper.
+    let seeks_dots = reading == Reading::Web && unprefixed > rows.len() / 64;
+    if seeks_dots {
+        probes.classify_hosts::<true>(isa, text, rows.len());
+    } else {
+        probes.classify_hosts::<false>(isa, text, rows.len());
+    }
+    let declined = probes.find_hosts(isa, rows.clone(), reading, seeks_dots, columns);
 
     for (word, mut declined) in declined.into_iter().enumerate() {
         while declined != 0 {
@@ -47,7 +54,12 @@ pub(super) fn of_tile(
                 return;
             }
             let (url, path_end) = (&text[columns.url_range(row)], columns.path_end[row] as usize);
-            columns.set_head(row, grammar::head(Blocks { isa, text }, url, path_end, reading));
+            let head = if url.len() < TINY {
+                grammar::head(Words, url, path_end, reading)
+            } else {
+                grammar::head(Blocks { isa, text }, url, path_end, reading)
+            };
+            columns.set_head(row, head);
             declined &= declined - 1;
         }
     }
@@ -65,7 +77,8 @@ impl Probes {
         }
     }
 
-    /// Writes the cuts that follow from a leading `http://` or `https://`, or zeros.
+    /// Writes the cuts that follow from a leading `http://` or `https://`, or zeros. Returns
+    /// roughly how many rows have neither.
     #[inline(always)]
     fn find_prefixes<I: Isa>(
         &mut self,
@@ -73,7 +86,7 @@ impl Probes {
         text: &[u8],
         rows: Range<usize>,
         columns: &mut Columns,
-    ) {
+    ) -> usize {
         let offsets = &*tile_mut(&mut columns.offset, rows.start);
         let reach = Reach::new(text);
         for group in 0..rows.len().min(TILE).div_ceil(MAX_LANES) {
@@ -87,6 +100,7 @@ impl Probes {
         let scheme_ends = tile_mut(&mut columns.scheme_end, rows.start);
         let authority_starts = tile_mut(&mut columns.authority_start, rows.start);
         let host_starts = tile_mut(&mut columns.host_start, rows.start);
+        let mut prefixed = 0;
         let word = |bytes: &[u8; 4]| u32::from_ne_bytes(*bytes);
         for at in lane_groups::<I>(rows.len()) {
             let [low, high] = Lanes::load_pairs(isa, &self.first_words, at);
@@ -101,11 +115,13 @@ impl Probes {
             prefix.store(authority_starts, at);
             prefix.store(host_starts, at);
             (Lanes::load(isa, offsets, at) + prefix).store(&mut self.host_position, at);
+            prefixed += has_prefix.bits().count_ones() as usize;
         }
+        rows.len().saturating_sub(prefixed)
     }
 
     #[inline(always)]
-    fn classify_hosts(&mut self, isa: impl Isa, text: &[u8], rows: usize) {
+    fn classify_hosts<const DOTS: bool>(&mut self, isa: impl Isa, text: &[u8], rows: usize) {
         let reach = Reach::new(text);
         for group in 0..rows.min(TILE).div_ceil(4) {
             for pair in 2 * group..2 * group + 2 {
@@ -113,8 +129,10 @@ impl Probes {
                 let high = reach.get(self.host_position[2 * pair + 1]).unwrap_or(UNREADABLE);
                 let block = isa.load_halves(low, high);
                 self.slashes[pair] = isa.equal(block, b'/');
-                self.dots[pair] = isa.equal(block, b'.');
-                self.odd[pair] = isa.any_of(block, *b":@");
+                if DOTS {
+                    self.dots[pair] = isa.equal(block, b'.');
+                }
+                self.odd[pair] = isa.any_of(block, *b":@[");
             }
         }
     }
@@ -126,6 +144,7 @@ impl Probes {
         isa: I,
         rows: Range<usize>,
         reading: Reading,
+        seeks_dots: bool,
         columns: &mut Columns,
     ) -> [u64; TILE / BLOCK] {
         let prefixes = &*tile_mut(&mut columns.host_start, rows.start);
@@ -134,6 +153,7 @@ impl Probes {
         let path_starts = tile_mut(&mut columns.path_start, rows.start);
         let is_web = Lanes::all_if(isa, reading == Reading::Web);
         let is_target = Lanes::all_if(isa, reading == Reading::Target);
+        let knows_dots = Lanes::all_if(isa, seeks_dots);
 
         let mut declined = [0; TILE / BLOCK];
         for at in lane_groups::<I>(rows.len()) {
@@ -144,10 +164,11 @@ impl Probes {
 
             let segment = slashes.trailing_zeros().min(Lanes::load(isa, path_ends, at) - prefix);
             let is_plain = segment.at_most(odd.min(Lanes::splat(isa, HALF as u32 - 1)));
-            let is_bare_host = is_web & !dot.is(0) & !segment.at_most(dot);
+            let is_bare_host = knows_dots & !dot.is(0) & !segment.at_most(dot);
             let has_host = !prefix.is(0) | is_bare_host;
-            // `//` opens an authority, and on the web a dotless name may be `localhost`.
-            let is_path = (is_target | !(slashes & 3).is(3)) & (!is_web | segment.is(0));
+            let may_be_localhost = segment.is("localhost".len() as u32);
+            let is_no_name = !is_web | segment.is(0) | (knows_dots & !may_be_localhost);
+            let is_path = is_no_name & (is_target | !(slashes & 3).is(3));
 
             let path_start = (prefix + segment) & has_host;
             path_start.store(host_ends, at);

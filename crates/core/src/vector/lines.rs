@@ -5,8 +5,12 @@ use super::{MAX_LANES, TILE, lane_groups, tile_mut};
 use crate::isa::{BLOCK, Isa, Lanes, Window, prefetch_ahead};
 use crate::{Columns, grammar};
 
-/// A tile is full beyond this many lines, so that one more block of line ends always fits.
-const FULL: usize = TILE - BLOCK;
+/// Blocks are loaded this many at a time, ahead of the stores whose places depend on them.
+const STRIDE: usize = 4;
+const STRIDE_BYTES: usize = STRIDE * BLOCK;
+
+/// A tile is full beyond this many lines, so that one more stride of line ends always fits.
+const FULL: usize = TILE - STRIDE_BYTES;
 
 /// The most blocks in a tile, which keeps it in the first-level cache when lines are long.
 const MAX_BLOCKS: usize = 256;
@@ -19,9 +23,9 @@ const MARKING_BUT_CR: [u8; 5] = *b"?#% \t";
 pub(super) struct Scanner<'a> {
     text: &'a [u8],
     keep_blank: bool,
-    /// The next block to scan. The last one is partial, or empty.
-    block: usize,
-    /// Whether the line that is open at `block` is marked.
+    /// The next stride to scan. The last one is partial, or empty.
+    stride: usize,
+    /// Whether the line that is open at `stride` is marked.
     carry: bool,
     /// Lines were short in the last tile.
     is_dense: bool,
@@ -29,8 +33,9 @@ pub(super) struct Scanner<'a> {
     expects_cr: bool,
     /// Where the tile's lines start, and then the next tile's first line.
     starts: [u32; TILE + 1 + MAX_LANES],
-    /// The blocks that hold a marking byte, each with the count of lines that end before it.
-    marked_blocks: [[u32; 2]; MAX_BLOCKS],
+    /// The blocks that hold a marking byte, as their position and, in the high half, the count of
+    /// lines that end before them.
+    marked_blocks: [u64; MAX_BLOCKS],
 }
 
 impl<'a> Scanner<'a> {
@@ -39,24 +44,24 @@ impl<'a> Scanner<'a> {
         Self {
             text,
             keep_blank,
-            block: 0,
+            stride: 0,
             carry: false,
             is_dense: false,
             expects_cr: text.ends_with(b"\r\n"),
             starts: [0; _],
-            marked_blocks: [[0; 2]; _],
+            marked_blocks: [0; _],
         }
     }
 
     #[inline(always)]
     pub fn is_done(&self) -> bool {
-        self.block > self.text.len() / BLOCK
+        self.stride > self.text.len() / STRIDE_BYTES
     }
 
     /// Appends the offsets and lengths of up to [`TILE`] URLs, for which `columns` must have room.
     #[inline(always)]
     pub fn append_tile(&mut self, isa: impl Isa, columns: &mut Columns, marks: &mut Marks) {
-        let first_block = self.block;
+        let first_stride = self.stride;
         let lines = match (self.is_dense, self.expects_cr) {
             (false, false) => self.scan::<3, _>(isa, MARKING, marks),
             (true, false) => self.scan::<6, _>(isa, MARKING, marks),
@@ -76,7 +81,7 @@ impl<'a> Scanner<'a> {
         columns.line_count += lines;
 
         self.starts[0] = self.starts[lines];
-        self.is_dense = 2 * lines > 3 * (self.block - first_block);
+        self.is_dense = 2 * lines > 3 * STRIDE * (self.stride - first_stride);
         if !self.is_done() {
             let expects_cr = self.text[..self.starts[0] as usize].ends_with(b"\r\n");
             // The open line has been scanned in part, without looking for CR.
@@ -93,34 +98,52 @@ impl<'a> Scanner<'a> {
         marking: [u8; N],
         marks: &mut Marks,
     ) -> usize {
-        let (blocks, rest) = self.text.as_chunks::<BLOCK>();
-        let (mut lines, mut marked, mut at) = (0, 0, (self.block * BLOCK) as u32);
-        for bytes in blocks[self.block..].iter().take(MAX_BLOCKS - 1) {
+        let (strides, rest) = self.text.as_chunks::<STRIDE_BYTES>();
+        let (mut lines, mut marked, mut at) = (0, 0, (self.stride * STRIDE_BYTES) as u32);
+        for stride in strides[self.stride..].iter().take(MAX_BLOCKS / STRIDE - 1) {
             if lines > FULL {
                 break;
             }
-            prefetch_ahead(bytes);
-            let block = isa.load(bytes);
-            self.marked_blocks[marked % MAX_BLOCKS] = [at, lines as u32];
-            marked += usize::from(isa.has_any(block, marking));
-            lines = self.note_ends::<GROUP>(isa, isa.equal(block, b'\n'), at, lines);
-            at += BLOCK as u32;
+            let mut found = [(0, false); STRIDE];
+            for (found, bytes) in found.iter_mut().zip(stride.as_chunks().0) {
+                prefetch_ahead(bytes);
+                let block = isa.load(bytes);
+                *found = (isa.equal(block, b'\n'), isa.has_any(block, marking));
+            }
+            for (ends, is_marked) in found {
+                self.marked_blocks[marked % MAX_BLOCKS] = u64::from(at) | (lines as u64) << 32;
+                marked += usize::from(is_marked);
+                lines = self.note_ends::<GROUP>(isa, ends, at, lines);
+                at += BLOCK as u32;
+            }
         }
-        self.block = at as usize / BLOCK;
-        if self.block == blocks.len() && lines <= FULL {
+        self.stride = at as usize / STRIDE_BYTES;
+        if self.stride == strides.len() && lines <= FULL {
             let is_unterminated = self.text.last().is_some_and(|&last| last != b'\n');
-            let ends = isa.load_short(rest).equal(b'\n') | u64::from(is_unterminated) << rest.len();
-            self.marked_blocks[marked] = [at, lines as u32];
-            marked += 1;
-            lines = self.note_ends::<GROUP>(isa, ends, at, lines);
-            self.block += 1;
+            for from in (0..=rest.len()).step_by(BLOCK) {
+                let mut ends = Window::at(isa, rest, from..rest.len()).equal(b'\n');
+                if is_unterminated && rest.len() - from < BLOCK {
+                    ends |= 1 << (rest.len() - from);
+                }
+                self.marked_blocks[marked] = u64::from(at) | (lines as u64) << 32;
+                marked += 1;
+                lines = self.note_ends::<GROUP>(isa, ends, at, lines);
+                at += BLOCK as u32;
+            }
+            self.stride += 1;
         }
         self.list_marks(isa, marking, marked, lines, marks);
         lines
     }
 
     #[inline(always)]
-    fn note_ends<const GROUP: usize>(&mut self, isa: impl Isa, ends: u64, at: u32, lines: usize) -> usize {
+    fn note_ends<const GROUP: usize>(
+        &mut self,
+        isa: impl Isa,
+        ends: u64,
+        at: u32,
+        lines: usize,
+    ) -> usize {
         if let Some(out) = self.starts[lines + 1..].first_chunk_mut() {
             isa.positions::<GROUP>(ends, at + 1, out);
         }
@@ -138,7 +161,8 @@ impl<'a> Scanner<'a> {
     ) {
         marks.rows[0] = 0;
         let (mut count, mut unmarked_from) = (usize::from(self.carry), usize::from(self.carry));
-        for &[at, lines_before] in &self.marked_blocks[..marked_blocks] {
+        for &entry in &self.marked_blocks[..marked_blocks] {
+            let (at, lines_before) = (entry as u32, (entry >> 32) as u32);
             let window = Window::at(isa, self.text, at as usize..self.text.len());
             let (ends, mut found) = (window.equal(b'\n'), window.any_of(marking));
             while found != 0 {
@@ -202,7 +226,7 @@ impl<'a> Scanner<'a> {
         for (pair, row) in self.starts[..=lines].windows(2).zip(&mut row_of_line) {
             let url = grammar::trim_line(self.text, pair[0] as usize..pair[1] as usize - 1);
             (offsets[rows], lengths[rows]) = (url.start as u32, (url.end - url.start) as u32);
-            *row = (self.keep_blank | !url.is_empty()).then_some(rows as u8);
+            *row = (self.keep_blank | !url.is_empty()).then_some(rows as u16);
             rows += usize::from(row.is_some());
         }
         marks.renumber(&row_of_line);

@@ -20,7 +20,10 @@ use crate::isa::Isa;
 use crate::{Columns, Reading};
 
 /// The most rows in a tile.
-const TILE: usize = 256;
+const TILE: usize = 512;
+
+/// An unusual URL shorter than this is quicker to read bytewise than to load as a block.
+const TINY: usize = 8;
 
 /// The most lanes that a vector has. Stages round their rows up to it, and ignore the rubbish.
 const MAX_LANES: usize = 16;

@@ -3,10 +3,10 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::TILE;
-use crate::Columns;
+use super::{TILE, TINY};
 use crate::cuts::Tail;
 use crate::isa::{BLOCK, Isa, Reach, Window};
+use crate::{Columns, scalar};
 
 /// The bytes that give a URL a tail.
 const RARE: [u8; 3] = *b"?#%";
@@ -31,10 +31,10 @@ impl Marks {
 
     /// Follows the rows to their places after blank ones are dropped.
     #[inline(always)]
-    pub fn renumber(&mut self, new_rows: &[Option<u8>; TILE]) {
+    pub fn renumber(&mut self, new_rows: &[Option<u16>; TILE]) {
         for index in 0..std::mem::take(&mut self.len) {
             if let Some(row) = new_rows[usize::from(self.rows[index])] {
-                self.rows[self.len] = row.into();
+                self.rows[self.len] = row;
                 self.len += 1;
             }
         }
@@ -76,7 +76,12 @@ pub(super) fn of_tile(
     for &marked in marks.rows() {
         let row = rows.start + usize::from(marked);
         let url = columns.url_range(row);
-        columns.set_tail(row, of_url(Window::at(isa, text, url.clone()), text, url));
+        let tail = match Reach::new(text).get(url.start as u32) {
+            _ if url.len() < TINY => scalar::tail(&text[url]),
+            Some(bytes) if url.len() <= 2 * BLOCK => of_short_url(isa, bytes, url.len()),
+            _ => of_url(Window::at(isa, text, url.clone()), text, url),
+        };
+        columns.set_tail(row, tail);
     }
 }
 
@@ -100,4 +105,18 @@ pub(super) fn of_url<I: Isa>(mut window: Window<I>, text: &[u8], url: Range<usiz
         }
         window = Window::at(window.isa, text, url.start + at..url.end);
     }
+}
+
+/// The tail of a URL that `bytes` start with. Having no loop, it has no branch to mispredict.
+#[inline(always)]
+fn of_short_url(isa: impl Isa, bytes: &[u8; 2 * BLOCK], length: usize) -> Tail {
+    let [low, high]: &[[u8; BLOCK]; 2] = bytemuck::cast_ref(bytes);
+    let (low, high) = (isa.load(low), isa.load(high));
+    let mut firsts = [0; 3];
+    for (first, byte) in firsts.iter_mut().zip(RARE) {
+        let mask = u128::from(isa.equal(low, byte)) | u128::from(isa.equal(high, byte)) << BLOCK;
+        *first = length.min(mask.trailing_zeros() as usize);
+    }
+    let [question, hash, percent] = firsts;
+    Tail { path_end: question.min(hash), query_end: hash, escaped: percent < length }
 }

@@ -26,8 +26,8 @@ fn nothing_reads_outside_the_slice() {
     let page = guarded_page();
     let sets = [ByteSet::of(b"\x7f"), ByteSet::of(b"/")];
     for &(_, shape) in Shape::ALL {
-        for len in 0..260 {
-            let text = &shape.lines(300, len as u64)[..len];
+        for len in (0..260).chain(500..530) {
+            let text = &shape.lines(600, len as u64)[..len];
             for start in [0, page.len() - len] {
                 let guarded = &mut page[start..start + len];
                 guarded.copy_from_slice(text);

@@ -16,7 +16,7 @@ fn kernels_equal_the_scalar_path_on_every_shape() {
 fn kernels_notice_a_single_changed_byte() {
     let mut rng = Rng::with_seed(2);
     for seed in 0..300 {
-        let mut text = Shape::ALL[seed % 5].1.lines(210, seed as u64);
+        let mut text = Shape::ALL[seed % 5].1.lines(300, seed as u64);
         let line_ends: Vec<_> = (0..text.len()).filter(|&at| text[at] == b'\n').collect();
         let near = line_ends[rng.usize(..line_ends.len())] + rng.usize(..12);
         let at = near.saturating_sub(2) % text.len();
@@ -30,11 +30,25 @@ fn kernels_equal_the_scalar_path_on_runs_of_one_pattern() {
     for pattern in
         ["\n", "\r\n", "\r", " ", "@", ":", "?", "%\n", "#\n\n", "a", "[", "a.b\n", "/\n"]
     {
-        for repeats in [0, 1, 2, 31, 32, 63, 64, 65, 191, 192, 193, 256, 257, 1000] {
+        for repeats in [0, 1, 2, 31, 32, 63, 64, 65, 128, 255, 256, 257, 512, 513, 1000, 20_000] {
             assert_kernels_agree(pattern.repeat(repeats).as_bytes());
             assert_kernels_agree(format!("http://{}", pattern.repeat(repeats)).as_bytes());
         }
     }
+}
+
+/// The scan guesses from one tile whether the next has CRLF, short lines or bare hosts.
+#[test]
+fn kernels_follow_a_change_of_shape() {
+    let mut rng = Rng::with_seed(7);
+    let mut text = Vec::new();
+    for seed in 0..300 {
+        text.extend(rng.choice(Shape::ALL).unwrap().1.lines(rng.usize(..400), seed));
+        text.extend(
+            rng.choice(["", "\n", "\r\n", " \n"]).unwrap().repeat(rng.usize(..600)).bytes(),
+        );
+    }
+    assert_kernels_agree(&text);
 }
 
 #[test]
