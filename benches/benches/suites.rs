@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
 use urlslice_benches::corpus::Corpus;
-use urlslice_benches::splitting;
 
 fn main() {
     let mut criterion = Criterion::default()
@@ -15,7 +14,7 @@ fn main() {
     for corpus in &Corpus::all() {
         let mut group = criterion.benchmark_group(corpus.name);
         group.throughput(Throughput::Bytes(corpus.text.len() as u64));
-        for mut contender in splitting::contenders(corpus) {
+        for mut contender in urlslice_benches::contenders(corpus) {
             group.bench_function(&contender.name, |bencher| bencher.iter(&mut contender.run));
         }
     }

@@ -1,9 +1,22 @@
 //! The corpora and contenders that the criterion suites and the comparison table share.
 
 pub mod corpus;
-pub mod splitting;
+mod fields;
+mod splitting;
 
 use corpus::Corpus;
+
+/// Everyone who takes on `corpus`.
+///
+/// # Panics
+/// If they disagree on what is in it.
+pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
+    let mut all = splitting::contenders(corpus);
+    if ["mix", "crawl"].contains(&corpus.name) {
+        all.extend(fields::contenders(corpus));
+    }
+    all
+}
 
 /// One way of doing a job on a corpus.
 pub struct Contender<'a> {

@@ -5,7 +5,6 @@
 use std::time::{Duration, Instant};
 
 use urlslice_benches::corpus::Corpus;
-use urlslice_benches::splitting;
 
 /// Contenders take turns, so that a noisy moment costs each of them one round at most.
 const ROUNDS: usize = 15;
@@ -16,7 +15,7 @@ fn main() {
     let all = Corpus::all();
     let mut entries = Vec::new();
     for corpus in all.iter().filter(|corpus| corpus.name.contains(&corpora)) {
-        let contenders = splitting::contenders(corpus);
+        let contenders = urlslice_benches::contenders(corpus);
         for mut contender in contenders.into_iter().filter(|it| it.name.contains(&names)) {
             let sum = (contender.run)();
             entries.push((corpus, contender, sum, Duration::MAX));

@@ -1,0 +1,44 @@
+//! Deriving fields. urlslice's times include splitting the lines.
+
+use std::hint::black_box;
+
+use urlslice_core::{Columns, Tokenizer};
+use urlslice_parts::{Extractor, Field};
+
+use crate::Contender;
+use crate::corpus::Corpus;
+
+/// Some fields, and the peers that [`splitting`](crate::splitting) does not have already.
+pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
+    let hosts: Vec<&str> =
+        corpus.urls().filter_map(|url| urlslice_core::split(url).host()).collect();
+    let mut all = vec![
+        Contender::new("psl domain", move || {
+            let length =
+                |host: &&str| psl::domain(host.as_bytes()).map_or(0, |it| it.as_bytes().len());
+            hosts.iter().map(length).sum::<usize>() as u64
+        }),
+        Contender::per_url("url query_pairs", corpus, |url| {
+            let value =
+                |url: url::Url| Some(url.query_pairs().find(|(key, _)| key == "id")?.1.len());
+            url::Url::parse(url).ok().and_then(value).unwrap_or(0)
+        }),
+    ];
+    for name in ["domain", "valid", "normalized", "param:id", "surt"] {
+        let field: Field = name.parse().expect("a field's name");
+        let (mut columns, mut extractor) = (Columns::new(), Extractor::default());
+        all.push(Contender::new(format!("field {name}"), move || {
+            let mut bytes = 0;
+            for text in corpus.blocks.iter().map(|(range, _)| corpus.text[range.clone()].as_bytes())
+            {
+                Tokenizer::new().split_lines(text, &mut columns).expect("small");
+                for url in columns.rows(text) {
+                    bytes +=
+                        black_box(extractor.get(&field, url)).as_bytes().map_or(0, <[u8]>::len);
+                }
+            }
+            bytes as u64
+        }));
+    }
+    all
+}

@@ -1,0 +1,43 @@
+//! What the parts of a URL mean: domains, ports, paths, parameters, decoding, resolving, validity.
+//!
+//! An [`Extractor`] gives any [`Field`] of a split URL, and allocates nothing for ordinary ones.
+//!
+//! ```
+//! use urlslice_parts::{Extractor, Field, Value};
+//!
+//! let url = urlslice_core::split(b"https://WWW.Example.co.uk/a.pdf?q=caf%C3%A9");
+//! let mut extractor = Extractor::default();
+//! assert_eq!(extractor.get(&Field::Domain, url), Value::Text(b"example.co.uk"));
+//! assert_eq!(extractor.get(&Field::EffectivePort, url), Value::Integer(443));
+//! assert_eq!(extractor.get(&"param:q".parse()?, url).as_str(), Some("café"));
+//! # Ok::<(), urlslice_parts::Error>(())
+//! ```
+
+mod error;
+mod extractor;
+mod field;
+mod host;
+mod normalize;
+mod path;
+mod percent;
+mod query;
+mod resolve;
+mod scheme;
+mod suffix;
+mod surt;
+mod syntax;
+mod tld;
+mod validate;
+mod value;
+
+pub use error::Error;
+pub use extractor::Extractor;
+pub use field::{Field, FieldInfo};
+pub use host::hostname;
+pub use path::segments;
+pub use percent::{Charset, encode};
+pub use query::{Separators, pairs};
+pub use resolve::resolve;
+pub use scheme::Scheme;
+pub use suffix::SuffixList;
+pub use value::{Value, ValueType};

@@ -1,0 +1,127 @@
+//! RFC 3986 sections 6.2.2 and 6.2.3.
+
+use urlslice_core::{ByteSet, Kernel, Tokenizer, Url};
+
+use crate::host::to_ascii;
+use crate::path::{may_have_dot_segments, remove_dot_segments, shield_double_slash};
+use crate::percent::{Plus, leading_escape, push_escape, unescape};
+use crate::resolve::kind;
+use crate::scheme::{default_port, port_number};
+use crate::syntax::{NOT_IN_LITERAL, NOT_IN_NAME, NOT_IN_PATH, NOT_IN_USERINFO, NOT_UNRESERVED};
+
+static UPPER_CASE: ByteSet = ByteSet::of(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+
+/// The normal form of a URL that `tokenizer` split. `out` is used only if something may change.
+#[inline]
+pub(crate) fn normalize<'a>(
+    url: Url<'a>,
+    tokenizer: Tokenizer,
+    kernel: Kernel,
+    out: &'a mut Vec<u8>,
+) -> &'a [u8] {
+    let (cuts, text) = (url.cuts(), url.text());
+    if (cuts.authority_start == cuts.host_start)
+        & (cuts.host_end == cuts.path_start)
+        & (cuts.path_start < cuts.path_end)
+        && kernel.find(&NOT_IN_PATH, text).is_none()
+        && kernel.find(&UPPER_CASE, &text[..cuts.path_start]).is_none()
+        && !may_have_dot_segments(url.path())
+    {
+        return text;
+    }
+    out.clear();
+    Writer { kernel, out }.url(url);
+
+    // Decoding can change what a URL is taken for: `%61:b` is a path, but `a:b` has a scheme.
+    let has_slashes = cuts.authority_start >= cuts.scheme_end + 2;
+    if !has_slashes {
+        let after = tokenizer.split(&out[..]);
+        if kind(after) != kind(url) {
+            if cuts.path_start > 0 {
+                return text;
+            }
+            out.splice(0..0, *b"./");
+        }
+    }
+    out
+}
+
+struct Writer<'a> {
+    kernel: Kernel,
+    out: &'a mut Vec<u8>,
+}
+
+impl Writer<'_> {
+    fn url(&mut self, url: Url<'_>) {
+        let opening = &url.text()[..url.cuts().authority_start];
+        self.out.extend(opening.iter().map(u8::to_ascii_lowercase));
+        let is_http = matches!(&self.out[..], b"http://" | b"https://");
+        if let Some(userinfo) = url.userinfo() {
+            self.part(userinfo, &NOT_IN_USERINFO);
+            self.out.push(b'@');
+        }
+        self.host(url.host().unwrap_or_default());
+        if let Some(port) = url.port() {
+            self.port(port, default_port(url));
+        }
+
+        let path_start = self.out.len();
+        self.part(if is_http && url.path().is_empty() { b"/" } else { url.path() }, &NOT_IN_PATH);
+        if url.path().starts_with(b"/") {
+            remove_dot_segments(self.out, path_start);
+            // A request target's own leading `//` needs no shield.
+            if url.host().is_none() && !url.path().starts_with(b"//") {
+                shield_double_slash(self.out, path_start);
+            }
+        }
+        for (delimiter, part) in [(b'?', url.query()), (b'#', url.fragment())] {
+            if let Some(part) = part {
+                self.out.push(delimiter);
+                self.part(part, &NOT_IN_PATH);
+            }
+        }
+    }
+
+    fn host(&mut self, host: &[u8]) {
+        let start = self.out.len();
+        unescape(host, Plus::Literal, false, self.out);
+        let decoded = &self.out[start..];
+        let ascii = if decoded.is_ascii() { None } else { to_ascii(decoded) };
+        self.out.truncate(start);
+        let excluded = if host.starts_with(b"[") { &NOT_IN_LITERAL } else { &NOT_IN_NAME };
+        self.part(ascii.as_deref().unwrap_or(host), excluded);
+
+        // Every `%` now starts an escape, whose digits stay in upper case.
+        let mut at = start;
+        while let Some(byte) = self.out.get_mut(at) {
+            byte.make_ascii_lowercase();
+            at += if *byte == b'%' { 3 } else { 1 };
+        }
+    }
+
+    fn port(&mut self, port: &[u8], default: Option<u16>) {
+        let colon = self.out.len();
+        self.out.push(b':');
+        self.part(port, &NOT_IN_USERINFO);
+        if port.is_empty() || (default.is_some() && port_number(&self.out[colon + 1..]) == default)
+        {
+            self.out.truncate(colon);
+        }
+    }
+
+    /// Decodes needless escapes, puts the others in upper case, and escapes `excluded` bytes.
+    fn part(&mut self, mut text: &[u8], excluded: &ByteSet) {
+        while let Some(at) = self.kernel.find(excluded, text) {
+            self.out.extend_from_slice(&text[..at]);
+            let (byte, length) =
+                leading_escape(&text[at..]).map_or((text[at], 1), |byte| (byte, 3));
+            if NOT_UNRESERVED.contains(byte) {
+                push_escape(byte, self.out)
+            } else {
+                self.out.push(byte)
+            }
+            text = &text[at + length..];
+        }
+        self.out.extend_from_slice(text);
+    }
+}

@@ -1,0 +1,82 @@
+use urlslice_core::Url;
+
+/// The segments of a path that are not empty, not yet decoded.
+///
+/// ```
+/// assert!(urlslice_parts::segments(b"/a//b/").eq([b"a", b"b"]));
+/// ```
+pub fn segments(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    path.split(|&byte| byte == b'/').filter(|segment| !segment.is_empty())
+}
+
+pub(crate) fn segment(path: &[u8], position: i32) -> Option<&[u8]> {
+    let skipped = position.unsigned_abs().checked_sub(1)? as usize;
+    if position > 0 { segments(path).nth(skipped) } else { segments(path).nth_back(skipped) }
+}
+
+/// The path before and after its last slash. `mailto:kim@example.org` has neither.
+fn directory_and_file(url: Url<'_>) -> (&[u8], &[u8]) {
+    let path = url.path();
+    if url.scheme().is_some() && !path.starts_with(b"/") {
+        return (&[], &[]);
+    }
+    path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1))
+}
+
+pub(crate) fn directory(url: Url<'_>) -> Option<&[u8]> {
+    non_empty(directory_and_file(url).0)
+}
+
+pub(crate) fn file(url: Url<'_>) -> Option<&[u8]> {
+    non_empty(directory_and_file(url).1)
+}
+
+pub(crate) fn extension(url: Url<'_>) -> Option<&[u8]> {
+    let file = file(url)?;
+    let dot = memchr::memrchr(b'.', file).filter(|&dot| dot > 0)?;
+    non_empty(&file[dot + 1..])
+}
+
+fn non_empty(bytes: &[u8]) -> Option<&[u8]> {
+    (!bytes.is_empty()).then_some(bytes)
+}
+
+/// Whether a `.` or `..` segment may be among those after the first.
+pub(crate) fn may_have_dot_segments(path: &[u8]) -> bool {
+    memchr::memchr_iter(b'.', path).any(|dot| path[..dot].ends_with(b"/"))
+}
+
+/// RFC 3986 section 5.2.4, in place on the path `out[start..]`, in linear time.
+pub(crate) fn remove_dot_segments(out: &mut Vec<u8>, start: usize) {
+    let (mut read, mut write) = (start, start);
+    while read < out.len() {
+        let rest = &out[read..];
+        let length = memchr::memchr(b'/', &rest[1..]).map_or(rest.len(), |slash| slash + 1);
+        let (piece, is_last) = (&rest[..length], length == rest.len());
+        match piece {
+            b"." | b".." => read += 1,
+            b"/." | b"/.." => {
+                if length == 3 {
+                    write = start + memchr::memrchr(b'/', &out[start..write]).unwrap_or(0);
+                }
+                if is_last {
+                    out[write] = b'/';
+                    write += 1;
+                }
+            }
+            _ => {
+                out.copy_within(read..read + length, write);
+                write += length;
+            }
+        }
+        read += length;
+    }
+    out.truncate(write);
+}
+
+/// Keeps the path `out[start..]` of a URL with no authority from being read as one.
+pub(crate) fn shield_double_slash(out: &mut Vec<u8>, start: usize) {
+    if out[start..].starts_with(b"//") {
+        out.splice(start..start, *b"/.");
+    }
+}

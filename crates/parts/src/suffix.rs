@@ -1,0 +1,136 @@
+//! Public suffixes and registrable domains.
+
+use std::sync::Arc;
+
+use psl::{Info, Psl, Type};
+
+use crate::Error;
+use crate::host::Hostname;
+
+/// A Public Suffix List. The default is the one built in; nothing is ever fetched.
+#[derive(Clone, Debug, Default)]
+pub struct SuffixList(Option<Arc<publicsuffix::List>>);
+
+/// Which rules count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rules {
+    Icann,
+    All,
+}
+
+/// Common TLDs under which the built-in list has no ICANN rule, so that they need no look-up.
+/// They are packed into integers, which compare without a branch each.
+const FLAT_TLDS: [u32; 12] = {
+    let names = ["com", "org", "net", "edu", "gov", "info", "de", "nl", "ch", "eu", "ru", "dk"];
+    let (mut packed, mut index) = ([0; 12], 0);
+    while index < names.len() {
+        let (name, mut at) = (names[index].as_bytes(), 0);
+        while at < name.len() {
+            packed[index] = packed[index] << 8 | name[at] as u32;
+            at += 1;
+        }
+        index += 1;
+    }
+    packed
+};
+
+#[inline]
+fn is_flat(name: &[u8], tld_length: usize) -> bool {
+    let Some(last) = name.last_chunk().filter(|_| tld_length <= 4) else { return false };
+    let packed = u32::from_be_bytes(*last) & (u32::MAX >> (32 - 8 * tld_length));
+    FLAT_TLDS.iter().fold(false, |found, &flat| found | (flat == packed))
+}
+
+impl SuffixList {
+    /// Which list is built in.
+    pub const BUILT_IN: &str = "psl 2.1.281";
+
+    /// Reads a list in the published format. Rules before any section marker count as ICANN's.
+    ///
+    /// # Errors
+    /// If the text holds no rule, or a line that is no rule.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let mut rules = String::from("// BEGIN ICANN DOMAINS\n");
+        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+            let line = line.trim();
+            if line.starts_with("//") {
+                rules.push_str(line);
+            } else if let Some(rule) = line.split_whitespace().next() {
+                let name = rule.trim_start_matches('!');
+                let fits = |c: char| !c.is_ascii() || c.is_alphanumeric() || "-_*".contains(c);
+                if name.split('.').any(|label| label.is_empty() || !label.chars().all(fits)) {
+                    return Err(Error::BadSuffixList(format!("line {} is no rule", index + 1)));
+                }
+                rules.push_str(rule);
+            }
+            rules.push('\n');
+        }
+        let list = rules.parse().map_err(|error| Error::BadSuffixList(format!("{error}")))?;
+        Ok(Self(Some(Arc::new(list))))
+    }
+
+    /// The prevailing rule for `name`, seeing only its labels from byte `from` on.
+    #[inline]
+    fn find(&self, name: Hostname<'_>, from: usize) -> Info {
+        let labels = Labels { name, from, end: name.text.len() + 1 };
+        match &self.0 {
+            None => psl::List.find(labels),
+            Some(list) => list.find(labels),
+        }
+    }
+
+    /// Whether any rule ends in this name's last label.
+    pub(crate) fn lists_tld(&self, tld: &[u8]) -> bool {
+        // Some have no rule of their own, but a wildcard or `co.`.
+        let labels = [tld, b"co"].into_iter();
+        let info = match &self.0 {
+            None => psl::List.find(labels),
+            Some(list) => list.find(labels),
+        };
+        info.typ.is_some()
+    }
+
+    /// Where the public suffix starts, if the name can have one.
+    #[inline]
+    pub(crate) fn suffix_start(&self, name: Hostname<'_>, rules: Rules) -> Option<usize> {
+        let (length, tld) = (name.text.len(), name.tld()?);
+        if rules == Rules::Icann && self.0.is_none() && is_flat(name.text, tld.len()) {
+            return Some(length - tld.len());
+        }
+        let mut from = 0;
+        loop {
+            let info = self.find(name, from);
+            let start = length - info.len;
+            if rules == Rules::All || info.typ != Some(Type::Private) || info.len == tld.len() {
+                return Some(start);
+            }
+            // Hide the private rule's first label, so that a shorter rule prevails.
+            from = start + 1;
+        }
+    }
+
+    /// Where the registrable domain starts, if the name is longer than its suffix.
+    #[inline]
+    pub(crate) fn domain_start(&self, name: Hostname<'_>, rules: Rules) -> Option<usize> {
+        Some(name.label_start(self.suffix_start(name, rules)?.checked_sub(1)?))
+    }
+}
+
+/// The labels that start at `from` or later, from last to first.
+struct Labels<'a> {
+    name: Hostname<'a>,
+    from: usize,
+    /// Where the label that was given last starts.
+    end: usize,
+}
+
+impl<'a> Iterator for Labels<'a> {
+    type Item = &'a [u8];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        let dot = self.end.checked_sub(1)?;
+        self.end = self.name.label_start(dot);
+        (self.end >= self.from).then(|| &self.name.text[self.end..dot])
+    }
+}

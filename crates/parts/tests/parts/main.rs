@@ -1,0 +1,46 @@
+//! Fields against known answers, independent libraries and their own promises.
+
+mod hosts;
+mod paths_and_queries;
+mod references;
+mod whole;
+
+use urlslice_core::{Reading, Tokenizer};
+use urlslice_parts::{Extractor, Field, Value};
+
+/// The values of a comma-separated list of fields, with `~` for null.
+fn describe_with(extractor: Extractor, reading: Reading, fields: &str, url: &[u8]) -> String {
+    let mut extractor = extractor.reading(reading);
+    let url = Tokenizer::new().reading(reading).split(url);
+    let values = fields.split(',').map(|name| match extractor.get(&name.parse().unwrap(), url) {
+        Value::Null => "~".to_owned(),
+        Value::Text(text) => String::from_utf8_lossy(text).into_owned(),
+        Value::Integer(number) => number.to_string(),
+        Value::Boolean(truth) => truth.to_string(),
+    });
+    values.collect::<Vec<_>>().join(" ")
+}
+
+fn describe(fields: &str, url: &str) -> String {
+    describe_with(Extractor::default(), Reading::Web, fields, url.as_bytes())
+}
+
+#[track_caller]
+fn check(fields: &str, cases: &[(&str, &str)]) {
+    for (url, want) in cases {
+        assert_eq!(describe(fields, url), *want, "{fields} of {url}");
+    }
+}
+
+#[test]
+fn every_field_parses_from_its_name_and_displays_as_it() {
+    for info in Field::TABLE {
+        let name = info.name.replace(":N", ":-2");
+        let field: Field = name.parse().unwrap();
+        assert_eq!((field.to_string(), field.info().name), (name, info.name));
+    }
+    let error = |name: &str| name.parse::<Field>().unwrap_err().to_string();
+    assert_eq!(error("domian"), "there is no field 'domian'; the nearest is 'domain'");
+    assert!(error("param").ends_with("'param:KEY'"));
+    assert!(error("segment:0").contains("needs a position"));
+}

@@ -1,0 +1,123 @@
+use urlslice_core::{Kernel, Reading, Tokenizer, Url};
+use urlslice_datasets::Shape;
+use urlslice_parts::{Extractor, Field, Value};
+
+use crate::{check, describe};
+
+/// Generated lines, and the mix if it is at hand.
+fn corpus(test: &str) -> Vec<u8> {
+    let mix = urlslice_datasets::data_dir(test).map(|data| urlslice_datasets::mix(&data).unwrap());
+    [Shape::Hostile.lines(60_000, 1), mix.unwrap_or_default()].concat()
+}
+
+#[test]
+fn the_first_problem_is_named_and_placed() {
+    check(
+        "valid,problem,problem_at",
+        &[
+            ("http://u:p@[v1.a:b]:/a:@?/?#/?", "true ~ ~"),
+            ("a.com:80/x", "true ~ ~"),
+            ("http://a@b@c/", "false illegal-byte 8"),
+            ("http://a/[ %", "false illegal-byte 9"),
+            ("http://a/#a#", "false illegal-byte 11"),
+            ("http://a/%41%4?1", "false bad-escape 12"),
+            ("http://[::1]x/ ", "false bad-ip-literal 7"),
+            ("http://a:8o/", "false bad-port 10"),
+            ("http://a:65536/", "false bad-port 9"),
+            ("1:a", "false colon-in-first-segment 1"),
+            ("1 :a", "false illegal-byte 1"),
+        ],
+    );
+}
+
+#[test]
+fn validity_agrees_with_fluent_uri() {
+    let tokenizer = Tokenizer::new().reading(Reading::Reference);
+    let mut extractors: Vec<_> =
+        Kernel::variants().map(|it| Extractor::default().kernel(it)).collect();
+    for line in corpus("validity on the mix").split(|&byte| byte == b'\n') {
+        let want = str::from_utf8(line).is_ok_and(|line| {
+            let port_fits = |url: fluent_uri::UriRef<&str>| {
+                url.authority().is_none_or(|it| it.port_to_u16().is_ok())
+            };
+            fluent_uri::UriRef::parse(line).is_ok_and(port_fits)
+        });
+        let url = tokenizer.split(line);
+        for extractor in &mut extractors {
+            assert_eq!(extractor.get(&Field::Valid, url), Value::Boolean(want), "{url:?}");
+        }
+    }
+}
+
+#[test]
+fn normalising_follows_rfc_3986() {
+    check(
+        "normalized",
+        &[
+            ("HTTP://U%73er@B%C3%BCcher.DE:080", "http://User@xn--bcher-kva.de/"),
+            ("https://a:/%2e%2E/b/%2f?%7e%2b[#|#", "https://a/b/%2F?~%2B%5B#%7C%23"),
+            ("http://A%2fB@@[::A]:443/%", "http://A%2FB%40@[::a]:443/%25"),
+            ("ftp://a:21", "ftp://a"),
+            ("../a/./b", "../a/./b"),
+            ("x:/a/..//b", "x:/.//b"),
+            ("%61:b", "./a:b"),
+            ("a%2Eb", "./a.b"),
+            ("Example.com:80", "example.com:80"),
+        ],
+    );
+}
+
+#[test]
+fn normalising_is_idempotent_and_keeps_the_parts() {
+    let shape = |url: Url<'_>| {
+        [url.scheme(), url.userinfo(), url.host(), url.query(), url.fragment()]
+            .map(|it| it.is_some())
+    };
+    let text = corpus("normalising the mix");
+    for reading in [Reading::Web, Reading::Reference, Reading::Target] {
+        let tokenizer = Tokenizer::new().reading(reading);
+        let mut extractor = Extractor::default().reading(reading);
+        for url in text.split(|&byte| byte == b'\n').map(|line| tokenizer.split(line)) {
+            let once = extractor.get(&Field::Normalized, url).as_bytes().unwrap().to_vec();
+            let normal = tokenizer.split(&once);
+            assert_eq!(shape(normal), shape(url), "{url:?} became {normal:?}");
+            assert_eq!(extractor.get(&Field::Normalized, normal), Value::Text(&once), "{url:?}");
+        }
+    }
+}
+
+#[test]
+fn archive_keys_drop_what_does_not_name_the_page() {
+    let id = "0123456789abcdef0123456789abcdef";
+    check(
+        "surt",
+        &[
+            ("https://u@www2.A.com.:443/X//y/./?b=1&a-b=1&a=2#f", "com,a)/x/y?a=2&a-b=1&b=1"),
+            ("ftp://a.com:21", "com,a:21)/"),
+            ("http://a.com/../%2541%20ä%", "com,a)/../a%20%c3%a4%25"),
+            ("http://010.1/", "1,0,0,8)/"),
+            (&format!("a.com/?x=1&PHPSESSID={id}&CFID=1&CFTOKEN=2&b"), "com,a)/?b&x=1"),
+            (&format!("a.com/(S({}))/a.aspx", &id[..24]), "com,a)/a.aspx"),
+            ("mailto:Kim@A.com", "mailto:kim@a.com"),
+            ("/a", "~"),
+            ("http://a.com:x/", "~"),
+        ],
+    );
+}
+
+/// Quadratic work on any of these would take hours.
+#[test]
+fn a_million_pieces_in_one_url_take_linear_time() {
+    const MILLION: usize = 1_000_000;
+    let climb = format!("http://a.com{}{}/b", "/a".repeat(MILLION), "/..".repeat(MILLION));
+    assert_eq!(
+        describe("resolved,normalized,surt", &climb),
+        "http://a.com/b http://a.com/b com,a)/b"
+    );
+    let pairs = format!("//a.com?{}z=1", "cfid=1&".repeat(MILLION));
+    assert!(describe("param:z,surt", &pairs).starts_with("1 com,a)/?cfid=1&"));
+    let labels = format!("//{}kim.github.io", "a.".repeat(MILLION));
+    assert!(describe("domain,host_reversed", &labels).starts_with("github.io io.github.kim.a."));
+    assert_eq!(describe("hostname", &format!("//{}", "é".repeat(MILLION))), "~");
+    assert_eq!(describe("surt", &format!("//a/%{}41", "25".repeat(MILLION))), "a)/a");
+}
