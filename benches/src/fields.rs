@@ -1,9 +1,7 @@
 //! Deriving fields. urlslice's times include splitting the lines.
 
-use std::hint::black_box;
-
 use urlslice_core::{Columns, Tokenizer};
-use urlslice_parts::{Extractor, Field};
+use urlslice_parts::{Extractor, Field, Value};
 
 use crate::Contender;
 use crate::corpus::Corpus;
@@ -33,8 +31,11 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
             {
                 Tokenizer::new().split_lines(text, &mut columns).expect("small");
                 for url in columns.rows(text) {
-                    bytes +=
-                        black_box(extractor.get(&field, url)).as_bytes().map_or(0, <[u8]>::len);
+                    bytes += match extractor.get(&field, &url) {
+                        Value::Text(text) => text.len(),
+                        Value::Boolean(truth) => truth.into(),
+                        _ => 0,
+                    };
                 }
             }
             bytes as u64

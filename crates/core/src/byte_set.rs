@@ -77,6 +77,7 @@ impl ByteSet {
 
 impl Kernel {
     /// The position of the first byte that is in `set`.
+    #[inline]
     pub fn find(self, set: &ByteSet, bytes: &[u8]) -> Option<usize> {
         self.run(Find(set, bytes))
     }
@@ -88,6 +89,7 @@ impl Kernel {
 
     /// For each of two sets, a mask whose bit `i` says whether byte `i` is in it. Bytes after the
     /// first 64 are not looked at.
+    #[inline]
     pub fn masks(self, sets: &[ByteSet; 2], bytes: &[u8]) -> [u64; 2] {
         self.run(Masks(sets, bytes))
     }

@@ -75,8 +75,7 @@ impl Columns {
     /// If there is no such row.
     #[inline]
     pub fn cuts(&self, row: usize) -> Cuts {
-        assert!(row < self.len, "row {row} of {}", self.len);
-        self.all_cuts(row..row + 1).next().unwrap_or_default().1
+        self.view().cuts(row)
     }
 
     /// One row as a URL in `text`, the buffer that was split.
@@ -99,48 +98,41 @@ impl Columns {
         text: &'t T,
     ) -> impl ExactSizeIterator<Item = Url<'t, T::Slice>> {
         let text = text.as_text();
-        self.all_cuts(0..self.len)
-            .map(move |(start, cuts)| Url::new(&text[start..start + cuts.length], cuts))
+        self.each(
+            #[inline(always)]
+            move |start, cuts| Url::new(&text[start..start + cuts.length], cuts),
+        )
     }
 
     /// Where `part` of each row lies in the buffer that was split, or `None` if it is absent.
     #[inline]
     pub fn ranges(&self, part: Part) -> impl ExactSizeIterator<Item = Option<Range<usize>>> {
-        self.all_cuts(0..self.len).map(move |(start, cuts)| {
-            cuts.range(part).map(|range| start + range.start..start + range.end)
-        })
+        self.each(
+            #[inline(always)]
+            move |start, cuts| cuts.range(part).map(|range| start + range.start..start + range.end),
+        )
     }
 
-    /// Slicing every column first leaves the loop without bounds checks.
     #[inline(always)]
-    fn all_cuts(&self, rows: Range<usize>) -> impl ExactSizeIterator<Item = (usize, Cuts)> {
-        let offset = &self.offset[rows.clone()];
-        let scheme_end = &self.scheme_end[rows.clone()];
-        let authority_start = &self.authority_start[rows.clone()];
-        let host_start = &self.host_start[rows.clone()];
-        let host_end = &self.host_end[rows.clone()];
-        let path_start = &self.path_start[rows.clone()];
-        let path_end = &self.path_end[rows.clone()];
-        let query_end = &self.query_end[rows.clone()];
-        let length = &self.length[rows.clone()];
-        let escaped = &self.escaped[rows];
-        (0..offset.len()).map(
-            #[inline(always)]
-            move |row| {
-                let cuts = Cuts {
-                    scheme_end: scheme_end[row] as usize,
-                    authority_start: authority_start[row] as usize,
-                    host_start: host_start[row] as usize,
-                    host_end: host_end[row] as usize,
-                    path_start: path_start[row] as usize,
-                    path_end: path_end[row] as usize,
-                    query_end: query_end[row] as usize,
-                    length: length[row] as usize,
-                    escaped: escaped[row],
-                };
-                (offset[row] as usize, cuts)
-            },
-        )
+    fn each<T>(&self, make: impl Fn(usize, Cuts) -> T) -> impl ExactSizeIterator<Item = T> {
+        Rows { view: self.view(), rows: 0..self.len, make }
+    }
+
+    /// Slicing every column to one length leaves a loop with a single bounds check.
+    #[inline(always)]
+    fn view(&self) -> View<'_> {
+        View {
+            offset: self.offset(),
+            scheme_end: self.scheme_end(),
+            authority_start: self.authority_start(),
+            host_start: self.host_start(),
+            host_end: self.host_end(),
+            path_start: self.path_start(),
+            path_end: self.path_end(),
+            query_end: self.query_end(),
+            length: self.length(),
+            escaped: self.escaped(),
+        }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -198,10 +190,64 @@ impl Columns {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+struct View<'a> {
+    offset: &'a [u32],
+    scheme_end: &'a [u32],
+    authority_start: &'a [u32],
+    host_start: &'a [u32],
+    host_end: &'a [u32],
+    path_start: &'a [u32],
+    path_end: &'a [u32],
+    query_end: &'a [u32],
+    length: &'a [u32],
+    escaped: &'a [bool],
+}
+
+impl View<'_> {
+    #[inline(always)]
+    fn cuts(&self, row: usize) -> Cuts {
+        Cuts {
+            scheme_end: self.scheme_end[row] as usize,
+            authority_start: self.authority_start[row] as usize,
+            host_start: self.host_start[row] as usize,
+            host_end: self.host_end[row] as usize,
+            path_start: self.path_start[row] as usize,
+            path_end: self.path_end[row] as usize,
+            query_end: self.query_end[row] as usize,
+            length: self.length[row] as usize,
+            escaped: self.escaped[row],
+        }
+    }
+}
+
+/// Like `map`, but always inlined: passing a row through memory costs more than splitting it.
+struct Rows<'a, F> {
+    view: View<'a>,
+    rows: Range<usize>,
+    make: F,
+}
+
+impl<T, F: Fn(usize, Cuts) -> T> Iterator for Rows<'_, F> {
+    type Item = T;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<T> {
+        let row = self.rows.next()?;
+        Some((self.make)(self.view.offset[row] as usize, self.view.cuts(row)))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rows.size_hint()
+    }
+}
+
+impl<T, F: Fn(usize, Cuts) -> T> ExactSizeIterator for Rows<'_, F> {}
+
 /// Columns are equal when their rows are.
 impl PartialEq for Columns {
     fn eq(&self, other: &Self) -> bool {
-        self.all_cuts(0..self.len).eq(other.all_cuts(0..other.len))
+        self.view() == other.view()
     }
 }
 
@@ -209,6 +255,6 @@ impl Eq for Columns {}
 
 impl std::fmt::Debug for Columns {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_list().entries(self.all_cuts(0..self.len)).finish()
+        f.debug_list().entries(self.each(|offset, cuts| (offset, cuts))).finish()
     }
 }

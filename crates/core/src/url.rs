@@ -58,8 +58,8 @@ impl<'a, S: ?Sized + AsRef<[u8]> + Index<Range<usize>, Output = S>> Url<'a, S> {
 
     /// Where the parts meet.
     #[inline]
-    pub fn cuts(&self) -> Cuts {
-        self.cuts
+    pub fn cuts(&self) -> &Cuts {
+        &self.cuts
     }
 
     /// The same URL with parts as bytes.

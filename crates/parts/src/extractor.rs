@@ -55,7 +55,7 @@ impl Extractor {
     ///
     /// To describe a link as seen from a page, [`resolve`](crate::resolve) it first.
     #[inline]
-    pub fn get<'a>(&'a mut self, field: &Field, url: Url<'a>) -> Value<'a> {
+    pub fn get<'a>(&'a mut self, field: &Field, url: &Url<'a>) -> Value<'a> {
         let port = |number: Option<u16>| Value::from(number.map(i64::from));
         match field {
             Field::Url => Value::Text(url.text()),
@@ -120,7 +120,7 @@ impl Extractor {
     }
 
     /// Calls `each` with every decoded key and value of the URL's query, in order.
-    pub fn for_each_pair(&mut self, url: Url<'_>, mut each: impl FnMut(&str, &str)) {
+    pub fn for_each_pair(&mut self, url: &Url<'_>, mut each: impl FnMut(&str, &str)) {
         for (key, value) in self.separators.pairs(url.query().unwrap_or_default()) {
             let key = self.charset.decode_query(key, &mut self.spare);
             each(key, self.charset.decode_query(value, &mut self.buffer));
@@ -158,12 +158,12 @@ impl Extractor {
     }
 
     #[inline]
-    fn decode<'a>(&'a mut self, text: Option<&'a [u8]>, plus: Plus, url: Url<'_>) -> Value<'a> {
+    fn decode<'a>(&'a mut self, text: Option<&'a [u8]>, plus: Plus, url: &Url<'_>) -> Value<'a> {
         let escaped = url.cuts().escaped;
         text.map(|text| self.charset.decode_bytes(text, plus, escaped, &mut self.buffer)).into()
     }
 
-    fn raw_param<'q>(&mut self, wanted: &str, query: &'q [u8], url: Url<'_>) -> Option<&'q [u8]> {
+    fn raw_param<'q>(&mut self, wanted: &str, query: &'q [u8], url: &Url<'_>) -> Option<&'q [u8]> {
         let escaped = url.cuts().escaped;
         let mut is_wanted = |key| {
             self.charset.decode_bytes(key, Plus::Space, escaped, &mut self.spare)

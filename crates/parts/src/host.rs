@@ -52,17 +52,19 @@ pub(crate) struct Hostname<'a> {
 }
 
 impl<'a> Hostname<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(host: &'a [u8], kernel: Kernel, buffer: &'a mut Vec<u8>) -> Option<Self> {
-        let [dots, unusual] = kernel.masks(&DOTS_AND_UNUSUAL, host);
-        if unusual == 0 && (1..64).contains(&host.len()) && dots >> (host.len() - 1) == 0 {
-            return Some(Self { text: host, dots, is_ipv6: false });
+        let (mut text, mut is_ipv6) = (host, false);
+        let [mut dots, unusual] = kernel.masks(&DOTS_AND_UNUSUAL, host);
+        if unusual != 0 || !(1..64).contains(&host.len()) || dots >> (host.len() - 1) != 0 {
+            is_ipv6 = host.starts_with(b"[");
+            text = if is_ipv6 { address(host, buffer) } else { name(host, buffer) }?;
+            dots = kernel.masks(&DOTS_AND_UNUSUAL, text)[0];
         }
-        let is_ipv6 = host.starts_with(b"[");
-        let text = if is_ipv6 { address(host, buffer) } else { name(host, buffer) }?;
-        Some(Self { text, dots: kernel.masks(&DOTS_AND_UNUSUAL, text)[0], is_ipv6 })
+        Some(Self { text, dots, is_ipv6 })
     }
 
+    #[inline(always)]
     pub fn host_type(self) -> HostType {
         match self.text.last() {
             _ if self.is_ipv6 => HostType::Ipv6,
@@ -82,7 +84,7 @@ impl<'a> Hostname<'a> {
     }
 
     /// The last label, unless this is an address, has an empty label or ends in a number.
-    #[inline]
+    #[inline(always)]
     pub fn tld(self) -> Option<&'a [u8]> {
         let tld = &self.text[self.label_start(self.text.len())..];
         let has_empty_label = self.dots & (self.dots << 1 | 1) != 0
@@ -96,6 +98,7 @@ impl<'a> Hostname<'a> {
     }
 
     /// Appends the name with every `xn--` label in Unicode, or as it is if one does not decode.
+    #[inline(always)]
     pub fn write_unicode(self, out: &mut Vec<u8>) {
         if !self.is_ipv6
             && memchr::memmem::find(self.text, b"xn--").is_some()
@@ -125,6 +128,7 @@ pub(crate) fn to_ascii(name: &[u8]) -> Option<Vec<u8>> {
     Some(idna::domain_to_ascii_cow(name, AsciiDenyList::URL).ok()?.into_owned().into_bytes())
 }
 
+#[cold]
 fn name<'a>(host: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
     buffer.clear();
     unescape(host, Plus::Literal, false, buffer);
@@ -139,6 +143,7 @@ fn name<'a>(host: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
 }
 
 /// An IPv6 address, perhaps with a zone after a `%`.
+#[cold]
 fn address<'a>(host: &[u8], buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
     buffer.clear();
     unescape(host.strip_prefix(b"[")?.strip_suffix(b"]")?, Plus::Literal, false, buffer);

@@ -7,9 +7,9 @@
 //!
 //! let url = urlslice_core::split(b"https://WWW.Example.co.uk/a.pdf?q=caf%C3%A9");
 //! let mut extractor = Extractor::default();
-//! assert_eq!(extractor.get(&Field::Domain, url), Value::Text(b"example.co.uk"));
-//! assert_eq!(extractor.get(&Field::EffectivePort, url), Value::Integer(443));
-//! assert_eq!(extractor.get(&"param:q".parse()?, url).as_str(), Some("café"));
+//! assert_eq!(extractor.get(&Field::Domain, &url), Value::Text(b"example.co.uk"));
+//! assert_eq!(extractor.get(&Field::EffectivePort, &url), Value::Integer(443));
+//! assert_eq!(extractor.get(&"param:q".parse()?, &url).as_str(), Some("café"));
 //! # Ok::<(), urlslice_parts::Error>(())
 //! ```
 

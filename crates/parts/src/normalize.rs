@@ -14,7 +14,7 @@ static UPPER_CASE: ByteSet = ByteSet::of(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 /// The normal form of a URL that `tokenizer` split. `out` is used only if something may change.
 #[inline]
 pub(crate) fn normalize<'a>(
-    url: Url<'a>,
+    url: &Url<'a>,
     tokenizer: Tokenizer,
     kernel: Kernel,
     out: &'a mut Vec<u8>,
@@ -36,7 +36,7 @@ pub(crate) fn normalize<'a>(
     let has_slashes = cuts.authority_start >= cuts.scheme_end + 2;
     if !has_slashes {
         let after = tokenizer.split(&out[..]);
-        if kind(after) != kind(url) {
+        if kind(&after) != kind(url) {
             if cuts.path_start > 0 {
                 return text;
             }
@@ -52,7 +52,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn url(&mut self, url: Url<'_>) {
+    fn url(&mut self, url: &Url<'_>) {
         let opening = &url.text()[..url.cuts().authority_start];
         self.out.extend(opening.iter().map(u8::to_ascii_lowercase));
         let is_http = matches!(&self.out[..], b"http://" | b"https://");

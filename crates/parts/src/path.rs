@@ -15,7 +15,7 @@ pub(crate) fn segment(path: &[u8], position: i32) -> Option<&[u8]> {
 }
 
 /// The path before and after its last slash. `mailto:kim@example.org` has neither.
-fn directory_and_file(url: Url<'_>) -> (&[u8], &[u8]) {
+fn directory_and_file<'a>(url: &Url<'a>) -> (&'a [u8], &'a [u8]) {
     let path = url.path();
     if url.scheme().is_some() && !path.starts_with(b"/") {
         return (&[], &[]);
@@ -23,15 +23,15 @@ fn directory_and_file(url: Url<'_>) -> (&[u8], &[u8]) {
     path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1))
 }
 
-pub(crate) fn directory(url: Url<'_>) -> Option<&[u8]> {
+pub(crate) fn directory<'a>(url: &Url<'a>) -> Option<&'a [u8]> {
     non_empty(directory_and_file(url).0)
 }
 
-pub(crate) fn file(url: Url<'_>) -> Option<&[u8]> {
+pub(crate) fn file<'a>(url: &Url<'a>) -> Option<&'a [u8]> {
     non_empty(directory_and_file(url).1)
 }
 
-pub(crate) fn extension(url: Url<'_>) -> Option<&[u8]> {
+pub(crate) fn extension<'a>(url: &Url<'a>) -> Option<&'a [u8]> {
     let file = file(url)?;
     let dot = memchr::memrchr(b'.', file).filter(|&dot| dot > 0)?;
     non_empty(&file[dot + 1..])

@@ -13,11 +13,11 @@ use crate::path::{may_have_dot_segments, remove_dot_segments, shield_double_slas
 /// let links = Tokenizer::new().reading(Reading::Reference);
 /// let (page, link) = (links.split(b"http://example.com/a/b"), links.split(b"../c.html#d"));
 /// let mut url = Vec::new();
-/// assert!(urlslice_parts::resolve(page, link, &mut url));
+/// assert!(urlslice_parts::resolve(&page, &link, &mut url));
 /// assert_eq!(url, b"http://example.com/c.html#d");
 /// ```
 #[must_use]
-pub fn resolve(base: Url<'_>, link: Url<'_>, out: &mut Vec<u8>) -> bool {
+pub fn resolve(base: &Url<'_>, link: &Url<'_>, out: &mut Vec<u8>) -> bool {
     let Some(scheme) = link.scheme().or(base.scheme()) else { return false };
     let stands_alone = link.scheme().is_some() || link.authority().is_some();
     let authority = if stands_alone { link.authority() } else { base.authority() };
@@ -47,7 +47,7 @@ pub fn resolve(base: Url<'_>, link: Url<'_>, out: &mut Vec<u8>) -> bool {
     true
 }
 
-fn directory_of(base: Url<'_>) -> &[u8] {
+fn directory_of<'a>(base: &Url<'a>) -> &'a [u8] {
     match memchr::memrchr(b'/', base.path()) {
         Some(slash) => &base.path()[..=slash],
         None if base.authority().is_some() => b"/",
@@ -63,7 +63,7 @@ fn append(delimiter: &[u8], part: Option<&[u8]>, out: &mut Vec<u8>) {
 }
 
 /// Which form of reference a URL is.
-pub(crate) fn kind(url: Url<'_>) -> &'static str {
+pub(crate) fn kind(url: &Url<'_>) -> &'static str {
     match url.authority() {
         _ if url.scheme().is_some() => "absolute",
         Some(_) if url.cuts().authority_start == 0 => "bare-host",

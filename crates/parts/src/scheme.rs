@@ -58,11 +58,11 @@ pub(crate) fn port_number(port: &[u8]) -> Option<u16> {
     })
 }
 
-pub(crate) fn default_port(url: Url<'_>) -> Option<u16> {
+pub(crate) fn default_port(url: &Url<'_>) -> Option<u16> {
     Scheme::named(url.scheme()?)?.default_port
 }
 
-pub(crate) fn effective_port(url: Url<'_>) -> Option<u16> {
+pub(crate) fn effective_port(url: &Url<'_>) -> Option<u16> {
     match url.port() {
         None | Some([]) => default_port(url),
         Some(port) => port_number(port),

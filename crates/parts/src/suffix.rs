@@ -19,26 +19,34 @@ pub(crate) enum Rules {
 }
 
 /// Common TLDs under which the built-in list has no ICANN rule, so that they need no look-up.
-/// They are packed into integers, which compare without a branch each.
-const FLAT_TLDS: [u32; 12] = {
-    let names = ["com", "org", "net", "edu", "gov", "info", "de", "nl", "ch", "eu", "ru", "dk"];
-    let (mut packed, mut index) = ([0; 12], 0);
-    while index < names.len() {
-        let (name, mut at) = (names[index].as_bytes(), 0);
-        while at < name.len() {
-            packed[index] = packed[index] << 8 | name[at] as u32;
-            at += 1;
+const FLAT_TLDS: [&str; 12] =
+    ["com", "org", "net", "edu", "gov", "info", "de", "nl", "ch", "eu", "ru", "dk"];
+
+/// Those names as integers, each in the slot that it hashes to. Comparing them one by one would
+/// mispredict on every other host.
+const FLAT_TLD_SLOTS: [u32; 64] = {
+    let (mut slots, mut index) = ([0; 64], 0);
+    while index < FLAT_TLDS.len() {
+        let (mut name, mut packed) = (FLAT_TLDS[index].as_bytes(), 0);
+        while let [first, rest @ ..] = name {
+            (name, packed) = (rest, packed << 8 | *first as u32);
         }
+        assert!(slots[slot(packed)] == 0, "two names share a slot");
+        slots[slot(packed)] = packed;
         index += 1;
     }
-    packed
+    slots
 };
+
+const fn slot(packed: u32) -> usize {
+    (packed.wrapping_mul(0x9e37_79b3) >> 26) as usize
+}
 
 #[inline]
 fn is_flat(name: &[u8], tld_length: usize) -> bool {
     let Some(last) = name.last_chunk().filter(|_| tld_length <= 4) else { return false };
     let packed = u32::from_be_bytes(*last) & (u32::MAX >> (32 - 8 * tld_length));
-    FLAT_TLDS.iter().fold(false, |found, &flat| found | (flat == packed))
+    FLAT_TLD_SLOTS[slot(packed)] == packed
 }
 
 impl SuffixList {
@@ -70,7 +78,7 @@ impl SuffixList {
     }
 
     /// The prevailing rule for `name`, seeing only its labels from byte `from` on.
-    #[inline]
+    #[inline(always)]
     fn find(&self, name: Hostname<'_>, from: usize) -> Info {
         let labels = Labels { name, from, end: name.text.len() + 1 };
         match &self.0 {
@@ -91,18 +99,23 @@ impl SuffixList {
     }
 
     /// Where the public suffix starts, if the name can have one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn suffix_start(&self, name: Hostname<'_>, rules: Rules) -> Option<usize> {
         let (length, tld) = (name.text.len(), name.tld()?);
         if rules == Rules::Icann && self.0.is_none() && is_flat(name.text, tld.len()) {
             return Some(length - tld.len());
         }
+        Some(self.look_up(name, tld.len(), rules))
+    }
+
+    #[inline(always)]
+    fn look_up(&self, name: Hostname<'_>, tld_length: usize, rules: Rules) -> usize {
         let mut from = 0;
         loop {
             let info = self.find(name, from);
-            let start = length - info.len;
-            if rules == Rules::All || info.typ != Some(Type::Private) || info.len == tld.len() {
-                return Some(start);
+            let start = name.text.len() - info.len;
+            if rules == Rules::All || info.typ != Some(Type::Private) || info.len == tld_length {
+                return start;
             }
             // Hide the private rule's first label, so that a shorter rule prevails.
             from = start + 1;
@@ -110,7 +123,7 @@ impl SuffixList {
     }
 
     /// Where the registrable domain starts, if the name is longer than its suffix.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn domain_start(&self, name: Hostname<'_>, rules: Rules) -> Option<usize> {
         Some(name.label_start(self.suffix_start(name, rules)?.checked_sub(1)?))
     }

@@ -20,7 +20,7 @@ pub(crate) struct Surt {
 
 impl Surt {
     /// Appends the key. A relative reference, or a URL with a bad port, has none.
-    pub fn write(&mut self, url: Url<'_>, out: &mut Vec<u8>) -> Option<()> {
+    pub fn write(&mut self, url: &Url<'_>, out: &mut Vec<u8>) -> Option<()> {
         let path_start = if let Some(host) = url.host().filter(|host| !host.is_empty()) {
             self.host(host, out);
             write_port(url, out)?;
@@ -120,7 +120,7 @@ impl Surt {
     }
 }
 
-fn write_port(url: Url<'_>, out: &mut Vec<u8>) -> Option<()> {
+fn write_port(url: &Url<'_>, out: &mut Vec<u8>) -> Option<()> {
     let Some(port) = url.port().filter(|port| !port.is_empty()) else { return Some(()) };
     let is = |name: &str| url.scheme().unwrap_or(b"http").eq_ignore_ascii_case(name.as_bytes());
     match port_number(port)? {

@@ -23,7 +23,7 @@ fn problem(name: &'static str, at: usize) -> Verdict {
 }
 
 #[inline]
-pub(crate) fn first_problem(url: Url<'_>, kernel: Kernel) -> Option<Problem> {
+pub(crate) fn first_problem(url: &Url<'_>, kernel: Kernel) -> Option<Problem> {
     // With a scheme and no userinfo or port, splitting has put every `:` and `@` where it is legal.
     let cuts = url.cuts();
     let is_plain = (cuts.scheme_end > 0)
@@ -42,7 +42,7 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn url(self, url: Url<'_>) -> Verdict {
+    fn url(self, url: &Url<'_>) -> Verdict {
         let cuts = url.cuts();
         if let Some(userinfo) = cuts.range(Part::Userinfo) {
             self.bytes(userinfo, &NOT_IN_USERINFO)?;

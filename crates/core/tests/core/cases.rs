@@ -17,7 +17,7 @@ fn each_case_holds_at_every_position_of_a_block() {
         for kernel in Kernel::variants() {
             let tokenizer = Tokenizer::new().kernel(kernel).reading(reading);
             assert_eq!(parts(tokenizer.split(url)), case["want"], "{kernel:?}: {url}");
-            let cuts = tokenizer.split(url).cuts();
+            let cuts = *tokenizer.split(url).cuts();
             for shift in 1..=130 {
                 for after in ["", "\r", "\n", &format!("\r\n{}", "@:/?#%.".repeat(20))] {
                     let text = format!("{}\n{url}{after}", "?".repeat(shift));
@@ -35,7 +35,7 @@ fn each_case_holds_at_every_position_of_a_block() {
 
 #[test]
 fn the_cuts_are_those_of_the_diagram() {
-    let c = urlslice_core::split("https://kim:pw@example.com:8080/a/b?x=1#top").cuts();
+    let c = *urlslice_core::split("https://kim:pw@example.com:8080/a/b?x=1#top").cuts();
     let head = [c.scheme_end, c.authority_start, c.host_start, c.host_end, c.path_start];
     assert_eq!((head, [c.path_end, c.query_end, c.length]), ([5, 8, 15, 26, 31], [35, 39, 43]));
     assert!(!c.escaped);

@@ -12,7 +12,7 @@ use urlslice_parts::{Extractor, Field, Value};
 fn describe_with(extractor: Extractor, reading: Reading, fields: &str, url: &[u8]) -> String {
     let mut extractor = extractor.reading(reading);
     let url = Tokenizer::new().reading(reading).split(url);
-    let values = fields.split(',').map(|name| match extractor.get(&name.parse().unwrap(), url) {
+    let values = fields.split(',').map(|name| match extractor.get(&name.parse().unwrap(), &url) {
         Value::Null => "~".to_owned(),
         Value::Text(text) => String::from_utf8_lossy(text).into_owned(),
         Value::Integer(number) => number.to_string(),

@@ -6,7 +6,7 @@ fn resolve(base: &str, link: &str) -> Option<String> {
     let tokenizer = Tokenizer::new().reading(Reading::Reference);
     let (base, link) = (tokenizer.split(base.as_bytes()), tokenizer.split(link.as_bytes()));
     let mut out = Vec::new();
-    urlslice_parts::resolve(base, link, &mut out).then(|| String::from_utf8(out).unwrap())
+    urlslice_parts::resolve(&base, &link, &mut out).then(|| String::from_utf8(out).unwrap())
 }
 
 /// RFC 3986 section 5.4, as link and result. `@` stands for `http://a`.

@@ -44,7 +44,7 @@ fn validity_agrees_with_fluent_uri() {
         });
         let url = tokenizer.split(line);
         for extractor in &mut extractors {
-            assert_eq!(extractor.get(&Field::Valid, url), Value::Boolean(want), "{url:?}");
+            assert_eq!(extractor.get(&Field::Valid, &url), Value::Boolean(want), "{url:?}");
         }
     }
 }
@@ -78,10 +78,10 @@ fn normalising_is_idempotent_and_keeps_the_parts() {
         let tokenizer = Tokenizer::new().reading(reading);
         let mut extractor = Extractor::default().reading(reading);
         for url in text.split(|&byte| byte == b'\n').map(|line| tokenizer.split(line)) {
-            let once = extractor.get(&Field::Normalized, url).as_bytes().unwrap().to_vec();
+            let once = extractor.get(&Field::Normalized, &url).as_bytes().unwrap().to_vec();
             let normal = tokenizer.split(&once);
             assert_eq!(shape(normal), shape(url), "{url:?} became {normal:?}");
-            assert_eq!(extractor.get(&Field::Normalized, normal), Value::Text(&once), "{url:?}");
+            assert_eq!(extractor.get(&Field::Normalized, &normal), Value::Text(&once), "{url:?}");
         }
     }
 }
