@@ -233,7 +233,12 @@ impl<T, F: Fn(usize, Cuts) -> T> Iterator for Rows<'_, F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<T> {
-        let row = self.rows.next()?;
+        self.nth(0)
+    }
+
+    #[inline(always)]
+    fn nth(&mut self, skipped: usize) -> Option<T> {
+        let row = self.rows.nth(skipped)?;
         Some((self.make)(self.view.offset[row] as usize, self.view.cuts(row)))
     }
 

@@ -1,0 +1,129 @@
+use std::cell::OnceCell;
+
+use urlslice_core::{Columns, Reading, Url};
+
+use crate::records::Records;
+
+/// Consecutive rows of one input, already split. Methods that take a row panic if there is none.
+pub struct Block<'a> {
+    pub(crate) source: &'a str,
+    /// The input's text, then any values that had to be rewritten.
+    pub(crate) text: &'a [u8],
+    /// How much of `text` is the input's.
+    pub(crate) verbatim: usize,
+    /// Where `text` starts in the file, unless it was transcoded.
+    pub(crate) offset: Option<u64>,
+    pub(crate) columns: &'a Columns,
+    /// `None` for a plain list, in which every line is a URL.
+    pub(crate) records: Option<&'a Records>,
+    pub(crate) header: Option<&'a [u8]>,
+    pub(crate) reading: Reading,
+    /// Waits until earlier blocks are counted, so it is called only on demand.
+    pub(crate) count_lines_before: &'a dyn Fn() -> u64,
+    pub(crate) lines_before: OnceCell<u64>,
+    /// For a plain list with blank lines, the lines before each row.
+    pub(crate) row_lines: OnceCell<Vec<u64>>,
+}
+
+impl<'a> Block<'a> {
+    /// The number of rows.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty()
+    }
+
+    /// The input's name.
+    pub fn source(&self) -> &'a str {
+        self.source
+    }
+
+    /// The reading in which the URLs were split.
+    pub fn reading(&self) -> Reading {
+        self.reading
+    }
+
+    /// The buffer that [`columns`](Self::columns) point into.
+    pub fn text(&self) -> &'a [u8] {
+        self.text
+    }
+
+    /// The cuts of every row. A row without a URL has length 0.
+    pub fn columns(&self) -> &'a Columns {
+        self.columns
+    }
+
+    /// Whether a row has a URL. A malformed record has none.
+    #[inline]
+    pub fn has_url(&self, row: usize) -> bool {
+        self.records.is_none_or(|records| records.cells[row * records.width].range().is_some())
+    }
+
+    /// Each row's URL.
+    #[inline]
+    pub fn urls(&self) -> impl ExactSizeIterator<Item = Option<Url<'a>>> {
+        self.columns.rows(self.text).enumerate().map(|(row, url)| self.has_url(row).then_some(url))
+    }
+
+    /// A row's value in the kept column with this index, in the order of
+    /// [`Reader::keep`](crate::Reader::keep).
+    #[inline]
+    pub fn kept(&self, row: usize, index: usize) -> Option<&'a [u8]> {
+        let records = self.records?;
+        let cells = &records.cells[row * records.width..][1..records.width];
+        Some(&self.text[cells.get(index)?.range()?])
+    }
+
+    /// Where a row's URL starts in its file's decompressed text, if it stands there as it is.
+    #[inline]
+    pub fn offset(&self, row: usize) -> Option<u64> {
+        if let Some(&offset) = self.records.and_then(|records| records.offsets.get(row)) {
+            return offset;
+        }
+        let start = self.columns.offset()[row];
+        let is_verbatim = self.has_url(row) && (start as usize) < self.verbatim;
+        self.offset.filter(|_| is_verbatim).map(|offset| offset + u64::from(start))
+    }
+
+    /// The line on which a row starts, or its record's number in a binary format, from 1.
+    pub fn line(&self, row: usize) -> u64 {
+        let before_row = match self.records {
+            Some(records) => records.lines[row],
+            None if self.columns.line_count() == self.len() => row as u64,
+            None => self.row_lines.get_or_init(|| self.count_row_lines())[row],
+        };
+        self.lines_before.get_or_init(self.count_lines_before) + before_row + 1
+    }
+
+    /// A row's record as written, without its line end. Binary formats and WARC have none.
+    pub fn record(&self, row: usize) -> Option<&'a [u8]> {
+        if let Some(records) = self.records {
+            return Some(&self.text[records.raw.get(row)?.range()?]);
+        }
+        let (before, rest) = self.text.split_at(self.columns.offset()[row] as usize);
+        let start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let end = before.len() + memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+        Some(crate::format::without_line_end(&self.text[start..end]))
+    }
+
+    /// The line that names these rows' columns, if the input has one.
+    pub fn header(&self) -> Option<&'a [u8]> {
+        self.header
+    }
+
+    fn count_row_lines(&self) -> Vec<u64> {
+        let mut ends = memchr::memchr_iter(b'\n', self.text).peekable();
+        let mut lines = 0;
+        let lines_before = |&offset: &u32| {
+            while ends.next_if(|&end| end < offset as usize).is_some() {
+                lines += 1;
+            }
+            lines
+        };
+        self.columns.offset().iter().map(lines_before).collect()
+    }
+}

@@ -1,0 +1,82 @@
+//! The examples and the list of fields that end each help page.
+
+use std::fmt::Write;
+
+use urlslice_parts::{Field, SuffixList};
+
+pub const MAIN: &str = "\
+Examples:
+  urlslice fields -f host,path urls.txt
+  urlslice count -f domain --top 20 cdx-00000.gz
+  urlslice offsets urls.txt -o offsets.arrow
+
+Exit status: 0 done, 1 an input or output failed, 2 wrong usage.";
+
+pub const OFFSETS: &str = "\
+Columns: offset, scheme_end, authority_start, host_start, host_end, path_start, path_end,
+query_end, length, escaped.
+
+Examples:
+  urlslice offsets urls.txt -o offsets.arrow
+  urlslice offsets --with-url --to jsonl urls.txt";
+
+pub const FIELDS: &str = "\
+Examples:
+  urlslice fields -f url,domain,path,query links.csv -o links.parquet
+  urlslice fields -f resolved --base https://example.com/ --unique urls.txt
+  urlslice fields -f path --keep time,status access.log";
+
+pub const PARAMS: &str = "\
+Examples:
+  urlslice params urls.txt
+  urlslice params -f domain --column referrer access.log";
+
+pub const COUNT: &str = "\
+Examples:
+  urlslice count -f domain --top 20 cdx-00000.gz
+  urlslice count -f param:utm_source --column referrer access.log";
+
+pub const FILTER: &str = "\
+A table keeps its header. Where records are not lines (WARC, Parquet, Arrow), or with --to, the
+URLs are written. `urlslice fields --help` lists the fields.
+
+Examples:
+  urlslice filter --not-site @blocklist.txt --where extension=pdf urls.txt
+  urlslice filter --where 'path~^/blog/' --where '!query' access.log";
+
+pub const EXPLAIN: &str = "\
+Examples:
+  urlslice explain 'https://kim@www.example.co.uk:8080/a/b.pdf?q=caf%C3%A9#top'
+  urlslice explain --base https://example.com/a/b ../c";
+
+pub const BENCH: &str = "\
+It times splitting alone, on one thread, on up to 256 MiB of URLs in memory.
+
+Examples:
+  urlslice bench
+  urlslice bench --json urls.txt";
+
+pub const KERNELS: &str = "\
+Examples:
+  urlslice kernels";
+
+pub const COMPLETIONS: &str = "\
+Examples:
+  urlslice completions bash > urlslice.bash
+  urlslice completions zsh > _urlslice";
+
+pub const MAN: &str = "\
+Examples:
+  urlslice man > urlslice.1";
+
+pub fn with_fields(examples: &str) -> String {
+    let mut text = String::from("Fields:\n");
+    for info in Field::TABLE {
+        let _ = writeln!(text, "  {:18}{}", info.name, info.meaning.replace('`', ""));
+    }
+    text + "\n" + examples
+}
+
+pub fn version() -> String {
+    format!("{} (Public Suffix List from {})", env!("CARGO_PKG_VERSION"), SuffixList::BUILT_IN)
+}

@@ -1,0 +1,132 @@
+//! Flags that say what to read, and how.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use urlslice_batch::{Format, Input, Reader};
+use urlslice_core::{Kernel, Reading};
+
+use super::{one_of, reading};
+use crate::failure::Failure;
+
+const MAX_THREADS: i64 = 1024;
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct InputArgs {
+    /// Files to read, compressed or not; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The input's format [default: auto]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(formats()))]
+    from: Option<Detection>,
+    /// The column that holds the URL: a name, a number from 1, or a JSON path such as a.b
+    #[arg(long, value_name = "COLUMN")]
+    column: Option<String>,
+    /// How to read a URL that does not start with scheme:// [default: by format]
+    #[arg(long = "as", value_name = "READING", value_parser = reading())]
+    reading: Option<Reading>,
+    /// Skip this many lines at the start of each file
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    skip: u64,
+    /// Skip lines that start with this
+    #[arg(long, value_name = "PREFIX")]
+    comment: Option<String>,
+    /// Give a row of length 0 for each blank line of a list
+    #[arg(long)]
+    keep_blank: bool,
+    /// Stop at the first malformed record, instead of giving a row of nulls
+    #[arg(long)]
+    strict: bool,
+    /// The longest line or record to accept, at most 1 GiB
+    #[arg(long, value_name = "BYTES", default_value_t = 64 << 20)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=Reader::MAX_LINE_BYTES as u64))]
+    max_line_bytes: u64,
+
+    /// The number of workers [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", help_heading = "Running")]
+    #[arg(value_parser = clap::value_parser!(u16).range(0..=MAX_THREADS))]
+    threads: Option<u16>,
+    /// auto, scalar, sse2, avx2, avx512 or neon
+    #[arg(long, env = "URLSLICE_KERNEL", default_value = "auto", value_parser = kernel, help_heading = "Running")]
+    pub kernel: Kernel,
+    /// Show no progress, hints or warnings; errors remain
+    #[arg(short, long, help_heading = "Running")]
+    pub quiet: bool,
+}
+
+/// A format, or `None` for `auto`.
+type Detection = Option<Format>;
+
+fn formats() -> Vec<(&'static str, Detection)> {
+    [("auto", None)]
+        .into_iter()
+        .chain(Format::ALL.iter().map(|&(name, it)| (name, Some(it))))
+        .collect()
+}
+
+/// A variable that is set but empty counts as unset.
+fn kernel(name: &str) -> Result<Kernel, urlslice_core::Error> {
+    if name.is_empty() { Ok(Kernel::best()) } else { name.parse() }
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+impl InputArgs {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or(0, usize::from)
+    }
+
+    pub fn reader(&self) -> Reader {
+        let reader = (Reader::new().format(self.from.flatten()).reading(self.reading))
+            .skip(self.skip)
+            .comment(self.comment.clone().unwrap_or_default())
+            .keep_blank(self.keep_blank)
+            .strict(self.strict)
+            .max_line_bytes(self.max_line_bytes as usize)
+            .kernel(self.kernel)
+            .threads(self.threads());
+        self.column.iter().fold(reader, Reader::column)
+    }
+
+    /// The inputs, and their size if all are files. A mistyped name fails now, not hours later.
+    pub fn inputs(&self) -> Result<(Vec<Input>, Option<u64>), Failure> {
+        if self.files.is_empty() {
+            return Ok((vec![Input::stdin()], None));
+        }
+        if self.files.iter().filter(|path| is_stdin(path)).count() > 1 {
+            return Err(Failure::Usage("standard input (-) can be read only once".into()));
+        }
+        let (mut inputs, mut total) = (Vec::new(), Some(0));
+        for path in &self.files {
+            let metadata = (!is_stdin(path)).then(|| path.metadata()).transpose();
+            let metadata = metadata.map_err(|error| Failure::of_file(path.display(), &error))?;
+            if metadata.as_ref().is_some_and(|it| it.is_dir()) {
+                return Err(Failure::Data(format!("{}: this is a directory", path.display())));
+            }
+            let size = metadata.filter(|it| it.is_file()).map(|it| it.len());
+            total = total.zip(size).map(|(total, size)| total + size);
+            inputs.push(if is_stdin(path) { Input::stdin() } else { Input::path(path) });
+        }
+        Ok((inputs, total))
+    }
+
+    /// Whether `output` is a file that is also read, under any name.
+    pub fn includes(&self, output: &Path) -> bool {
+        use same_file::Handle;
+
+        // Opening a FIFO would block.
+        let of_file = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let reads_stdin = self.files.is_empty() || self.files.iter().any(|path| is_stdin(path));
+        let stdin = reads_stdin.then(Handle::stdin).and_then(Result::ok);
+        of_file(output).is_some_and(|output| {
+            self.files
+                .iter()
+                .filter_map(|path| of_file(path))
+                .chain(stdin)
+                .any(|input| input == output)
+        })
+    }
+}

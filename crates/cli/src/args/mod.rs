@@ -1,0 +1,166 @@
+//! The flags. Help, man page and completions are all made from them.
+
+mod help;
+mod input;
+mod meaning;
+mod output;
+
+use std::ffi::OsString;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+pub use input::InputArgs;
+pub use meaning::{MeaningArgs, TestArgs};
+pub use output::OutputArgs;
+use urlslice_columns::Plan;
+use urlslice_core::Reading;
+
+/// Finds the parts of URLs in bulk, and writes them as columns
+#[derive(Parser)]
+#[command(name = "urlslice", version = help::version(), after_help = help::MAIN, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write where each URL's parts meet, as columns
+    #[command(after_help = help::OFFSETS)]
+    Offsets {
+        /// Append the URL itself
+        #[arg(long)]
+        with_url: bool,
+        #[command(flatten)]
+        source: SourceArgs,
+        /// Offsets count bytes of the input, so this is refused with a reason
+        #[arg(long, hide = true)]
+        base: Option<String>,
+        #[command(flatten)]
+        input: InputArgs,
+        #[command(flatten)]
+        output: OutputArgs,
+    },
+    /// Write chosen fields of each URL
+    #[command(after_help = help::with_fields(help::FIELDS))]
+    Fields {
+        /// The fields to write, separated by commas
+        #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_values = Plan::DEFAULT_FIELDS)]
+        fields: Vec<String>,
+        /// Drop rows that repeat an earlier one; scheme and host are then in lower case
+        #[arg(short, long)]
+        unique: bool,
+        #[command(flatten)]
+        job: JobArgs,
+    },
+    /// Write one row for each query pair: line, key and value, decoded
+    #[command(after_help = help::PARAMS)]
+    Params {
+        /// Fields to put in front, separated by commas
+        #[arg(short, long, value_name = "LIST", value_delimiter = ',')]
+        fields: Vec<String>,
+        #[command(flatten)]
+        source: SourceArgs,
+        #[command(flatten)]
+        job: JobArgs,
+    },
+    /// Count the distinct values of fields, the most frequent first
+    #[command(after_help = help::with_fields(help::COUNT))]
+    Count {
+        /// The fields to count by, separated by commas
+        #[arg(short, long, value_name = "LIST", value_delimiter = ',', required = true)]
+        fields: Vec<String>,
+        /// Write only the first N rows
+        #[arg(long, value_name = "N")]
+        top: Option<usize>,
+        #[command(flatten)]
+        job: JobArgs,
+    },
+    /// Write the input lines whose URL passes every test
+    #[command(after_help = help::FILTER)]
+    Filter {
+        #[command(flatten)]
+        job: JobArgs,
+    },
+    /// Draw one URL with its parts labelled, and list its fields
+    #[command(after_help = help::EXPLAIN)]
+    Explain {
+        /// The URL, in quotes
+        url: OsString,
+        /// How to read a URL that does not start with scheme:// [default: web, or with a base reference]
+        #[arg(long = "as", value_name = "READING", value_parser = reading())]
+        reading: Option<Reading>,
+        #[command(flatten)]
+        meaning: MeaningArgs,
+    },
+    /// Time each kernel against the scalar path, on your files or on a generated sample
+    #[command(after_help = help::BENCH)]
+    Bench {
+        /// Write one JSON object for each kernel
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        input: InputArgs,
+    },
+    /// List the kernels that this CPU can run, the best first
+    #[command(after_help = help::KERNELS)]
+    Kernels,
+    /// Write a shell's completion script
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man page
+    #[command(after_help = help::MAN)]
+    Man,
+}
+
+/// What the commands that derive fields have in common.
+#[derive(Args)]
+pub struct JobArgs {
+    /// Resolve each link against its row's value in this column, or else against --base
+    #[arg(long, value_name = "COLUMN", help_heading = "Meaning")]
+    pub base_column: Option<String>,
+    #[command(flatten)]
+    pub meaning: MeaningArgs,
+    #[command(flatten)]
+    pub tests: TestArgs,
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Args)]
+pub struct SourceArgs {
+    /// Put the file's name first, even with one input
+    #[arg(long, overrides_with = "no_source")]
+    with_source: bool,
+    /// Leave the file's name out, even with several inputs
+    #[arg(long)]
+    no_source: bool,
+}
+
+impl SourceArgs {
+    pub fn is_wanted(&self, input: &InputArgs) -> bool {
+        self.with_source || (!self.no_source && input.files.len() > 1)
+    }
+}
+
+/// Takes one of these names, which also appear in help and completions.
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: Vec<(&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(move |given| {
+        choices.iter().find(|(name, _)| *name == given).map(|&(_, it)| it).ok_or("no such choice")
+    })
+}
+
+fn reading() -> impl TypedValueParser<Value = Reading> {
+    one_of(vec![
+        ("web", Reading::Web),
+        ("reference", Reading::Reference),
+        ("target", Reading::Target),
+    ])
+}

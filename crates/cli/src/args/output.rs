@@ -1,0 +1,57 @@
+//! Flags that say what to write, and where.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use urlslice_columns::{Compression, Output, OutputFormat};
+
+use super::one_of;
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Write this file, whole or not at all; .gz and .zst compress text
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// The output's format [default: by the extension of -o, else tsv]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(OutputFormat::ALL.to_vec()))]
+    pub to: Option<OutputFormat>,
+    /// Append these columns of a table, index or log, separated by commas
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    pub keep: Vec<String>,
+    /// Write a header [default: in CSV, and in TSV of several columns]
+    #[arg(long, overrides_with = "no_header")]
+    header: bool,
+    /// Write no header
+    #[arg(long)]
+    no_header: bool,
+    /// What stands for an absent value in TSV, CSV and lines [default: nothing]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    null: Option<String>,
+    /// Put no ' before CSV cells that a spreadsheet would run as formulas
+    #[arg(long)]
+    no_formula_guard: bool,
+    /// Tell rows, malformed records, throughput and kernel at the end
+    #[arg(long, help_heading = "Running")]
+    pub stats: bool,
+}
+
+impl OutputArgs {
+    /// `None` is standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    /// The format that `--to` or the extension names.
+    pub fn named_format(&self) -> Option<OutputFormat> {
+        self.to.or_else(|| OutputFormat::of_path(self.path()?))
+    }
+
+    pub fn output(&self, format: OutputFormat) -> Output {
+        Output::new(format)
+            .compression(self.path().and_then(Compression::of_path))
+            .header((self.header || self.no_header).then_some(self.header))
+            .null(self.null.clone().unwrap_or_default())
+            .formula_guard(!self.no_formula_guard)
+    }
+}

@@ -1,0 +1,133 @@
+//! Where the output goes. A file appears whole or not at all.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempPath;
+
+/// Linux's limit.
+const MAX_LINKS: usize = 40;
+
+/// The file that is being written. Dropping it deletes it, and so does a signal.
+static UNFINISHED: Mutex<Option<TempPath>> = Mutex::new(None);
+
+fn unfinished() -> MutexGuard<'static, Option<TempPath>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub struct Destination {
+    sink: Box<dyn Write + Send>,
+    /// The name that the unfinished file gets in the end.
+    target: Option<PathBuf>,
+    pub is_terminal: bool,
+}
+
+impl Destination {
+    pub fn open(path: Option<&Path>) -> io::Result<Self> {
+        let Some(mut path) = path.map(Path::to_owned) else {
+            return Ok(Self::direct(io::stdout()));
+        };
+        // Links are followed by hand, since the last may dangle, or stand for an open descriptor.
+        for _ in 0..MAX_LINKS {
+            if ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
+                .iter()
+                .any(|it| path == Path::new(it))
+            {
+                return Ok(Self::direct(io::stdout()));
+            }
+            if path.starts_with("/dev/fd") || path.starts_with("/proc") {
+                return Ok(Self::direct(OpenOptions::new().append(true).open(path)?));
+            }
+            let Ok(link) = fs::read_link(&path) else { break };
+            path = folder_of(&path).join(link);
+        }
+        let permissions = match fs::metadata(&path) {
+            Ok(earlier) => {
+                // Renaming would replace even a file that its owner has made read-only.
+                let file = OpenOptions::new().write(true).open(&path)?;
+                if !earlier.is_file() {
+                    return Ok(Self::direct(file));
+                }
+                Some(earlier.permissions())
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+
+        delete_on_signal()?;
+        let mut unfinished = unfinished();
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".urlslice-").suffix(".tmp");
+        let (file, temporary) =
+            builder.make_in(folder_of(&path), |it| File::create_new(it))?.into_parts();
+        permissions.map(|permissions| file.set_permissions(permissions)).transpose()?;
+        *unfinished = Some(temporary);
+        Ok(Self { sink: Box::new(file), target: Some(path), is_terminal: false })
+    }
+
+    fn direct(sink: impl Write + IsTerminal + Send + 'static) -> Self {
+        Self { is_terminal: sink.is_terminal(), sink: Box::new(sink), target: None }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.sink.flush()?;
+        self.sink = Box::new(io::sink());
+        let mut unfinished = unfinished();
+        match (unfinished.take(), &self.target) {
+            (Some(temporary), Some(target)) => temporary.persist(target).map_err(|it| it.error),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.sink.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}
+
+impl Drop for Destination {
+    fn drop(&mut self) {
+        // Windows deletes no file that is open.
+        self.sink = Box::new(io::sink());
+        unfinished().take();
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// SIGHUP is left alone, since a handler would undo `nohup`.
+#[cfg(unix)]
+fn delete_on_signal() -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+
+    // With SIGXFSZ handled, passing `ulimit -f` is an ordinary failed write.
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    std::thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+            // The lock is held to the end, so that the run cannot finish meanwhile.
+            let mut unfinished = unfinished();
+            unfinished.take();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
+}
+
+#[cfg(windows)]
+fn delete_on_signal() -> io::Result<()> {
+    let handler = || {
+        let mut unfinished = unfinished();
+        unfinished.take();
+        std::process::exit(130)
+    };
+    ctrlc::set_handler(handler).map_err(io::Error::other)
+}

@@ -1,0 +1,74 @@
+//! Messages and exit codes.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::process::ExitCode;
+use std::sync::Mutex;
+
+/// Why a command ends early.
+pub enum Failure {
+    /// Exit status 2.
+    Usage(String),
+    /// An input or output failed: exit status 1.
+    Data(String),
+    /// The reader has seen enough: exit status 0.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn of_file(name: impl Display, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Data(format!("{name}: {error}")),
+        }
+    }
+}
+
+/// A bare I/O error is one of standard output.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::of_file("standard output", &error)
+    }
+}
+
+impl From<urlslice_columns::Error> for Failure {
+    fn from(error: urlslice_columns::Error) -> Self {
+        match error {
+            urlslice_columns::Error::Usage(cause) => Self::Usage(cause),
+            error => Self::Data(error.to_string()),
+        }
+    }
+}
+
+/// Writes a line to standard error. File names and cells may hold bytes that steer a terminal.
+pub fn tell(message: impl Display) {
+    let mut line = String::from("urlslice: ");
+    for character in message.to_string().chars() {
+        match character {
+            '\n' => line.push('\n'),
+            _ if character.is_control() => line.extend(character.escape_default()),
+            _ => line.push(character),
+        }
+    }
+    // If this fails, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub fn exit_code(run: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
+    // The Parquet and Arrow readers turn their libraries' panics into errors, so a panic is
+    // reported only if it gets this far.
+    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+    panic::set_hook(Box::new(|info| drop(LAST_PANIC.lock().map(|mut it| *it = info.to_string()))));
+    let (message, code) = match panic::catch_unwind(AssertUnwindSafe(run)) {
+        Ok(Ok(()) | Err(Failure::ClosedPipe)) => return ExitCode::SUCCESS,
+        Ok(Err(Failure::Data(message))) => (message, 1),
+        Ok(Err(Failure::Usage(message))) => (message, 2),
+        Err(_) => {
+            let place = LAST_PANIC.lock().map(|it| it.clone()).unwrap_or_default();
+            (format!("this is a bug; please report it: {place}"), 101)
+        }
+    };
+    tell(message);
+    ExitCode::from(code)
+}
