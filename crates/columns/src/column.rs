@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use crate::Error;
 
@@ -10,6 +11,9 @@ pub(crate) const MAX_COLUMN_BYTES: usize = i32::MAX as usize;
 
 /// No field is ever negative, so this stands for null among numbers.
 pub(crate) const NULL_NUMBER: i32 = -1;
+
+/// Nearly all cuts are below this.
+const SMALL_NUMBERS: i32 = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Type {
@@ -51,6 +55,16 @@ impl Span {
             start: range.start as u32,
             length_and_null: (range.end - range.start) as u32,
         })
+    }
+
+    /// Masks instead of branching, since presence is unpredictable.
+    #[inline(always)]
+    pub fn when(is_present: bool, start: u32, length: u32) -> Self {
+        let mask = u32::from(is_present).wrapping_neg();
+        Self {
+            start: start & mask,
+            length_and_null: length & mask | Self::NULL.length_and_null & !mask,
+        }
     }
 
     #[inline(always)]
@@ -166,6 +180,20 @@ impl<'a> Texts<'a> {
         Texts { buffer: buffer.into(), spans }
     }
 
+    /// Points into a table of digits, so that nothing is formatted.
+    fn of_small_numbers(numbers: &[i32]) -> Texts<'static> {
+        static DIGITS: LazyLock<String> =
+            LazyLock::new(|| (0..SMALL_NUMBERS).map(|it| format!("{it:4}")).collect());
+        let span = |&number: &i32| {
+            let digits =
+                1 + usize::from(number > 9) + usize::from(number > 99) + usize::from(number > 999);
+            Span::new(
+                usize::try_from(number).ok().map(|number| 4 * number + 4 - digits..4 * number + 4),
+            )
+        };
+        Texts::borrowing(DIGITS.as_bytes(), numbers.iter().map(span).collect())
+    }
+
     fn of_numbers<N: itoa::Integer + Default + Ord>(numbers: &[N]) -> Texts<'static> {
         let (mut column, mut digits) =
             (TextsBuilder::with_rows(numbers.len()), itoa::Buffer::new());
@@ -217,6 +245,9 @@ impl<'a> Column<'a> {
     pub fn into_texts(self) -> Texts<'a> {
         match self {
             Self::Text(texts) => texts,
+            Self::Int32(numbers) if numbers.iter().max() < Some(&SMALL_NUMBERS) => {
+                Texts::of_small_numbers(&numbers)
+            }
             Self::Int32(numbers) => Texts::of_numbers(&numbers),
             Self::Int64(numbers) => Texts::of_numbers(&numbers),
         }

@@ -9,7 +9,7 @@ use crate::column::{Column, NULL_NUMBER, Span, Texts, TextsBuilder};
 use crate::output::escape;
 use crate::plan::{Content, Heading, Shape};
 use crate::table::Table;
-use crate::{Error, Plan};
+use crate::{Error, Plan, spans};
 
 /// Split URLs in one buffer. A null one is split as if it were empty.
 pub(crate) struct Urls<'a> {
@@ -157,24 +157,13 @@ impl<'a> Rows<'a> {
     }
 
     fn of_urls(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
-        let column = if let Some(part) = field.part() {
-            self.slices(urls, urls.columns.ranges(part).map(Span::new))
-        } else if *field == Field::Url {
-            let whole = |(&start, &length): (&u32, &u32)| {
-                Span::new(Some(start as usize..start as usize + length as usize))
-            };
-            self.slices(urls, urls.columns.offset().iter().zip(urls.columns.length()).map(whole))
-        } else {
-            self.derive(field, urls)?
+        let slices = |spans| self.only_selected(Column::Text(Texts::borrowing(urls.text, spans)));
+        let column = match field.part() {
+            Some(part) => slices(spans::of_part(urls.columns, part)),
+            None if *field == Field::Url => slices(spans::of_urls(urls.columns)),
+            None => self.derive(field, urls)?,
         };
         Ok(self.with_nulls(column, urls))
-    }
-
-    #[inline(always)]
-    fn slices(&self, urls: &Urls<'a>, all: impl ExactSizeIterator<Item = Span>) -> Column<'a> {
-        let mut spans = vec![Span::NULL; all.len()];
-        spans.iter_mut().zip(all).for_each(|(slot, span)| *slot = span);
-        self.only_selected(Column::Text(Texts::borrowing(urls.text, spans)))
     }
 
     fn derive(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {

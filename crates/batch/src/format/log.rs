@@ -71,8 +71,35 @@ pub(super) fn hex_byte(digits: &[u8]) -> Option<u8> {
 }
 
 /// The method, target and protocol of a request line. Noise from scanners has none of them.
-#[inline]
+#[inline(always)]
 pub(super) fn request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
+    match request {
+        [
+            b'G',
+            b'E',
+            b'T',
+            b' ',
+            b'/',
+            ..,
+            b'!'..=0xff,
+            b' ',
+            b'H',
+            b'T',
+            b'T',
+            b'P',
+            b'/',
+            b'0'..=b'9',
+            b'.',
+            b'0'..=b'9',
+        ] => {
+            let protocol = request.len() - 8;
+            [&request[..3], &request[4..protocol - 1], &request[protocol..]].map(Some)
+        }
+        _ => any_request_parts(request),
+    }
+}
+
+fn any_request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
     let in_method = |byte: &u8| byte.is_ascii_alphabetic() || matches!(byte, b'-' | b'_');
     let (method, rest) =
         request.split_at(request.iter().take_while(|byte| in_method(byte)).count());

@@ -10,6 +10,7 @@ mod proxy;
 mod table;
 mod w3c;
 mod warc;
+mod wat;
 
 use std::fmt;
 use std::str::FromStr;

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::json::{Members, text_of};
+use super::wat::Wat;
 use super::{trim, wanted, without_line_end};
 use crate::Reader;
 use crate::records::{RecordSource, Records};
@@ -12,7 +12,8 @@ use crate::source::Stream;
 const CAPTURES: [&str; 4] = ["response", "resource", "revisit", "conversion"];
 
 /// The headers that are always read. The wanted ones follow them.
-const FRAMING: [&str; 3] = ["WARC-Type", "Content-Length", "Content-Type"];
+const FRAMING: [&str; 4] = ["WARC-Type", "Content-Length", "Content-Type", "WARC-Target-URI"];
+const TARGET: usize = 3;
 const URL: usize = FRAMING.len();
 
 pub(crate) struct Warc {
@@ -20,7 +21,7 @@ pub(crate) struct Warc {
     headers: Vec<Header>,
     /// Where the URL's header value is in the file, unless it is folded over lines.
     url_offset: Option<u64>,
-    described_type: Members,
+    wat: Wat,
     max_bytes: usize,
     buffer: Vec<u8>,
 }
@@ -34,7 +35,7 @@ fn invalid(cause: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, cause.into())
 }
 
-fn is_capture(record_type: &[u8]) -> bool {
+pub(super) fn is_capture(record_type: &[u8]) -> bool {
     CAPTURES.iter().any(|capture| capture.as_bytes().eq_ignore_ascii_case(record_type))
 }
 
@@ -50,7 +51,7 @@ impl Warc {
             stream,
             headers: names.map(|name| Header { name: name.into(), value: Vec::new() }).collect(),
             url_offset: None,
-            described_type: Members::new(["Envelope.WARC-Header-Metadata.WARC-Type"].into_iter()),
+            wat: Wat::new(),
             max_bytes: options.max_line_bytes,
             buffer: Vec::new(),
         }
@@ -143,10 +144,7 @@ impl Warc {
             self.check_length(length)?;
             self.buffer.clear();
             (&mut self.stream).take(length).read_to_end(&mut self.buffer)?;
-            // Metadata that is not a WAT's describes no capture, whether or not it is good JSON.
-            let _ = self.described_type.for_each(&self.buffer, &mut |_, value| {
-                gives_row = text_of(value).is_some_and(|described| is_capture(&described));
-            });
+            gives_row = self.wat.starts_capture(&self.headers[TARGET].value, &self.buffer);
         }
         while self.stream.position < end {
             let available = self.stream.fill_buf()?.len() as u64;

@@ -151,7 +151,7 @@ impl<'a> Encoder<'a> {
         for start in (0..rows).step_by(ROWS_PER_GUESS) {
             let (rows, mark) = (start..rows.min(start + ROWS_PER_GUESS), out.len());
             if may_guess {
-                out = write_unescaped(&columns, rows.clone(), out);
+                write_unescaped(&columns, rows.clone(), &mut out);
                 // If the only special bytes are those after each cell, the guess was right.
                 let cells = rows.len() * columns.len();
                 if self.special.is_none_or(|set| self.kernel.count(set, &out[mark..]) == cells) {
@@ -227,17 +227,14 @@ impl<'a> Encoder<'a> {
     }
 }
 
-/// Owns `out` for the loop, so that its length can stay in a register.
-#[inline(never)]
-fn write_unescaped(columns: &[Cells<'_>], rows: Range<usize>, mut out: Vec<u8>) -> Vec<u8> {
-    let Some((&(last_buffer, last_spans), others)) = columns.split_last() else { return out };
+fn write_unescaped(columns: &[Cells<'_>], rows: Range<usize>, out: &mut Vec<u8>) {
+    let Some((&(last_buffer, last_spans), others)) = columns.split_last() else { return };
     for row in rows {
         for &(buffer, spans) in others {
-            spans[row].append_to(buffer, &mut out);
+            spans[row].append_to(buffer, out);
             out.push(b'\t');
         }
-        last_spans[row].append_to(last_buffer, &mut out);
+        last_spans[row].append_to(last_buffer, out);
         out.push(b'\n');
     }
-    out
 }

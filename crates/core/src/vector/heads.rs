@@ -89,10 +89,11 @@ impl Probes {
     ) -> usize {
         let offsets = &*tile_mut(&mut columns.offset, rows.start);
         let reach = Reach::new(text);
-        for group in 0..rows.len().min(TILE).div_ceil(MAX_LANES) {
-            for row in group * MAX_LANES..(group + 1) * MAX_LANES {
-                let bytes = reach.get(offsets[row]).unwrap_or(&[0; 8]);
-                self.first_words[row] = bytemuck::cast(*bytes);
+        let words = self.first_words.as_chunks_mut::<MAX_LANES>().0.iter_mut();
+        let groups = words.zip(offsets.as_chunks::<MAX_LANES>().0);
+        for (words, offsets) in groups.take(rows.len().div_ceil(MAX_LANES)) {
+            for (word, &offset) in words.iter_mut().zip(offsets) {
+                *word = bytemuck::cast(*reach.get(offset).unwrap_or(&[0; 8]));
             }
         }
 
