@@ -121,3 +121,20 @@ fn a_million_pieces_in_one_url_take_linear_time() {
     assert_eq!(describe("hostname", &format!("//{}", "é".repeat(MILLION))), "~");
     assert_eq!(describe("surt", &format!("//a/%{}41", "25".repeat(MILLION))), "a)/a");
 }
+
+#[test]
+fn ordinary_urls_allocate_nothing_once_the_buffers_have_grown() {
+    let text = [Shape::Crawl.lines(2000, 1), Shape::QueryHeavy.lines(500, 1)].concat();
+    let names = Field::TABLE.iter().map(|info| info.name.replace(":N", ":1").replace("KEY", "q"));
+    let (mut columns, mut extractor) = (urlslice_core::Columns::new(), Extractor::default());
+    for field in names.map(|name| name.parse::<Field>().unwrap()) {
+        let mut pass = || {
+            Tokenizer::new().split_lines(&text, &mut columns).unwrap();
+            for url in columns.rows(&text) {
+                std::hint::black_box(extractor.get(&field, &url));
+            }
+        };
+        pass();
+        assert_eq!(allocation_counter::measure(pass).count_total, 0, "{field}");
+    }
+}

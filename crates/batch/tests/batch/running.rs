@@ -1,0 +1,121 @@
+use std::io::Write;
+use std::ops::ControlFlow::{Break, Continue};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use rayon::prelude::*;
+use urlslice_batch::{ErrorKind, Input, Monitor, Reader};
+use urlslice_datasets::Shape;
+
+use crate::{collect, rows_of};
+
+fn crawl(lines: usize) -> Input {
+    Input::bytes("crawl", Shape::Crawl.lines(lines, 1))
+}
+
+fn small_blocks() -> Reader {
+    Reader::new().threads(3).block_bytes(500)
+}
+
+#[test]
+fn many_inputs_stay_in_order() {
+    let text = |file: usize| {
+        (0..file * 70 % 500).map(|row| format!("a.com/{file}/{row}\n")).collect::<String>()
+    };
+    let (rows, _) = collect(&small_blocks(), (0..30).map(|file| Input::bytes("part", text(file))));
+    let got: String = rows.iter().map(|row| format!("{}\n", row.cells)).collect();
+    assert!(got == (0..30).map(text).collect::<String>());
+}
+
+#[test]
+fn one_bad_file_ends_the_run_after_those_before_it() {
+    let (rows, outcome) =
+        collect(&small_blocks(), [crawl(300), Input::path("no/such.txt"), crawl(300)]);
+    let error = outcome.unwrap_err();
+    assert_eq!((rows.len(), error.input()), (300, "no/such.txt"));
+    assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
+}
+
+/// Each line is sent only once the one before has come out.
+#[test]
+fn rows_of_a_slow_pipe_do_not_wait_and_a_stop_does_not_either() {
+    let (pipe, mut writer) = std::io::pipe().unwrap();
+    writeln!(writer, "a.com/1").unwrap();
+    let summary =
+        Reader::new().run([Input::reader("pipe", pipe)], rows_of, |rows| match rows.last() {
+            Some(row) if row.line == 4 => Break(()),
+            Some(row) => Continue(writeln!(writer, "a.com/{}", row.line + 1).unwrap()),
+            None => Continue(()),
+        });
+    assert_eq!(summary.unwrap().rows, 4);
+}
+
+#[test]
+fn a_monitor_stops_a_run_that_waits_for_input() {
+    let ((pipe, _writer), monitor) = (std::io::pipe().unwrap(), Monitor::default());
+    let reader = Reader::new().monitor(monitor.clone());
+    let run = std::thread::spawn(move || collect(&reader, [Input::reader("pipe", pipe)]));
+    std::thread::sleep(Duration::from_millis(50));
+    monitor.stop();
+    assert_eq!(run.join().unwrap().1.unwrap(), 0);
+}
+
+#[test]
+fn a_panic_in_either_closure_reaches_the_caller() {
+    for (in_map, threads) in [(true, 1), (true, 4), (false, 1), (false, 4)] {
+        let blow = |is_here: bool, line: u64| assert!(!is_here || line < 900, "on purpose");
+        let map = |block: &urlslice_batch::Block<'_>| {
+            let line = if block.is_empty() { 0 } else { block.line(0) };
+            blow(in_map, line);
+            line
+        };
+        let run = || {
+            small_blocks()
+                .threads(threads)
+                .run([crawl(5000)], map, |line| Continue(blow(!in_map, line)))
+        };
+        let panic = catch_unwind(AssertUnwindSafe(run)).unwrap_err();
+        assert_eq!(panic.downcast_ref::<&str>(), Some(&"on purpose"));
+    }
+}
+
+#[test]
+fn a_stalled_consumer_holds_the_workers_back() {
+    let mapped = AtomicUsize::new(0);
+    let stall = |_| {
+        std::thread::sleep(Duration::from_millis(200));
+        Break(())
+    };
+    small_blocks().run([crawl(50_000)], |_| mapped.fetch_add(1, SeqCst), stall).unwrap();
+    assert!((1..=16).contains(&mapped.into_inner()));
+}
+
+#[test]
+fn the_callers_pool_does_the_work_even_if_a_closure_uses_it_too() {
+    let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap());
+    let (sender, receiver) = mpsc::channel();
+    let map = |block: &urlslice_batch::Block<'_>| {
+        assert!(pool.current_thread_index().is_some());
+        (0..block.len()).into_par_iter().count()
+    };
+    let reader = small_blocks().threads(5).pool(pool.clone());
+    reader.run([crawl(5000)], map, |rows| Continue(sender.send(rows).unwrap())).unwrap();
+    assert_eq!(receiver.try_iter().sum::<usize>(), 5000);
+}
+
+#[test]
+fn a_file_that_shrinks_is_an_error_and_one_that_grows_is_read_to_its_first_length() {
+    let text = Shape::Crawl.lines(20_000, 1);
+    let read = |change: fn(&std::fs::File)| {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(&text).unwrap();
+        let reader = Reader::new().threads(1).block_bytes(100_000);
+        reader.run([Input::path(file.path())], |_| (), |()| Continue(change(file.as_file())))
+    };
+    let error = read(|file| file.set_len(150_000).unwrap()).unwrap_err();
+    assert!(error.to_string().ends_with("the file shrank while it was read"), "{error}");
+    assert_eq!(read(|mut file| file.write_all(b"a.com/new\n").unwrap()).unwrap().rows, 20_000);
+}

@@ -1,0 +1,84 @@
+use urlslice_batch::{Format, Reader};
+
+use crate::{cells, read_as, refusal, urls};
+
+const A: &str = "https://a.com/?x=1,2";
+const B: &str = "http://b.org/";
+
+#[test]
+fn ordinary_variants_of_a_table_give_the_same_urls() {
+    for text in [
+        format!("id,url\n1,\"{A}\"\n2,{B}\n"),
+        format!("\u{feff}ID,URL\r\n1,\"{A}\"\r\n2,{B}"),
+        format!("id;Link\n1;{A}\n;\n2;{B}\n"),
+        format!("id\thref\n1\t{A}\n\n2\t{B}\n"),
+        format!("id|uri\n1|{A}\n2|{B}\n"),
+        format!("id, url\n1, \"{A}\"\n2, {B}\n"),
+        format!("Links of March\n\nid,url\n1,\"{A}\"\n2,{B}\n"),
+        format!("sep=;\nid;url\n1;{A}\n2;{B}\n"),
+        format!("# feed\n# id,url\n\"1\",\"{A}\"\n# more\n\"2\",\"{B}\"\n"),
+        format!("domain,url\nc.com,\"{A}\"\nd.com,{B}\n"),
+        format!("id,address\n1,\"{A}\"\n2,{B}\n"),
+        format!("1,\"{A}\"\n2,{B}\n"),
+        format!("note,url\n\"two\n\"\"lines\"\"\",\"{A}\"\n5\" disk,{B}\n"),
+        format!("id,url\n1,\"{A}\"\nid,url\n2,{B}\n"),
+        format!("{A}\n{B}\n"),
+    ] {
+        for name in ["input", "input.CSV.gz"] {
+            assert_eq!(cells(&Reader::new(), name, &text), [A, B], "{name}: {text}");
+        }
+    }
+}
+
+#[test]
+fn columns_are_chosen_and_kept_by_name_or_number() {
+    let text = "page,url,note\na.com,b.com,\"say \"\"hi\"\"\"\n";
+    assert_eq!(
+        cells(&Reader::new().column("PAGE").keep(["note", "2"]), "t", text),
+        ["a.com|say \"hi\"|b.com"]
+    );
+    assert_eq!(
+        refusal(&Reader::new().column("ref"), "t", text),
+        "t: there is no column 'ref'; there are: page, url, note"
+    );
+}
+
+#[test]
+fn what_is_ambiguous_names_the_flag_that_settles_it() {
+    let text = "http://a.com/,200\nhttp://b.com/,404\n";
+    assert!(refusal(&Reader::new(), "t", text).ends_with("pass --from csv or --from lines"));
+    assert_eq!(
+        cells(&Reader::new().format(Format::Csv), "t", text),
+        ["http://a.com/", "http://b.com/"]
+    );
+    assert!(refusal(&Reader::new(), "t.csv", "from,to\na.com,b.com\n").contains("--column"));
+    assert_eq!(urls("http://a.com/1,2\nhttp://b.com/\n"), ["http://a.com/1,2", "http://b.com/"]);
+}
+
+#[test]
+fn a_short_row_is_null_and_counted_or_with_strict_an_error() {
+    let text = "id,url\n1,a.com\n2\n3,\n4,b.com\n";
+    let (rows, malformed) = read_as(&Reader::new(), "t", text);
+    let rows: Vec<_> = rows.iter().map(|row| (row.line, &*row.cells)).collect();
+    assert_eq!((rows, malformed), (vec![(2, "a.com"), (3, "~"), (4, "~"), (5, "b.com")], Ok(1)));
+    assert_eq!(
+        refusal(&Reader::new().strict(true), "t", text),
+        "t: line 3: the row ends before the URL's column"
+    );
+}
+
+#[test]
+fn an_unclosed_quote_swallows_no_rows_in_silence() {
+    let text = "url,note\na.com,ok\nb.com,\"open\nc.com,lost\n";
+    assert_eq!(refusal(&Reader::new(), "t", text), "t: line 3: a quote is never closed");
+    assert!(
+        refusal(&Reader::new().max_line_bytes(15), "t", text)
+            .starts_with("t: line 3: a quote may not")
+    );
+}
+
+#[test]
+fn only_a_url_that_stands_in_the_file_has_an_offset() {
+    let (rows, _) = read_as(&Reader::new(), "t", "id,url\n1,\"a.com\"\n2,\"b.com/\"\"x\"\n");
+    assert_eq!([rows[0].offset, rows[1].offset], [Some(10), None]);
+}

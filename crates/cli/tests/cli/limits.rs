@@ -1,0 +1,103 @@
+//! Hostile input, with the heap capped at 400 MiB.
+
+use std::fs;
+
+use crate::{Folder, Outcome};
+
+fn capped(folder: &Folder, script: &str) -> Outcome {
+    folder.shell(&format!(
+        "ulimit -d {}; {}",
+        400 << 10,
+        script.replace("URLSLICE", "urlslice fields -f host -j 2")
+    ))
+}
+
+#[test]
+fn a_record_without_end_is_refused() {
+    let folder = Folder::new();
+    for (start, flags, telling) in [
+        ("", "", "line 1: the line is longer than 67108864 bytes"),
+        (r#"url,note\na.com,"open\n"#, "", "line 2: a quote may not be closed"),
+        (r"WARC/1.0\r\nWARC-Type: ", "", "record 1: a header or WAT record is longer"),
+        (r#"{"url":"#, "--from jsonl", "line 1: the line is longer"),
+    ] {
+        let script = format!(
+            "{{ printf '{start}'; tr '\\0' a </dev/zero; }} 2>/dev/null | URLSLICE {flags}"
+        );
+        capped(&folder, &script).ends(1, telling);
+    }
+}
+
+#[test]
+fn a_bomb_streams_or_is_refused() {
+    let folder = Folder::new();
+    for (name, byte) in [("blank", b'\n'), ("line", b'a')] {
+        fs::write(
+            folder.path(name),
+            zstd::encode_all(&vec![byte; 1 << 20][..], 1).unwrap().repeat(600),
+        )
+        .unwrap();
+    }
+    assert_eq!(capped(&folder, "URLSLICE blank").ok(), "");
+    capped(&folder, "URLSLICE line").ends(1, "line: line 1: the line is longer");
+
+    fs::write(folder.path("window"), [0x28, 0xb5, 0x2f, 0xfd, 0, 21 << 3, 1, 0, 0]).unwrap();
+    capped(&folder, "URLSLICE window").ends(1, "window is over the limit");
+}
+
+#[test]
+fn a_false_content_length_is_not_allocated() {
+    let folder = Folder::new();
+    for kind in ["response", "metadata\r\nContent-Type: application/json"] {
+        fs::write(
+            folder.path("w"),
+            format!("WARC/1.0\r\nWARC-Type: {kind}\r\nContent-Length: 99999999999\r\n\r\n{{}}"),
+        )
+        .unwrap();
+        capped(&folder, "URLSLICE w").ends(1, "w: record 1: ");
+    }
+}
+
+#[test]
+fn deeply_nested_json_needs_no_stack() {
+    let (folder, depth) = (Folder::new(), 3_000_000);
+    let json = format!(
+        "{{\"x\":{}0{},\"url\":\"a.com\"}}\n",
+        "[{\"x\":".repeat(depth),
+        "}]".repeat(depth)
+    );
+    fs::write(folder.path("deep"), json).unwrap();
+    assert_eq!(capped(&folder, "URLSLICE deep").ok(), "a.com\n");
+}
+
+#[test]
+fn a_damaged_footer_is_refused() {
+    let folder = Folder::new();
+    for (format, magic) in [("parquet", 4), ("arrow", 6)] {
+        folder.run(&format!("fields -f url urls.txt --to {format} -o good"), "").ok();
+        let good = fs::read(folder.path("good")).unwrap();
+        let length_at = good.len() - magic - 4;
+        for length in [0, 9, i32::MAX] {
+            let mut bad = good.clone();
+            bad[length_at..][..4].copy_from_slice(&length.to_le_bytes());
+            fs::write(folder.path("bad"), bad).unwrap();
+            let outcome = capped(&folder, "URLSLICE bad");
+            outcome.ends(1, "bad: the file is damaged or cut short");
+            assert_eq!(outcome.stderr.lines().count(), 1);
+        }
+    }
+}
+
+#[test]
+fn a_million_pairs_or_labels_pass_through_every_command() {
+    let folder = Folder::new();
+    fs::write(
+        folder.path("long"),
+        format!("//{}com/?{}", "a.".repeat(1_000_000), "k=v&".repeat(1_000_000)),
+    )
+    .unwrap();
+    assert_eq!(
+        capped(&folder, "urlslice params -j 2 -f domain --site a.com long | wc -l").ok().trim(),
+        "1000001"
+    );
+}

@@ -1,0 +1,79 @@
+//! Every kernel against the scalar path, in every reading and through every call.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use urlslice_core::{ByteSet, Columns, Kernel, Tokenizer};
+use urlslice_fuzz::READINGS;
+
+const PIECES: [&str; 16] = [
+    "\nhttp://",
+    "\nhttps://",
+    "\r\nhttps://",
+    "http:/",
+    "HTTP://",
+    "\n//",
+    "\n/",
+    "\nlocalhost",
+    "\nexample.com",
+    ":8080",
+    "[::1]",
+    "user:pw@",
+    " \r\n",
+    "\n\n",
+    "\n\t",
+    "?a=%20#",
+];
+
+/// High bytes stand for the openings that the short cuts know, for runs that push a delimiter to
+/// the edge of a vector, and for enough lines to fill a tile.
+fn expand(data: &[u8]) -> Box<[u8]> {
+    let mut text = Vec::new();
+    for &byte in data {
+        match byte {
+            0x80..0x90 => text.extend(PIECES[usize::from(byte - 0x80)].bytes()),
+            0x90..0xd8 => text.resize(text.len() + usize::from(byte - 0x90), b'a'),
+            0xd8 if text.len() < 4096 => text.extend_from_within(..),
+            _ => text.push(byte),
+        }
+    }
+    // With no spare capacity, the sanitizer sees a read of even one byte too many.
+    text.into()
+}
+
+fuzz_target!(|data: &[u8]| {
+    let [choice, data @ ..] = data else { return };
+    let text = expand(data);
+    let tokenizer =
+        Tokenizer::new().reading(READINGS[usize::from(choice % 3)]).keep_blank(*choice > 127);
+    let scalar = tokenizer.kernel(Kernel::scalar());
+
+    // Ranges that overlap, come in any order, and hold line ends.
+    let range = |pair: &[u8]| {
+        let start = usize::from(pair[0]) * text.len() / 255;
+        start..text.len().min(start + usize::from(pair[1]))
+    };
+    let ranges = || data.chunks_exact(2).map(range);
+    let listed: Vec<u8> = data.iter().take(6).map(|byte| byte & 127).collect();
+    let sets = [ByteSet::of(&listed), ByteSet::of(&listed).complement()];
+    let answers = |kernel: Kernel| {
+        let (tokenizer, mut lines, mut rows) =
+            (tokenizer.kernel(kernel), Columns::new(), Columns::new());
+        tokenizer.split_lines(&text, &mut lines).unwrap();
+        tokenizer.split_ranges(&text, ranges(), &mut rows).unwrap();
+        let scans = sets.each_ref().map(|set| (kernel.find(set, &text), kernel.count(set, &text)));
+        (lines, rows, *tokenizer.split(&*text).cuts(), scans, kernel.masks(&sets, &text))
+    };
+
+    let want = answers(Kernel::scalar());
+    for kernel in Kernel::variants().filter(|&kernel| kernel != Kernel::scalar()) {
+        assert_eq!(answers(kernel), want, "{kernel}");
+        for url in want.0.rows(&*text).take(8) {
+            let alone: Box<[u8]> = url.text().into();
+            assert_eq!(
+                tokenizer.kernel(kernel).split(&*alone).cuts(),
+                scalar.split(&*alone).cuts()
+            );
+        }
+    }
+});

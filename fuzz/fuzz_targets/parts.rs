@@ -1,0 +1,54 @@
+//! Decoding, resolving, normalising, and every other field.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use urlslice_core::{Kernel, Reading, Tokenizer};
+use urlslice_fuzz::READINGS;
+use urlslice_parts::{Charset, Extractor, Field};
+
+fuzz_target!(|data: &[u8]| {
+    let [choice, text @ ..] = data else { return };
+    let reading = READINGS[usize::from(choice % 3)];
+    let charset = [Charset::Auto, Charset::Utf8, Charset::Latin1][usize::from(choice / 3 % 3)];
+    let tokenizer = Tokenizer::new().reading(reading);
+    let url = tokenizer.split(text);
+
+    let mut extractor = Extractor::default().reading(reading).charset(charset);
+    let mut scalar = extractor.clone().kernel(Kernel::scalar());
+    for info in Field::TABLE {
+        let field: Field = info.name.replace(":N", ":-1").replace("KEY", "a").parse().unwrap();
+        let value = extractor.get(&field, &url);
+        assert_eq!(value, scalar.get(&field, &url), "{field}");
+        if matches!(info.group, "host" | "decoded") {
+            assert_eq!(
+                value.as_str().is_some(),
+                value.as_bytes().is_some(),
+                "{field} is not UTF-8"
+            );
+        }
+    }
+
+    let normal = tokenizer.split(extractor.get(&Field::Normalized, &url).as_bytes().unwrap());
+    assert_eq!(scalar.get(&Field::Normalized, &normal).as_bytes(), Some(normal.text()));
+    let parts = |url: &urlslice_core::Url<'_>| {
+        [url.scheme(), url.authority(), url.userinfo(), url.query(), url.fragment()]
+            .map(|it| it.is_some())
+    };
+    assert_eq!(parts(&normal), parts(&url));
+
+    let (base, link) =
+        text.split_at(text.iter().position(|&byte| byte == b' ').map_or(0, |at| at + 1));
+    let links = Tokenizer::new().reading(Reading::Reference);
+    let (base, link, mut resolved) = (links.split(base), links.split(link), Vec::new());
+    if urlslice_parts::resolve(&base, &link, &mut resolved) {
+        let resolved = links.split(&resolved);
+        let stands_alone = link.scheme().or(link.authority()).is_some();
+        assert_eq!(resolved.scheme(), link.scheme().or(base.scheme()));
+        assert_eq!(
+            resolved.authority(),
+            if stands_alone { link.authority() } else { base.authority() }
+        );
+        assert_eq!(resolved.fragment(), link.fragment());
+    }
+});
