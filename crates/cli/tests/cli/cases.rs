@@ -11,7 +11,7 @@ fn every_case_gives_its_fields() {
         let names: Vec<&str> =
             case["want"].as_object().unwrap().keys().map(String::as_str).collect();
         let mut command = folder.command(BINARY);
-        command.args(["fields", "--from", "lines", "--to", "jsonl", "-f", &names.join(",")]);
+        command.args(["fields", "-q", "--from", "lines", "--to", "jsonl", "-f", &names.join(",")]);
         command.args(case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap()));
         let row = Outcome::of(command, case["url"].as_str().unwrap().as_bytes()).ok();
         assert_eq!(serde_json::from_str::<Value>(&row).unwrap(), case["want"], "{case}");

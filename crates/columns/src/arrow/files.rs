@@ -1,7 +1,7 @@
 //! Reads chosen columns of Parquet and Arrow files.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arrow_array::{ArrayRef, RecordBatch};
@@ -35,6 +35,7 @@ pub(super) fn open(
     let (batches, indices, bytes_per_row) = guarded(|| match &magic[..] {
         b"PAR1" => open_parquet(file, columns),
         b"ARRO" => {
+            check_footer_length(&file)?;
             let whole = FileReader::try_new(&file, None).map_err(damaged)?;
             let indices = find_columns(&whole.schema(), columns)?;
             let reader = FileReader::try_new_buffered(file, Some(projection(&indices)));
@@ -53,6 +54,17 @@ pub(super) fn open(
     let positions =
         indices.iter().map(|index| read.partition_point(|other| other < index)).collect();
     Ok(Box::new(Source { batches, positions, pending: Vec::new(), bytes_per_row, monitor }))
+}
+
+/// The Arrow library allocates whatever length the file's last ten bytes claim.
+fn check_footer_length(mut file: &File) -> io::Result<()> {
+    let mut trailer = [0; 10];
+    let room = file.seek(SeekFrom::End(-10)).map_err(damaged)?;
+    file.read_exact(&mut trailer)?;
+    match arrow_ipc::reader::read_footer_length(trailer).map_err(damaged)? as u64 > room {
+        true => Err(damaged("its footer is longer than itself")),
+        false => Ok(()),
+    }
 }
 
 #[cfg(feature = "parquet")]

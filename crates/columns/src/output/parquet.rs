@@ -92,7 +92,7 @@ impl<W: Write + Send> Writer<W> {
             self.start_group()?;
         }
         self.write_groups(0)?;
-        Ok(self.file.into_inner()?.flush()?)
+        self.file.close().map(drop)
     }
 
     fn start_group(&mut self) -> ParquetResult<()> {
