@@ -1,0 +1,36 @@
+"""The keyword options, for type checkers. Each mirrors a flag of the command."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Literal, TypedDict
+
+Reading = Literal["web", "reference", "target"]
+
+
+class SplitOptions(TypedDict, total=False):
+    reading: Reading | None
+    kernel: str | None
+    threads: int | None
+
+
+class FieldOptions(SplitOptions, total=False):
+    charset: Literal["auto", "utf8", "latin1"] | None
+    separators: str | None
+    suffix_list: str | PathLike[str] | None
+
+
+class ScanOptions(FieldOptions, total=False):
+    format: str | None
+    column: str | int | None
+    skip: int | None
+    comment: str | None
+    keep_blank: bool
+    strict: bool
+    max_line_bytes: int | None
+    base: str | None
+    base_column: str | None
+    keep: str | Iterable[str] | None
+    where: str | Iterable[str] | None
+    site: str | Iterable[str] | None
+    not_site: str | Iterable[str] | None
+    unique: bool

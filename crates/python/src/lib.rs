@@ -1,0 +1,23 @@
+//! The native half of the Python package. `python/urlslice` adds signatures and documentation.
+
+mod apply;
+mod column;
+mod error;
+mod options;
+mod scan;
+mod table;
+mod url;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        apply::{fields, offsets},
+        scan::{Scan, scan},
+        table::{Batch, Table},
+        url::split,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

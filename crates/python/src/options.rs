@@ -1,0 +1,155 @@
+//! Keyword options, which mirror the command's flags.
+
+use std::fmt::Display;
+use std::io;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyInt, PyString};
+use urlslice_batch::Reader;
+use urlslice_columns::{Condition, Plan};
+use urlslice_core::Kernel;
+use urlslice_parts::{Extractor, SuffixList};
+
+use crate::error::{exception, value_error};
+
+const MAX_THREADS: usize = 1024;
+
+/// The options that nothing has taken yet. One that is `None` counts as not given.
+pub struct Options<'py> {
+    function: &'static str,
+    rest: Bound<'py, PyDict>,
+}
+
+impl<'py> Options<'py> {
+    pub fn new(function: &'static str, given: &Bound<'py, PyDict>) -> PyResult<Self> {
+        Ok(Self { function, rest: given.copy()? })
+    }
+
+    /// Applies the options of every function that splits many URLs. Also gives the thread count.
+    pub fn splitting(&self, plan: Plan) -> PyResult<(Plan, usize)> {
+        let threads = self.number("threads", 0, MAX_THREADS)?.unwrap_or(0);
+        let plan = self.parsed("reading")?.into_iter().fold(plan, Plan::reading);
+        let from_environment = || std::env::var("URLSLICE_KERNEL").ok().filter(|it| !it.is_empty());
+        let kernel = match self.text("kernel")?.or_else(from_environment) {
+            Some(name) => name.parse().map_err(value_error)?,
+            None => Kernel::best(),
+        };
+        Ok((plan.kernel(kernel).threads(threads), threads))
+    }
+
+    /// Applies the options that say what fields mean.
+    pub fn meaning(&self, plan: Plan) -> PyResult<Plan> {
+        let mut extractor = Extractor::default();
+        extractor = self.parsed("charset")?.into_iter().fold(extractor, Extractor::charset);
+        extractor = self.parsed("separators")?.into_iter().fold(extractor, Extractor::separators);
+        if let Some(path) = self.take::<PathBuf>("suffix_list", "a path")? {
+            let named = |cause: &dyn Display| format!("{}: {cause}", path.display());
+            let text = std::fs::read_to_string(&path)
+                .map_err(|error| io::Error::new(error.kind(), named(&error)))?;
+            let list = SuffixList::parse(&text).map_err(|error| value_error(named(&error)))?;
+            extractor = extractor.suffix_list(list);
+        }
+        let plan = plan.extractor(extractor);
+        self.text("base")?.into_iter().try_fold(plan, Plan::base).map_err(exception)
+    }
+
+    /// Applies the options that choose rows and other columns of a file.
+    pub fn selection(&self, mut plan: Plan) -> PyResult<Plan> {
+        for test in self.texts("where")? {
+            plan = plan.filter(test.parse().map_err(exception)?);
+        }
+        if let Some(listed) = self.sites("site")? {
+            plan = plan.filter(listed);
+        }
+        if let Some(listed) = self.sites("not_site")? {
+            plan = plan.filter(!listed);
+        }
+        let plan = self.text("base_column")?.into_iter().fold(plan, Plan::base_column);
+        Ok(plan.keep(self.texts("keep")?).unique(self.flag("unique")?))
+    }
+
+    pub fn reader(&self) -> PyResult<Reader> {
+        let format = self.text("format")?.filter(|name| name != "auto");
+        let reader = Reader::new()
+            .format(format.map(|name| name.parse()).transpose().map_err(value_error)?)
+            .skip(self.number("skip", 0, usize::MAX)?.unwrap_or(0) as u64)
+            .comment(self.text("comment")?.unwrap_or_default())
+            .keep_blank(self.flag("keep_blank")?)
+            .strict(self.flag("strict")?);
+        let limit = self.number("max_line_bytes", 1, Reader::MAX_LINE_BYTES)?;
+        let reader = limit.into_iter().fold(reader, Reader::max_line_bytes);
+        let column = match self.rest.get_item("column")? {
+            Some(it) if it.is_instance_of::<PyInt>() => {
+                self.number("column", 1, usize::MAX)?.map(|number| number.to_string())
+            }
+            _ => self.text("column")?,
+        };
+        Ok(column.into_iter().fold(reader, Reader::column))
+    }
+
+    pub fn flag(&self, name: &str) -> PyResult<bool> {
+        Ok(self.take(name, "True or False")?.unwrap_or(false))
+    }
+
+    /// Fails if an option is left.
+    pub fn finish(self) -> PyResult<()> {
+        self.rest.keys().iter().next().map_or(Ok(()), |name| {
+            let cause = format!("{}() got an unexpected keyword argument '{name}'", self.function);
+            Err(PyTypeError::new_err(cause))
+        })
+    }
+
+    /// An empty list is a test too: no host is on it.
+    fn sites(&self, name: &str) -> PyResult<Option<Condition>> {
+        let is_given = self.rest.get_item(name)?.is_some_and(|it| !it.is_none());
+        let names = self.texts(name)?;
+        is_given.then(|| Condition::sites(names)).transpose().map_err(exception)
+    }
+
+    fn text(&self, name: &str) -> PyResult<Option<String>> {
+        self.take(name, "a string")
+    }
+
+    fn texts(&self, name: &str) -> PyResult<Vec<String>> {
+        self.take(name, "")?.map_or(Ok(Vec::new()), |value| one_or_many(name, &value))
+    }
+
+    fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> PyResult<Option<T>> {
+        self.text(name)?.map(|text| text.parse()).transpose().map_err(value_error)
+    }
+
+    fn number(&self, name: &str, least: usize, most: usize) -> PyResult<Option<usize>> {
+        let in_range = |number: i128| {
+            let valid = usize::try_from(number).ok().filter(|it| (least..=most).contains(it));
+            valid.ok_or_else(|| value_error(format!("{name} must be from {least} to {most}")))
+        };
+        self.take(name, "an integer")?.map(in_range).transpose()
+    }
+
+    fn take<T: FromPyObjectOwned<'py>>(&self, name: &str, wanted: &str) -> PyResult<Option<T>> {
+        let Some(value) = self.rest.get_item(name)? else { return Ok(None) };
+        self.rest.del_item(name)?;
+        let extract = || value.extract().map_err(|_| wrong_type(name, wanted, &value));
+        (!value.is_none()).then(extract).transpose()
+    }
+}
+
+/// A string, or any iterable of them.
+pub fn one_or_many(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    if value.is_instance_of::<PyString>() {
+        return Ok(vec![value.extract()?]);
+    }
+    let wrong = |found: &Bound<'_, PyAny>| wrong_type(name, "a string or a list of strings", found);
+    let items = value.try_iter().map_err(|_| wrong(value))?;
+    items.map(|item| item.and_then(|item| item.extract().map_err(|_| wrong(&item)))).collect()
+}
+
+pub fn wrong_type(name: &str, wanted: &str, found: &Bound<'_, PyAny>) -> PyErr {
+    match found.get_type().name() {
+        Ok(found) => PyTypeError::new_err(format!("{name} must be {wanted}, not {found}")),
+        Err(error) => error,
+    }
+}
