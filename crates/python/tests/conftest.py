@@ -1,0 +1,63 @@
+import doctest
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).resolve().parents[3]
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return REPOSITORY
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return REPOSITORY / "datasets" / "samples"
+
+
+@pytest.fixture(scope="session")
+def urls(samples):
+    return (samples / "urls.txt").read_text("utf-8").splitlines()
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skips a test aloud. CI sets URLSLICE_REQUIRE_ALL, and then it fails."""
+    return pytest.fail if os.environ.get("URLSLICE_REQUIRE_ALL") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def public_data(unavailable):
+    return Path(os.environ.get("URLSLICE_DATA") or unavailable("URLSLICE_DATA is not set"))
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs the command that `cargo test` built, and gives its output."""
+    binary = Path(os.environ.get("CARGO_TARGET_DIR", REPOSITORY / "target")) / "debug" / "urlslice"
+    return lambda *args: subprocess.check_output([binary, *map(str, args)])
+
+
+@pytest.fixture(scope="session")
+def command_rows(command):
+    return lambda *args: [json.loads(row) for row in command(*args, "--to", "jsonl").splitlines()]
+
+
+@pytest.fixture
+def run_examples(samples, monkeypatch):
+    """Runs a page's `pycon` blocks among the samples: those that use Spark, or the others."""
+
+    def run(page, **names):
+        monkeypatch.chdir(samples)
+        blocks = re.findall(r"```pycon\n(.*?)```", (REPOSITORY / page).read_text("utf-8"), re.S)
+        text = "\n".join(block for block in blocks if ("spark" in block) == ("spark" in names))
+        examples = doctest.DocTestParser().get_doctest(text, names, page, page, 0)
+        outcome = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
+        assert outcome.attempted and not outcome.failed
+
+    return run

@@ -1,0 +1,28 @@
+//! The examples print what they should.
+
+use std::fs::File;
+use std::process::Command;
+
+fn printed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn the_log_pipeline_ranks_referring_domains() {
+    let log = File::open("../datasets/samples/access.log").unwrap();
+    let ranking = printed(Command::new(env!("CARGO_BIN_EXE_log-pipeline")).stdin(log));
+    assert_eq!(ranking, "3\texample.com\n1\texample.net\n1\texample.org\n");
+}
+
+#[test]
+fn the_arrow_pipeline_keeps_each_row() {
+    let rows = printed(&mut Command::new(env!("CARGO_BIN_EXE_arrow-pipeline")));
+    let expected = [
+        r#"Some("example.co.uk") Some(443) Some("winter boots")"#,
+        "None None None",
+        r#"Some("example.org") Some(8080) None"#,
+    ];
+    assert_eq!(rows.lines().collect::<Vec<_>>(), expected);
+}
