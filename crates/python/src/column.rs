@@ -45,6 +45,8 @@ pub fn bytes_of<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Option<Cow<'a, [u8]
     };
     Ok(Some(match text.to_str() {
         Ok(text) => text.as_bytes().into(),
-        Err(_) => text.call_method1("encode", ("utf-8", "surrogateescape"))?.extract::<Vec<u8>>()?.into(),
+        Err(_) => {
+            text.call_method1("encode", ("utf-8", "surrogateescape"))?.extract::<Vec<u8>>()?.into()
+        }
     }))
 }

@@ -83,10 +83,12 @@ impl Scan {
 
 /// Only a message passes through Arrow, so Ctrl-C is raised again for the caller to see.
 fn arrow_error(py: Python<'_>, error: PyErr) -> ArrowError {
+    // Formatting runs Python code, which would swallow the signal.
+    let message = error.to_string();
     if error.is_instance_of::<PyKeyboardInterrupt>(py) {
         let _ = py.import("_thread").and_then(|module| module.call_method0("interrupt_main"));
     }
-    ArrowError::ExternalError(error.to_string().into())
+    ArrowError::ExternalError(message.into())
 }
 
 #[pyclass(frozen, module = "urlslice")]

@@ -25,7 +25,11 @@ FIELDS = ["source", "line", "url", "domain", "path"]
         ("links.csv", {"base_column": "page", "keep": "text"}, "--base-column page --keep text"),
         ("links.csv", {"column": 1, "format": "csv"}, "--column 1"),
         ("access.log", {"column": "referrer", "strict": True}, "--column referrer"),
-        ("access.log", {"base": "https://example.com", "format": "auto"}, "--base https://example.com"),
+        (
+            "access.log",
+            {"base": "https://example.com", "format": "auto"},
+            "--base https://example.com",
+        ),
         ("cdx-00000.gz", {"keep": ["status", "offset"]}, "--keep status,offset"),
     ],
 )
@@ -46,7 +50,7 @@ def test_each_use_reads_the_files_anew(samples):
     shards = urlslice.scan(samples / "cdx-*.gz", "domain", unique=True)
     domains = ["example.com", "example.net", "example.org", "example.co.uk"]
     assert pl.DataFrame(shards)["domain"].to_list() == domains
-    assert duckdb.sql("SELECT list(domain) FROM shards").fetchone() == (domains,)
+    assert duckdb.sql("SELECT list(domain) FROM shards").fetchall() == [(domains,)]
     assert [cell for batch in shards for cell in batch.to_pydict()["domain"]] == domains
 
 

@@ -47,6 +47,8 @@ def rows_of(frame):
 
 
 def test_there_are_two_executors_besides_the_driver(spark):
+    # The first job waits for both.
+    assert spark.range(2).count() == 2
     assert spark.sparkContext._jsc.sc().getExecutorMemoryStatus().size() == 3
 
 

@@ -33,7 +33,9 @@ def test_pyarrow(written, name):
     assert [tuple(row.values()) for row in table.to_pylist()] == ROWS
 
 
-@pytest.mark.parametrize(("name", "read"), [("a.arrow", pl.read_ipc), ("a.parquet", pl.read_parquet)])
+@pytest.mark.parametrize(
+    ("name", "read"), [("a.arrow", pl.read_ipc), ("a.parquet", pl.read_parquet)]
+)
 def test_polars(written, name, read):
     frame = read(written(name))
     assert frame.dtypes == [pl.Int64, pl.String, pl.String, pl.Int32, pl.Boolean]
