@@ -47,7 +47,10 @@ fn rows_of_a_slow_pipe_do_not_wait_and_a_stop_does_not_either() {
     let summary =
         Reader::new().run([Input::reader("pipe", pipe)], rows_of, |rows| match rows.last() {
             Some(row) if row.line == 4 => Break(()),
-            Some(row) => Continue(writeln!(writer, "a.com/{}", row.line + 1).unwrap()),
+            Some(row) => {
+                writeln!(writer, "a.com/{}", row.line + 1).unwrap();
+                Continue(())
+            }
             None => Continue(()),
         });
     assert_eq!(summary.unwrap().rows, 4);
@@ -73,9 +76,10 @@ fn a_panic_in_either_closure_reaches_the_caller() {
             line
         };
         let run = || {
-            small_blocks()
-                .threads(threads)
-                .run([crawl(5000)], map, |line| Continue(blow(!in_map, line)))
+            small_blocks().threads(threads).run([crawl(5000)], map, |line| {
+                blow(!in_map, line);
+                Continue(())
+            })
         };
         let panic = catch_unwind(AssertUnwindSafe(run)).unwrap_err();
         assert_eq!(panic.downcast_ref::<&str>(), Some(&"on purpose"));
@@ -102,7 +106,12 @@ fn the_callers_pool_does_the_work_even_if_a_closure_uses_it_too() {
         (0..block.len()).into_par_iter().count()
     };
     let reader = small_blocks().threads(5).pool(pool.clone());
-    reader.run([crawl(5000)], map, |rows| Continue(sender.send(rows).unwrap())).unwrap();
+    reader
+        .run([crawl(5000)], map, |rows| {
+            sender.send(rows).unwrap();
+            Continue(())
+        })
+        .unwrap();
     assert_eq!(receiver.try_iter().sum::<usize>(), 5000);
 }
 
@@ -113,7 +122,14 @@ fn a_file_that_shrinks_is_an_error_and_one_that_grows_is_read_to_its_first_lengt
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(&text).unwrap();
         let reader = Reader::new().threads(1).block_bytes(100_000);
-        reader.run([Input::path(file.path())], |_| (), |()| Continue(change(file.as_file())))
+        reader.run(
+            [Input::path(file.path())],
+            |_| (),
+            |()| {
+                change(file.as_file());
+                Continue(())
+            },
+        )
     };
     let error = read(|file| file.set_len(150_000).unwrap()).unwrap_err();
     assert!(error.to_string().ends_with("the file shrank while it was read"), "{error}");
