@@ -30,13 +30,13 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
             for text in corpus.blocks.iter().map(|(range, _)| corpus.text[range.clone()].as_bytes())
             {
                 Tokenizer::new().split_lines(text, &mut columns).expect("small");
-                for url in columns.rows(text) {
-                    bytes += match extractor.get(&field, &url) {
+                extractor.for_each_value(&field, text, &columns, |value| {
+                    bytes += match value {
                         Value::Text(text) => text.len(),
                         Value::Boolean(truth) => truth.into(),
                         _ => 0,
                     };
-                }
+                });
             }
             bytes as u64
         }));

@@ -62,7 +62,9 @@ fuzz_target!(|data: &[u8]| {
         tokenizer.split_lines(&text, &mut lines).unwrap();
         tokenizer.split_ranges(&text, ranges(), &mut rows).unwrap();
         let scans = sets.each_ref().map(|set| (kernel.find(set, &text), kernel.count(set, &text)));
-        (lines, rows, *tokenizer.split(&*text).cuts(), scans, kernel.masks(&sets, &text))
+        let mut masks = vec![kernel.masks(&sets, &text)];
+        kernel.masks_at(&sets, &text, ranges().take(4), &mut masks);
+        (lines, rows, *tokenizer.split(&*text).cuts(), scans, masks)
     };
 
     let want = answers(Kernel::scalar());

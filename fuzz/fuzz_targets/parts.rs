@@ -3,7 +3,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use urlslice_core::{Kernel, Reading, Tokenizer};
+use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 use urlslice_fuzz::READINGS;
 use urlslice_parts::{Charset, Extractor, Field};
 
@@ -14,12 +14,17 @@ fuzz_target!(|data: &[u8]| {
     let tokenizer = Tokenizer::new().reading(reading);
     let url = tokenizer.split(text);
 
+    let mut row = Columns::new();
+    tokenizer.split_ranges(data, std::iter::once(1..data.len()), &mut row).unwrap();
+
     let mut extractor = Extractor::default().reading(reading).charset(charset);
     let mut scalar = extractor.clone().kernel(Kernel::scalar());
+    let mut in_bulk = extractor.clone();
     for info in Field::TABLE {
         let field: Field = info.name.replace(":N", ":-1").replace("KEY", "a").parse().unwrap();
         let value = extractor.get(&field, &url);
         assert_eq!(value, scalar.get(&field, &url), "{field}");
+        in_bulk.for_each_value(&field, data, &row, |same| assert_eq!(same, value, "{field}"));
         if matches!(info.group, "host" | "decoded") {
             assert_eq!(
                 value.as_str().is_some(),

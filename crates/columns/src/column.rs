@@ -57,6 +57,14 @@ impl Span {
         })
     }
 
+    /// Where `cell` is in `buffer`, if it is a slice of the part that a span can reach.
+    #[inline(always)]
+    pub fn within(buffer: &[u8], cell: &[u8]) -> Option<Self> {
+        let start = cell.as_ptr().addr().checked_sub(buffer.as_ptr().addr())?;
+        let end = start + cell.len();
+        (end <= buffer.len().min(MAX_COLUMN_BYTES)).then(|| Self::new(Some(start..end)))
+    }
+
     /// Masks instead of branching, since presence is unpredictable.
     #[inline(always)]
     pub fn when(is_present: bool, start: u32, length: u32) -> Self {
@@ -121,8 +129,20 @@ impl TextsBuilder {
         self.push_with(|out| cell.map(|cell| out.extend_from_slice(cell)).is_some());
     }
 
+    /// As `push`, but quicker for a cell that is a slice of `text`.
+    #[inline(always)]
+    pub fn push_from(&mut self, text: &[u8], cell: Option<&[u8]>) {
+        match cell.and_then(|cell| Span::within(text, cell)) {
+            Some(span) => self.push_with(|out| {
+                span.append_to(text, out);
+                true
+            }),
+            None => self.push(cell),
+        }
+    }
+
     /// Adds what `write` appends, or null if it returns false.
-    #[inline]
+    #[inline(always)]
     pub fn push_with(&mut self, write: impl FnOnce(&mut Vec<u8>) -> bool) {
         let start = self.buffer.len();
         let is_present = write(&mut self.buffer);

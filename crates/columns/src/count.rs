@@ -35,9 +35,7 @@ impl Totals {
     }
 
     pub fn count(&self, table: Table<'_>, own: &mut Tally) -> Result<(), Error> {
-        for key in tally::keys(table)?.iter() {
-            own.add(key, 1);
-        }
+        own.add_all(&tally::keys(table)?);
         if own.bytes() > WORKER_BYTES {
             self.absorb(own);
         }

@@ -167,15 +167,19 @@ impl<'a> Rows<'a> {
     }
 
     fn derive(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
-        let mut extractor = self.extractor(urls);
         if field.info().value_type == ValueType::Text {
             let mut texts = TextsBuilder::with_rows(self.len());
-            self.for_each_url(urls, |url| texts.push(extractor.get(field, url).as_bytes()));
+            self.for_each_value(
+                field,
+                urls,
+                #[inline(always)]
+                |value| texts.push_from(urls.text, value.as_bytes()),
+            );
             return Ok(Column::Text(texts.finish()?));
         }
         let mut numbers = Vec::with_capacity(self.len());
-        self.for_each_url(urls, |url| {
-            numbers.push(match extractor.get(field, url) {
+        self.for_each_value(field, urls, |value| {
+            numbers.push(match value {
                 Value::Integer(number) => number as i32,
                 Value::Boolean(truth) => truth.into(),
                 Value::Null | Value::Text(_) => NULL_NUMBER,
@@ -229,6 +233,15 @@ impl<'a> Rows<'a> {
     fn extractor(&self, urls: &Urls<'_>) -> Extractor {
         let extractor = self.plan.extractor.clone().reading(urls.reading);
         extractor.kernel(self.plan.kernel.unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn for_each_value(&self, field: &Field, urls: &Urls<'a>, mut each: impl FnMut(Value<'_>)) {
+        let mut extractor = self.extractor(urls);
+        match self.selected {
+            None => extractor.for_each_value(field, urls.text, urls.columns, each),
+            Some(_) => self.for_each_url(urls, |url| each(extractor.get(field, url))),
+        }
     }
 
     /// `each` is called in one place only, so that it is inlined.

@@ -1,6 +1,7 @@
 //! Counts distinct rows.
 
 use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -8,6 +9,10 @@ use hashbrown::HashTable;
 use crate::Error;
 use crate::column::{Column, Texts, TextsBuilder};
 use crate::table::Table;
+
+/// Keys are hashed this many at a time, so that the look-ups come close enough together for their
+/// cache misses to overlap.
+const BATCH: usize = 256;
 
 /// A row as bytes. A row of one cell is that cell, null or not, which spares a copy.
 pub(crate) type Key<'a> = Option<&'a [u8]>;
@@ -49,23 +54,57 @@ pub(crate) fn cells(key: Key<'_>, width: usize) -> impl Iterator<Item = Option<&
 /// Keys and their counts. The hash has a random seed, so input cannot be crafted to collide.
 #[derive(Default)]
 pub(crate) struct Tally {
-    entries: HashTable<Entry>,
-    /// All keys back to back, which is far smaller than an allocation for each.
-    keys: Vec<u8>,
+    short: HashTable<(ShortKey, u64)>,
+    long: HashTable<(Range<usize>, u64)>,
+    /// The long keys back to back, which is far smaller than an allocation for each.
+    long_keys: Vec<u8>,
     nulls: u64,
     seed: RandomState,
 }
 
-struct Entry {
-    start: usize,
-    length: usize,
-    count: u64,
-}
+/// Up to 31 bytes, then zeros, then their number. Most keys fit, and are then hashed and compared
+/// with no branch on their length, in the cache line that has their count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct ShortKey([u8; 32]);
 
-impl Entry {
-    #[inline]
-    fn key<'k>(&self, keys: &'k [u8]) -> &'k [u8] {
-        &keys[self.start..self.start + self.length]
+/// By length. Storing the last byte on its own would stall the vector load that follows.
+static MASKS_AND_SUFFIXES: [([u8; 32], [u8; 32]); 32] = {
+    let (mut table, mut length) = ([([0; 32], [0; 32]); 32], 1);
+    while length < 32 {
+        table[length].0 = table[length - 1].0;
+        table[length].0[length - 1] = 0xff;
+        table[length].1[31] = length as u8;
+        length += 1;
+    }
+    table
+};
+
+impl ShortKey {
+    /// `from_start` is the key and whatever follows it in its buffer.
+    #[inline(always)]
+    fn new(from_start: &[u8], length: usize) -> Option<Self> {
+        let (mask, suffix) = MASKS_AND_SUFFIXES.get(length)?;
+        let mut padded;
+        let bytes: &[u8; 32] = match from_start.first_chunk() {
+            Some(bytes) => bytes,
+            None => {
+                padded = [0; 32];
+                padded[..length].copy_from_slice(&from_start[..length]);
+                &padded
+            }
+        };
+        Some(Self(std::array::from_fn(|at| bytes[at] & mask[at] | suffix[at])))
+    }
+
+    fn bytes(&self) -> &[u8] {
+        &self.0[..usize::from(self.0[31])]
+    }
+
+    #[inline(always)]
+    fn hash(&self, seed: &RandomState) -> u64 {
+        let mut hasher = seed.build_hasher();
+        self.0.as_chunks().0.iter().for_each(|&half| hasher.write_u128(u128::from_le_bytes(half)));
+        hasher.finish()
     }
 }
 
@@ -77,45 +116,84 @@ pub(crate) fn hash(seed: &RandomState, key: &[u8]) -> u64 {
 }
 
 impl Tally {
+    /// Counts each key once more.
+    pub fn add_all(&mut self, keys: &Texts<'_>) {
+        let (buffer, mut short) = (&*keys.buffer, Vec::with_capacity(BATCH));
+        for spans in keys.spans.chunks(BATCH) {
+            for span in spans {
+                match ShortKey::new(&buffer[span.range().start..], span.len()) {
+                    Some(key) if !span.is_null() => short.push((key, 0)),
+                    _ => drop(self.add(span.get(buffer), 1)),
+                }
+            }
+            short.iter_mut().for_each(|(key, hashed)| *hashed = key.hash(&self.seed));
+            for (key, hashed) in &short {
+                self.add_short(key, *hashed, 1);
+            }
+            short.clear();
+        }
+    }
+
     /// Returns whether the key is new.
-    #[inline]
     pub fn add(&mut self, key: Key<'_>, count: u64) -> bool {
-        let Self { entries, keys, nulls, seed } = self;
         let Some(key) = key else {
-            *nulls += count;
-            return *nulls == count;
+            self.nulls += count;
+            return self.nulls == count;
         };
+        if let Some(key) = ShortKey::new(key, key.len()) {
+            return self.add_short(&key, key.hash(&self.seed), count);
+        }
+        let Self { long, long_keys, seed, .. } = self;
         let hashed = hash(seed, key);
-        if let Some(entry) = entries.find_mut(hashed, |entry| entry.key(keys) == key) {
-            entry.count += count;
+        if let Some((_, total)) = long.find_mut(hashed, |(at, _)| long_keys[at.clone()] == *key) {
+            *total += count;
             return false;
         }
-        let entry = Entry { start: keys.len(), length: key.len(), count };
-        keys.extend_from_slice(key);
-        entries.insert_unique(hashed, entry, |entry| hash(seed, entry.key(keys)));
+        long_keys.extend_from_slice(key);
+        let entry = (long_keys.len() - key.len()..long_keys.len(), count);
+        long.insert_unique(hashed, entry, |(at, _)| hash(seed, &long_keys[at.clone()]));
+        true
+    }
+
+    #[inline(always)]
+    fn add_short(&mut self, key: &ShortKey, hashed: u64, count: u64) -> bool {
+        if let Some((_, total)) = self.short.find_mut(hashed, |(known, _)| known == key) {
+            *total += count;
+            return false;
+        }
+        self.short.insert_unique(hashed, (*key, count), |(known, _)| known.hash(&self.seed));
         true
     }
 
     #[inline]
     pub fn contains(&self, key: Key<'_>) -> bool {
-        key.map_or(self.nulls > 0, |key| {
-            self.entries.find(hash(&self.seed, key), |entry| entry.key(&self.keys) == key).is_some()
-        })
+        let Some(key) = key else { return self.nulls > 0 };
+        match ShortKey::new(key, key.len()) {
+            Some(key) => self.short.find(key.hash(&self.seed), |(it, _)| *it == key).is_some(),
+            None => {
+                let is_it = |(at, _): &(Range<usize>, _)| self.long_keys[at.clone()] == *key;
+                self.long.find(hash(&self.seed, key), is_it).is_some()
+            }
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key<'_>, u64)> {
-        let nulls = (self.nulls > 0).then_some((None, self.nulls));
-        self.entries.iter().map(|entry| (Some(entry.key(&self.keys)), entry.count)).chain(nulls)
+        let short = self.short.iter().map(|(key, count)| (Some(key.bytes()), *count));
+        let long = self.long.iter().map(|(at, count)| (Some(&self.long_keys[at.clone()]), *count));
+        short.chain(long).chain((self.nulls > 0).then_some((None, self.nulls)))
     }
 
     /// About how much memory is in use.
     pub fn bytes(&self) -> usize {
-        self.entries.len() * size_of::<Entry>() + self.keys.len()
+        self.short.len() * size_of::<(ShortKey, u64)>()
+            + self.long.len() * size_of::<(Range<usize>, u64)>()
+            + self.long_keys.len()
     }
 
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.keys.clear();
+        self.short.clear();
+        self.long.clear();
+        self.long_keys.clear();
         self.nulls = 0;
     }
 }

@@ -1,5 +1,7 @@
 //! Vector scans for any class of bytes, so that other crates need no `unsafe`.
 
+use std::ops::Range;
+
 use crate::Kernel;
 use crate::isa::{BLOCK, Isa, Window};
 use crate::kernel::Task;
@@ -93,6 +95,23 @@ impl Kernel {
     pub fn masks(self, sets: &[ByteSet; 2], bytes: &[u8]) -> [u64; 2] {
         self.run(Masks(sets, bytes))
     }
+
+    /// Appends the [`masks`](Self::masks) of each of these ranges of `text`.
+    ///
+    /// # Panics
+    /// If a range does not lie in `text`.
+    #[inline]
+    pub fn masks_at(
+        self,
+        sets: &[ByteSet; 2],
+        text: &[u8],
+        ranges: impl ExactSizeIterator<Item = Range<usize>>,
+        out: &mut Vec<[u64; 2]>,
+    ) {
+        let first = out.len();
+        out.resize(first + ranges.len(), [0; 2]);
+        self.run(MasksAt { sets, text, ranges, out: &mut out[first..] });
+    }
 }
 
 struct Find<'a>(&'a ByteSet, &'a [u8]);
@@ -155,7 +174,39 @@ impl Task for Masks<'_> {
     #[inline(always)]
     fn vector(self, isa: impl Isa) -> [u64; 2] {
         let Self([first, second], bytes) = self;
-        let window = Window::at(isa, bytes, 0..bytes.len());
+        let window = Window::of(isa, bytes);
         [first.members(window), second.members(window)]
+    }
+}
+
+struct MasksAt<'a, R> {
+    sets: &'a [ByteSet; 2],
+    text: &'a [u8],
+    ranges: R,
+    out: &'a mut [[u64; 2]],
+}
+
+impl<R: Iterator<Item = Range<usize>>> Task for MasksAt<'_, R> {
+    type Output = ();
+
+    fn scalar(self) {
+        for (masks, range) in self.out.iter_mut().zip(self.ranges) {
+            *masks = Masks(self.sets, &self.text[range]).scalar();
+        }
+    }
+
+    #[inline(always)]
+    fn vector(self, isa: impl Isa) {
+        let Self { sets: sets @ [first, second], text, ranges, out } = self;
+        for (masks, range) in out.iter_mut().zip(ranges) {
+            let bytes = &text[range.clone()];
+            *masks = match text[range.start..].first_chunk() {
+                Some(block) => {
+                    let window = Window::new(isa, isa.load(block), bytes.len());
+                    [first.members(window), second.members(window)]
+                }
+                None => isa.run(Masks(sets, bytes)),
+            };
+        }
     }
 }

@@ -1,6 +1,6 @@
-use urlslice_core::{Kernel, Reading, Tokenizer, Url};
+use urlslice_core::{Columns, Kernel, Reading, Tokenizer, Url};
 
-use crate::host::{HostType, Hostname, write_reversed};
+use crate::host::{DOTS_AND_UNUSUAL, HostType, Hostname, write_reversed};
 use crate::percent::Plus;
 use crate::suffix::Rules;
 use crate::surt::Surt;
@@ -17,6 +17,7 @@ pub struct Extractor {
     suffixes: SuffixList,
     buffer: Vec<u8>,
     spare: Vec<u8>,
+    masks: Vec<[u64; 2]>,
     surt: Surt,
 }
 
@@ -84,7 +85,11 @@ impl Extractor {
             | Field::Domain
             | Field::Subdomain
             | Field::PrivateSuffix
-            | Field::PrivateDomain => url.host().and_then(|host| self.of_host(field, host)).into(),
+            | Field::PrivateDomain => {
+                let name =
+                    url.host().and_then(|it| Hostname::new(it, self.kernel, &mut self.buffer));
+                name.and_then(|name| of_host(field, name, &self.suffixes, &mut self.spare)).into()
+            }
 
             Field::Directory => path::directory(url).into(),
             Field::File => path::file(url).into(),
@@ -119,6 +124,31 @@ impl Extractor {
         }
     }
 
+    /// Calls `each` with one field of every row. For host fields, this is quicker than
+    /// [`get`](Self::get).
+    ///
+    /// # Panics
+    /// If `columns` were not split from `text`.
+    #[inline]
+    pub fn for_each_value(
+        &mut self,
+        field: &Field,
+        text: &[u8],
+        columns: &Columns,
+        mut each: impl FnMut(Value<'_>),
+    ) {
+        match field {
+            // The commonest gets a loop of its own.
+            Field::Domain => self.for_each_host(&Field::Domain, text, columns, each),
+            _ if field.info().group == "host" => self.for_each_host(field, text, columns, each),
+            _ => {
+                for url in columns.rows(text) {
+                    each(self.get(field, &url));
+                }
+            }
+        }
+    }
+
     /// Calls `each` with every decoded key and value of the URL's query, in order.
     pub fn for_each_pair(&mut self, url: &Url<'_>, mut each: impl FnMut(&str, &str)) {
         for (key, value) in self.separators.pairs(url.query().unwrap_or_default()) {
@@ -127,34 +157,27 @@ impl Extractor {
         }
     }
 
-    #[inline]
-    fn of_host<'a>(&'a mut self, field: &Field, host: &'a [u8]) -> Option<&'a [u8]> {
-        let name = Hostname::new(host, self.kernel, &mut self.buffer)?;
-        let (list, out) = (&self.suffixes, &mut self.spare);
-        Some(match field {
-            Field::Domain => &name.text[list.domain_start(name, Rules::Icann)?..],
-            Field::Suffix => &name.text[list.suffix_start(name, Rules::Icann)?..],
-            Field::Subdomain => {
-                &name.text[..list.domain_start(name, Rules::Icann)?.checked_sub(1)?]
-            }
-            Field::PrivateDomain => &name.text[list.domain_start(name, Rules::All)?..],
-            Field::PrivateSuffix => &name.text[list.suffix_start(name, Rules::All)?..],
-            Field::Tld => name.tld()?,
-            Field::TldType => tld::tld_type(name.tld()?, list).as_bytes(),
-            Field::HostType => name.host_type().name().as_bytes(),
-            Field::HostReversed if name.host_type() != HostType::Name => return None,
-            Field::HostReversed => {
-                out.clear();
-                write_reversed(name.text, b'.', out);
-                out
-            }
-            Field::HostnameUnicode => {
-                out.clear();
-                name.write_unicode(out);
-                out
-            }
-            _ => name.text,
-        })
+    #[inline(always)]
+    fn for_each_host(
+        &mut self,
+        field: &Field,
+        text: &[u8],
+        columns: &Columns,
+        mut each: impl FnMut(Value<'_>),
+    ) {
+        let in_text = |(&offset, &cut): (&u32, &u32)| offset as usize + cut as usize;
+        let starts = columns.offset().iter().zip(columns.host_start()).map(in_text);
+        let ends = columns.offset().iter().zip(columns.host_end()).map(in_text);
+        let hosts = starts.zip(ends).map(|(start, end)| start..end);
+        self.masks.clear();
+        self.kernel.masks_at(&DOTS_AND_UNUSUAL, text, hosts.clone(), &mut self.masks);
+        for (host, &masks) in hosts.zip(&self.masks) {
+            // An absent host is empty here, and neither has a name.
+            let name = Hostname::with_masks(&text[host], masks, self.kernel, &mut self.buffer);
+            each(
+                name.and_then(|name| of_host(field, name, &self.suffixes, &mut self.spare)).into(),
+            );
+        }
     }
 
     #[inline]
@@ -171,4 +194,35 @@ impl Extractor {
         };
         self.separators.pairs(query).find(|&(key, _)| is_wanted(key)).map(|(_, value)| value)
     }
+}
+
+#[inline(always)]
+fn of_host<'a>(
+    field: &Field,
+    name: Hostname<'a>,
+    list: &SuffixList,
+    out: &'a mut Vec<u8>,
+) -> Option<&'a [u8]> {
+    Some(match field {
+        Field::Domain => &name.text[list.domain_start(name, Rules::Icann)?..],
+        Field::Suffix => &name.text[list.suffix_start(name, Rules::Icann)?..],
+        Field::Subdomain => &name.text[..list.domain_start(name, Rules::Icann)?.checked_sub(1)?],
+        Field::PrivateDomain => &name.text[list.domain_start(name, Rules::All)?..],
+        Field::PrivateSuffix => &name.text[list.suffix_start(name, Rules::All)?..],
+        Field::Tld => name.tld()?,
+        Field::TldType => tld::tld_type(name.tld()?, list).as_bytes(),
+        Field::HostType => name.host_type().name().as_bytes(),
+        Field::HostReversed if name.host_type() != HostType::Name => return None,
+        Field::HostReversed => {
+            out.clear();
+            write_reversed(name.text, b'.', out);
+            out
+        }
+        Field::HostnameUnicode => {
+            out.clear();
+            name.write_unicode(out);
+            out
+        }
+        _ => name.text,
+    })
 }

@@ -9,7 +9,7 @@ use crate::percent::{Plus, unescape};
 use crate::syntax::NOT_UNRESERVED;
 
 /// Dots, and bytes that keep a host from being its own hostname at a glance.
-static DOTS_AND_UNUSUAL: [ByteSet; 2] =
+pub(crate) static DOTS_AND_UNUSUAL: [ByteSet; 2] =
     [ByteSet::of(b"."), ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement()];
 
 /// The `hostname` field for a host: decoded, in lower-case ASCII, without brackets or a trailing
@@ -54,14 +54,23 @@ pub(crate) struct Hostname<'a> {
 impl<'a> Hostname<'a> {
     #[inline(always)]
     pub fn new(host: &'a [u8], kernel: Kernel, buffer: &'a mut Vec<u8>) -> Option<Self> {
-        let (mut text, mut is_ipv6) = (host, false);
-        let [mut dots, unusual] = kernel.masks(&DOTS_AND_UNUSUAL, host);
-        if unusual != 0 || !(1..64).contains(&host.len()) || dots >> (host.len() - 1) != 0 {
-            is_ipv6 = host.starts_with(b"[");
-            text = if is_ipv6 { address(host, buffer) } else { name(host, buffer) }?;
-            dots = kernel.masks(&DOTS_AND_UNUSUAL, text)[0];
+        Self::with_masks(host, kernel.masks(&DOTS_AND_UNUSUAL, host), kernel, buffer)
+    }
+
+    /// For a caller that has the host's masks of [`DOTS_AND_UNUSUAL`].
+    #[inline(always)]
+    pub fn with_masks(
+        host: &'a [u8],
+        [dots, unusual]: [u64; 2],
+        kernel: Kernel,
+        buffer: &'a mut Vec<u8>,
+    ) -> Option<Self> {
+        if host.len() < 64 && unusual | dots >> host.len().checked_sub(1)? == 0 {
+            return Some(Self { text: host, dots, is_ipv6: false });
         }
-        Some(Self { text, dots, is_ipv6 })
+        let is_ipv6 = host.starts_with(b"[");
+        let text = if is_ipv6 { address(host, buffer) } else { name(host, buffer) }?;
+        Some(Self { text, dots: kernel.masks(&DOTS_AND_UNUSUAL, text)[0], is_ipv6 })
     }
 
     #[inline(always)]
@@ -87,14 +96,20 @@ impl<'a> Hostname<'a> {
     #[inline(always)]
     pub fn tld(self) -> Option<&'a [u8]> {
         let tld = &self.text[self.label_start(self.text.len())..];
-        let has_empty_label = self.dots & (self.dots << 1 | 1) != 0
-            || (self.text.len() > 64 && memchr::memmem::find(self.text, b"..").is_some());
         let is_number_or_empty = match tld {
             [b'a'..=b'z', ..] => false,
             [b'0', b'x', digits @ ..] => digits.iter().all(u8::is_ascii_hexdigit),
             _ => tld.iter().all(u8::is_ascii_digit),
         };
-        (!self.is_ipv6 && !has_empty_label && !is_number_or_empty).then_some(tld)
+        (self.is_made_of_labels() && !is_number_or_empty).then_some(tld)
+    }
+
+    /// Whether this is no IPv6 address, and no label before the last is empty.
+    #[inline(always)]
+    pub fn is_made_of_labels(self) -> bool {
+        let has_empty_label = self.dots & (self.dots << 1 | 1) != 0
+            || (self.text.len() > 64 && memchr::memmem::find(self.text, b"..").is_some());
+        !self.is_ipv6 && !has_empty_label
     }
 
     /// Appends the name with every `xn--` label in Unicode, or as it is if one does not decode.

@@ -22,31 +22,33 @@ pub(crate) enum Rules {
 const FLAT_TLDS: [&str; 12] =
     ["com", "org", "net", "edu", "gov", "info", "de", "nl", "ch", "eu", "ru", "dk"];
 
-/// Those names as integers, each in the slot that it hashes to. Comparing them one by one would
-/// mispredict on every other host.
-const FLAT_TLD_SLOTS: [u32; 64] = {
-    let (mut slots, mut index) = ([0; 64], 0);
+/// Each of those with its dot, as an integer, a mask and its length, in the slot that its last
+/// bytes hash to. Comparing them one by one would mispredict on every other host.
+const FLAT_TLD_SLOTS: [(u64, u64, usize); 64] = {
+    let (mut slots, mut index) = ([(1, 0, 0); 64], 0);
     while index < FLAT_TLDS.len() {
-        let (mut name, mut packed) = (FLAT_TLDS[index].as_bytes(), 0);
+        let (mut name, mut packed, mut mask) = (FLAT_TLDS[index].as_bytes(), b'.' as u64, 0xff);
         while let [first, rest @ ..] = name {
-            (name, packed) = (rest, packed << 8 | *first as u32);
+            (name, packed, mask) = (rest, packed << 8 | *first as u64, mask << 8 | 0xff);
         }
-        assert!(slots[slot(packed)] == 0, "two names share a slot");
-        slots[slot(packed)] = packed;
+        assert!(slots[slot(packed)].1 == 0, "two names share a slot");
+        slots[slot(packed)] = (packed, mask, FLAT_TLDS[index].len());
         index += 1;
     }
     slots
 };
 
-const fn slot(packed: u32) -> usize {
-    (packed.wrapping_mul(0x9e37_79b3) >> 26) as usize
+const fn slot(packed: u64) -> usize {
+    ((packed as u32 & 0xff_ffff).wrapping_mul(0x9e37_79b5) >> 26) as usize
 }
 
+/// The length of the name's TLD, if that is a flat one. Needing no label's position, this is known
+/// early, which makes a wrong guess of the branch on it cheap.
 #[inline]
-fn is_flat(name: &[u8], tld_length: usize) -> bool {
-    let Some(last) = name.last_chunk().filter(|_| tld_length <= 4) else { return false };
-    let packed = u32::from_be_bytes(*last) & (u32::MAX >> (32 - 8 * tld_length));
-    FLAT_TLD_SLOTS[slot(packed)] == packed
+fn flat_tld_length(name: &[u8]) -> Option<usize> {
+    let last = u64::from_be_bytes(*name.last_chunk()?);
+    let (packed, mask, length) = FLAT_TLD_SLOTS[slot(last)];
+    (last & mask == packed).then_some(length)
 }
 
 impl SuffixList {
@@ -101,11 +103,13 @@ impl SuffixList {
     /// Where the public suffix starts, if the name can have one.
     #[inline(always)]
     pub(crate) fn suffix_start(&self, name: Hostname<'_>, rules: Rules) -> Option<usize> {
-        let (length, tld) = (name.text.len(), name.tld()?);
-        if rules == Rules::Icann && self.0.is_none() && is_flat(name.text, tld.len()) {
-            return Some(length - tld.len());
+        if rules == Rules::Icann
+            && self.0.is_none()
+            && let Some(tld_length) = flat_tld_length(name.text)
+        {
+            return name.is_made_of_labels().then(|| name.text.len() - tld_length);
         }
-        Some(self.look_up(name, tld.len(), rules))
+        Some(self.look_up(name, name.tld()?.len(), rules))
     }
 
     #[inline(always)]

@@ -46,17 +46,12 @@ fn buffer_of(array: &dyn Array) -> Option<&[u8]> {
 
 /// `None` as soon as a cell lies outside `buffer`.
 fn borrow_from<'a>(buffer: &'a [u8], rows: usize, cell: &CellAt<'a>) -> Option<Texts<'a>> {
-    let buffer = &buffer[..buffer.len().min(MAX_COLUMN_BYTES)];
     let mut spans = Vec::with_capacity(rows);
     for cell in (0..rows).map(cell) {
         spans.push(match cell {
             None => Span::NULL,
             Some([]) => Span::new(Some(0..0)),
-            Some(cell) => {
-                let start = cell.as_ptr().addr().checked_sub(buffer.as_ptr().addr())?;
-                let end = Some(start + cell.len()).filter(|&end| end <= buffer.len())?;
-                Span::new(Some(start..end))
-            }
+            Some(cell) => Span::within(buffer, cell)?,
         });
     }
     // Cells may repeat, and a column made of them must fit too.

@@ -97,6 +97,23 @@ fn counts_come_largest_first_and_then_by_bytes() {
 }
 
 #[test]
+fn keys_that_differ_only_in_length_or_last_byte_stay_apart() {
+    let keys = (0..40)
+        .flat_map(|zeros| ["", "a", "\x1f"].map(|end| format!("/{}{end}", "\0".repeat(zeros))));
+    let mut keys: Vec<String> = keys.collect();
+    let text = (keys.join("\n") + "\n").repeat(3);
+    let listed = |plan: Plan| {
+        let (reader, mut out) = (Reader::new().format(urlslice_batch::Format::Lines), Vec::new());
+        let output = Output::new(OutputFormat::Tsv).header(false);
+        plan.write(&reader, [Input::bytes("keys", text.clone())], &output, &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    };
+    assert_eq!(listed(fields("path").unique(true)), keys.join("\n") + "\n");
+    keys.sort();
+    assert_eq!(listed(Plan::count(["path"]).unwrap()), format!("3\t{}\n", keys.join("\n3\t")));
+}
+
+#[test]
 fn counts_are_exact_when_workers_hand_their_tallies_over() {
     let key = |row: u64| format!("/{:080}", row * row % 400_009);
     let (mut want, mut text) = (BTreeMap::new(), String::new());

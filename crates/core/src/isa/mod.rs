@@ -60,10 +60,10 @@ pub(crate) trait Isa: lanes::LaneOps {
     /// The bytes that `set` lists, whether or not it is their complement.
     fn listed(self, block: Self::Block, set: &ByteSet) -> u64;
 
-    /// Loads fewer than 64 bytes.
+    /// Loads at most 64 bytes.
     #[inline(always)]
     fn load_short(self, bytes: &[u8]) -> Window<Self> {
-        Window::from_halves(self, bytes)
+        Window::from_quarters(self, bytes)
     }
 
     /// Writes `base` plus the index of each set bit, then rubbish. Writing `GROUP` positions

@@ -1,16 +1,19 @@
 use std::ops::Range;
 
-use super::{BLOCK, HALF, Isa};
+use super::{BLOCK, Isa};
+
+const QUARTER: usize = BLOCK / 4;
 
 /// Up to 64 bytes in registers, loaded without reading outside their buffer.
 #[derive(Clone, Copy)]
 pub(crate) struct Window<I: Isa> {
     pub isa: I,
     pub block: I::Block,
-    /// How many bytes the block's halves have in common.
-    overlap: u32,
-    /// A bit for each byte that belongs to the window.
-    keep: u64,
+    /// A bit for each of the window's bytes that is at its own position in the block.
+    in_place: u64,
+    /// A bit for each of the others, which are `shift` too far on.
+    shifted: u64,
+    shift: u32,
 }
 
 impl<I: Isa> Window<I> {
@@ -23,30 +26,44 @@ impl<I: Isa> Window<I> {
         }
     }
 
+    /// The first 64 of `bytes`, or all of them, for when either is as likely.
+    #[inline(always)]
+    pub fn of(isa: I, bytes: &[u8]) -> Self {
+        isa.load_short(&bytes[..bytes.len().min(BLOCK)])
+    }
+
     /// The first `len` bytes of a block.
     #[inline(always)]
     pub fn new(isa: I, block: I::Block, len: usize) -> Self {
-        let keep = if len < BLOCK { (1 << len) - 1 } else { u64::MAX };
-        Self { isa, block, overlap: 0, keep }
+        let in_place = if len < BLOCK { (1 << len) - 1 } else { u64::MAX };
+        Self { isa, block, in_place, shifted: 0, shift: 0 }
     }
 
-    /// Loads fewer than 64 bytes as two halves that overlap, or else from a padded copy.
+    /// Loads 16 to 64 bytes without a branch: a quarter that would pass their end moves back.
     #[inline(always)]
-    pub(super) fn from_halves(isa: I, bytes: &[u8]) -> Self {
-        if let (Some(low), Some(high)) = (bytes.first_chunk(), bytes.last_chunk()) {
-            let overlap = (BLOCK - bytes.len()) as u32;
-            return Self { overlap, ..Self::new(isa, isa.load_halves(low, high), bytes.len()) };
+    pub(super) fn from_quarters(isa: I, bytes: &[u8]) -> Self {
+        let mut quarters = [[0; QUARTER]; 4];
+        let Some(last) = bytes.len().checked_sub(QUARTER) else {
+            quarters[0][..bytes.len()].copy_from_slice(bytes);
+            return Self::new(isa, isa.load(bytemuck::cast_ref(&quarters)), bytes.len());
+        };
+        let quarter = |index: usize| -> [u8; QUARTER] {
+            *bytes[last.min(index * QUARTER)..].first_chunk().expect("a quarter is left")
+        };
+        let quarters = [quarter(0), quarter(1), quarter(2), quarter(3)];
+        Self {
+            isa,
+            block: isa.load(bytemuck::cast_ref(&quarters)),
+            in_place: (1 << last.next_multiple_of(QUARTER)) - 1,
+            shifted: u64::MAX << (BLOCK - QUARTER),
+            shift: (BLOCK - bytes.len()) as u32,
         }
-        let mut padded = [0; HALF];
-        padded[..bytes.len()].copy_from_slice(bytes);
-        Self::new(isa, isa.load_halves(&padded, &padded), bytes.len())
     }
 
     /// Turns a mask of the block into a mask of the window's bytes.
     #[inline(always)]
     pub fn in_order(self, mask: u64) -> u64 {
-        const LOW: u64 = u32::MAX as u64;
-        ((mask & LOW) | (mask & !LOW) >> self.overlap) & self.keep
+        (mask & self.in_place) | (mask & self.shifted) >> self.shift
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use crate::isa::{BLOCK, Isa, Reach, Window};
 use crate::{Columns, scalar};
 
 /// The bytes that give a URL a tail.
-const RARE: [u8; 3] = *b"?#%";
+pub(super) const RARE: [u8; 3] = *b"?#%";
 
 /// The rows of a tile that may hold a [`RARE`] byte.
 pub(super) struct Marks {

@@ -117,6 +117,13 @@ fn byte_set_scans_match_a_plain_loop() {
                 assert_eq!(kernel.find(set, &bytes), members.first().copied(), "{kernel:?}");
                 assert_eq!(kernel.count(set, &bytes), members.len(), "{kernel:?}");
                 assert_eq!(kernel.masks(&sets, &bytes)[index], mask, "{kernel:?}");
+
+                let ranges =
+                    (0..bytes.len()).step_by(9).map(|at| at..bytes.len().min(at + round % 80));
+                let mut found = vec![[1, 2]];
+                kernel.masks_at(&sets, &bytes, ranges.clone(), &mut found);
+                let one_by_one = ranges.map(|it| Kernel::scalar().masks(&sets, &bytes[it]));
+                assert!(found.into_iter().eq([[1, 2]].into_iter().chain(one_by_one)), "{kernel:?}");
             }
         }
     }

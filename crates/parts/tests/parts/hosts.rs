@@ -46,7 +46,18 @@ fn suffixes_follow_the_list() {
             (&format!("{long}.b.co.uk"), &format!("{long} b.co.uk co.uk country b.co.uk")),
         ],
     );
-    for host in ["a..com", ".a.com", "a.com..", "a.1", "a.0x1f", "[::1]", &format!("{long}..com")] {
+    for host in [
+        "a..com",
+        ".a.com",
+        "a.com..",
+        "a.1",
+        "a.0x1f",
+        "[::1]",
+        "[::1%25a.com]",
+        "example..com",
+        ".example.com",
+        &format!("{long}..com"),
+    ] {
         assert_eq!(describe("tld,suffix,domain,private_suffix", &format!("//{host}")), "~ ~ ~ ~");
     }
 }

@@ -5,7 +5,8 @@ mod paths_and_queries;
 mod references;
 mod whole;
 
-use urlslice_core::{Reading, Tokenizer};
+use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
+use urlslice_datasets::Shape;
 use urlslice_parts::{Extractor, Field, Value};
 
 /// The values of a comma-separated list of fields, with `~` for null.
@@ -43,4 +44,23 @@ fn every_field_parses_from_its_name_and_displays_as_it() {
     assert_eq!(error("domian"), "there is no field 'domian'; the nearest is 'domain'");
     assert!(error("param").ends_with("'param:KEY'"));
     assert!(error("segment:0").contains("needs a position"));
+}
+
+#[test]
+fn a_field_of_many_rows_is_that_of_each_row() {
+    let mut text: Vec<u8> = Shape::ALL.iter().flat_map(|(_, shape)| shape.lines(200, 7)).collect();
+    text.extend((50..70).flat_map(|length| format!("//{}.com\n", "a".repeat(length)).into_bytes()));
+    let mut columns = Columns::new();
+    Tokenizer::new().split_lines(&text, &mut columns).unwrap();
+    for (info, kernel) in
+        Field::TABLE.iter().flat_map(|it| Kernel::variants().map(move |k| (it, k)))
+    {
+        let field: Field = info.name.replace(":N", ":1").parse().unwrap();
+        let (mut rows, mut alone) = (columns.rows(&text[..]), Extractor::default());
+        Extractor::default().kernel(kernel).for_each_value(&field, &text, &columns, |value| {
+            let url = rows.next().unwrap();
+            assert_eq!(value, alone.get(&field, &url), "{field} on {kernel} of {url:?}");
+        });
+        assert!(rows.next().is_none());
+    }
 }
