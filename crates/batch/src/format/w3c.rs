@@ -5,7 +5,7 @@ use std::sync::Arc;
 use urlslice_core::Reading;
 
 use super::log::{check_complete, hex_byte, or_null, words};
-use super::{Parser, column_index, is_filled, lines, parse_lines, wanted, without_line_end};
+use super::{Parser, column_index, is_filled, lines, parse_lines, trim, wanted, without_line_end};
 use crate::Reader;
 use crate::error::Fault;
 use crate::records::{Parsed, Records};
@@ -137,7 +137,7 @@ impl Parser for W3c {
         parse_lines(text, options, records, is_record, |line, records| {
             fields.clear();
             if line.trim_ascii().contains(&b'\t') {
-                fields.extend(line.split(|&byte| byte == b'\t').take(self.width));
+                fields.extend(line.split(|&byte| byte == b'\t').map(trim).take(self.width));
             } else {
                 fields.extend(words(line).take(self.width));
             }

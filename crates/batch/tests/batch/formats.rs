@@ -100,6 +100,8 @@ fn w3c_logs_follow_each_fields_line() {
                 #Fields: cs-host s-port cs-uri-stem cs(Referer)\na.com 443 /b -\n";
     assert_eq!(urls(text), ["/a?x=%20", "https://a.com/b"]);
     assert_eq!(cells(&Reader::new().column("referrer"), "t", text), ["http://r/", "~"]);
+    let padded = "#Fields: cs-host cs-uri-stem cs-protocol \n a.com\t/b \thttps \n";
+    assert_eq!(urls(padded), ["https://a.com/b"]);
 }
 
 #[test]

@@ -22,9 +22,11 @@ fn ordinary_variants_of_a_table_give_the_same_urls() {
         format!("1,\"{A}\"\n2,{B}\n"),
         format!("note,url\n\"two\n\"\"lines\"\"\",\"{A}\"\n5\" disk,{B}\n"),
         format!("id,url\n1,\"{A}\"\nid,url\n2,{B}\n"),
+        format!("#DIV/0!,\"{A}\"\n#N/A,{B}\n"),
+        format!("# ranks\n1;{A}\n#REF!;{B}\n"),
         format!("{A}\n{B}\n"),
     ] {
-        for name in ["input", "input.CSV.gz"] {
+        for name in ["input", "input.CSV.gz", "input.tsv"] {
             assert_eq!(cells(&Reader::new(), name, &text), [A, B], "{name}: {text}");
         }
     }
@@ -52,6 +54,7 @@ fn what_is_ambiguous_names_the_flag_that_settles_it() {
         ["http://a.com/", "http://b.com/"]
     );
     assert!(refusal(&Reader::new(), "t.csv", "from,to\na.com,b.com\n").contains("--column"));
+    assert_eq!(cells(&Reader::new(), "t.tsv", text), ["http://a.com/,200", "http://b.com/,404"]);
     assert_eq!(urls("http://a.com/1,2\nhttp://b.com/\n"), ["http://a.com/1,2", "http://b.com/"]);
 }
 

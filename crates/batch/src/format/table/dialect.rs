@@ -5,6 +5,10 @@ use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 use crate::Reader;
 use crate::format::{lines, without_line_end};
 
+/// A row that starts with one of these is data, not a comment.
+const SPREADSHEET_ERRORS: [&str; 8] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
+
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
     /// `None` in a table of one column, where commas belong to the URL.
@@ -24,7 +28,8 @@ pub(super) struct Record<'a> {
 
 impl Dialect {
     pub(super) fn is_comment(self, line: &[u8], options: &Reader) -> bool {
-        (self.has_comments && line.starts_with(b"#")) || options.is_comment(line)
+        let is_cell = || SPREADSHEET_ERRORS.iter().any(|it| line.starts_with(it.as_bytes()));
+        (self.has_comments && line.starts_with(b"#") && !is_cell()) || options.is_comment(line)
     }
 
     /// Spreadsheets save an empty row as its separators.

@@ -53,6 +53,15 @@ impl<'a> Layout<'a> {
         format: Option<Format>,
         options: &Reader,
     ) -> Result<Option<Self>, Fault> {
+        // A name that ends in `.tsv` yields to a table that plainly has another separator.
+        if format == Some(Format::Tsv)
+            && options.format.is_none()
+            && !sample.contains(&b'\t')
+            && let Ok(Some(layout)) = Self::find(sample, None, options)
+            && layout.dialect.delimiter.is_some()
+        {
+            return Ok(Some(layout));
+        }
         let delimiters = if format == Some(Format::Tsv) { &DELIMITERS[..1] } else { &DELIMITERS };
         let grids: Vec<Grid<'_>> = (delimiters.iter().filter(|it| sample.contains(it)))
             .map(|&delimiter| Grid::new(sample, Some(delimiter), options))
@@ -66,7 +75,8 @@ impl<'a> Layout<'a> {
         };
         let found = widest(&|grid| grid.named_header(options))
             .or_else(|| Some((&single, single.named_header(options)?)))
-            .or_else(|| widest(&|grid| grid.even_rows(is_table)));
+            .or_else(|| widest(&|grid| grid.even_rows(false)))
+            .or_else(|| widest(&|grid| grid.even_rows(true)).filter(|_| is_table));
         let (grid, shape) = match found {
             Some((grid, shape))
                 if !is_table && shape.header.is_none() && grid.fits_list(shape)? =>
