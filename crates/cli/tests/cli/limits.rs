@@ -89,6 +89,23 @@ fn a_damaged_footer_is_refused() {
 }
 
 #[test]
+fn a_false_batch_length_is_not_allocated() {
+    let folder = Folder::new();
+    folder.run("fields -f url urls.txt --to arrow -o bad", "").ok();
+    let mut file = fs::read(folder.path("bad")).unwrap();
+    let end = file.len() - 10;
+    let length = u32::from_le_bytes(*file[end..].first_chunk().unwrap()) as usize;
+    let footer = arrow_ipc::root_as_footer(&file[end - length..end]).unwrap();
+    let block = footer.recordBatches().unwrap().get(0).0;
+
+    // A block ends with the length of its body, in eight bytes. This adds 4 GiB.
+    let at = file.windows(block.len()).rposition(|it| it == block).unwrap();
+    file[at + block.len() - 4] = 1;
+    fs::write(folder.path("bad"), file).unwrap();
+    capped(&folder, "URLSLICE bad").ends(1, "a batch is longer than the file");
+}
+
+#[test]
 fn a_million_pairs_or_labels_pass_through_every_command() {
     let folder = Folder::new();
     fs::write(

@@ -35,7 +35,7 @@ pub(super) fn open(
     let (batches, indices, bytes_per_row) = guarded(|| match &magic[..] {
         b"PAR1" => open_parquet(file, columns),
         b"ARRO" => {
-            check_footer_length(&file)?;
+            check_footer(&file)?;
             let whole = FileReader::try_new(&file, None).map_err(damaged)?;
             let indices = find_columns(&whole.schema(), columns)?;
             let reader = FileReader::try_new_buffered(file, Some(projection(&indices)));
@@ -56,14 +56,24 @@ pub(super) fn open(
     Ok(Box::new(Source { batches, positions, pending: Vec::new(), bytes_per_row, monitor }))
 }
 
-/// The Arrow library allocates whatever length the file's last ten bytes claim.
-fn check_footer_length(mut file: &File) -> io::Result<()> {
+/// The Arrow library allocates whatever length is claimed for the footer, or in it for a batch.
+fn check_footer(mut file: &File) -> io::Result<()> {
     let mut trailer = [0; 10];
     let room = file.seek(SeekFrom::End(-10)).map_err(damaged)?;
     file.read_exact(&mut trailer)?;
-    match arrow_ipc::reader::read_footer_length(trailer).map_err(damaged)? as u64 > room {
-        true => Err(damaged("its footer is longer than itself")),
-        false => Ok(()),
+    let length = arrow_ipc::reader::read_footer_length(trailer).map_err(damaged)?;
+    let start = room.checked_sub(length as u64);
+    file.seek(SeekFrom::Start(start.ok_or_else(|| damaged("its footer is longer than itself"))?))?;
+    let mut footer = vec![0; length];
+    file.read_exact(&mut footer)?;
+
+    let footer =
+        arrow_ipc::root_as_footer(&footer).map_err(|_| damaged("its footer is unreadable"))?;
+    let blocks = [footer.dictionaries(), footer.recordBatches()].into_iter().flatten().flatten();
+    let mut lengths = blocks.flat_map(|it| [it.metaDataLength().into(), it.bodyLength()]);
+    match lengths.all(|length| u64::try_from(length).is_ok_and(|length| length <= room)) {
+        true => Ok(()),
+        false => Err(damaged("a batch is longer than the file")),
     }
 }
 
