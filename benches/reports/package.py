@@ -34,7 +34,6 @@ def in_process(path: Path) -> Iterator[list[str]]:
             "`extract_groups`": lambda: regex.collect(engine="in-memory"),
             "the same, streaming": lambda: regex.collect(engine="streaming"),
         },
-        rounds=3,
     )
 
     # With no URL to fetch from, it uses the list that it ships with.

@@ -23,6 +23,8 @@ pub struct Plan {
     pub(crate) unique: bool,
     pub(crate) top: Option<usize>,
     pub(crate) with_chart: bool,
+    #[cfg(feature = "arrow")]
+    pub(crate) string_views: bool,
     pub(crate) extractor: Extractor,
     pub(crate) reading: Option<Reading>,
     pub(crate) kernel: Option<Kernel>,
@@ -215,6 +217,8 @@ impl Plan {
             unique: false,
             top: None,
             with_chart: false,
+            #[cfg(feature = "arrow")]
+            string_views: false,
             extractor: Extractor::default(),
             reading: None,
             kernel: None,

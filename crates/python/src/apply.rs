@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::DataType;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use urlslice_columns::{Error, Plan};
@@ -28,7 +29,7 @@ pub fn fields(
     let plan = Plan::fields(one_or_many("fields", fields)?).map_err(exception)?;
     let (plan, threads) = options.splitting(options.meaning(plan)?)?;
     options.finish()?;
-    apply(&plan, threads, urls, bases)
+    apply(plan, threads, urls, bases)
 }
 
 #[pyfunction]
@@ -36,17 +37,18 @@ pub fn offsets(urls: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult
     let options = Options::new("offsets", options)?;
     let (plan, threads) = options.splitting(Plan::offsets().with_url(options.flag("with_url")?))?;
     options.finish()?;
-    apply(&plan, threads, urls, None)
+    apply(plan, threads, urls, None)
 }
 
 fn apply(
-    plan: &Plan,
+    plan: Plan,
     threads: usize,
     urls: &Bound<'_, PyAny>,
     bases: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Table> {
-    let schema = plan.schema().map_err(exception)?;
     let slices = slices(chunks("urls", urls)?, bases.map(|it| chunks("base", it)).transpose()?)?;
+    let plan = &plan.string_views(*slices[0].urls.data_type() == DataType::Utf8View);
+    let schema = plan.schema().map_err(exception)?;
     let batches = urls.py().detach(|| in_parallel(plan, threads, &slices)).map_err(exception)?;
     Ok(Table { schema, batches })
 }

@@ -118,6 +118,7 @@ fn extend(list: &Bound<'_, PyList>, column: &ArrayRef) -> PyResult<()> {
         DataType::Int64 => with(list, column.as_primitive::<Int64Type>()),
         DataType::Boolean => with(list, column.as_boolean()),
         DataType::Binary => with(list, column.as_binary::<i32>()),
+        DataType::Utf8View => with(list, column.as_string_view()),
         _ => with(list, column.as_string::<i32>()),
     }
 }

@@ -71,6 +71,19 @@ def test_the_result_outlives_its_input():
     assert table.to_pydict()["host"][999] == "999.example"
 
 
+def test_raw_fields_of_views_point_into_the_input():
+    column = pa.array([f"http://example.org/a/long/path/{n}" for n in range(9)], pa.string_view())
+    result = urlslice.fields(column[2:], ["path", "file"])
+    paths, text = pa.table(result)["path"].chunk(0), column.buffers()[2]
+    paths.validate(full=True)
+    assert text.address < paths.buffers()[2].address < text.address + text.size
+    del column, text
+    assert result.to_pydict()["path"] == [f"/a/long/path/{n}" for n in range(2, 9)]
+    assert duckdb.sql("SELECT max(path), max(file) FROM result").fetchall() == [
+        ("/a/long/path/8", "8")
+    ]
+
+
 def test_offsets_count_bytes_and_trim_nothing():
     table = pa.table(urlslice.offsets(["https://kim:pw@example.com:8080/a/b?x=1#top", " é%", None]))
     rows = [list(row.values())[1:] for row in table.to_pylist()]

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use arrow_array::{
     ArrayRef, BinaryArray, BooleanArray, Int32Array, Int64Array, RecordBatch, StringArray,
+    StringViewArray,
 };
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
 
+use super::views::SharedText;
 use crate::Error;
 use crate::column::{Column, MAX_COLUMN_BYTES, Texts, TextsBuilder, Type};
 use crate::output::escape;
@@ -18,10 +20,14 @@ use crate::table::Table;
 const FORMAT_VERSION: (&str, &str) = ("urlslice.format_version", "1");
 
 pub(crate) fn schema(headings: &[Heading]) -> Result<SchemaRef, Error> {
+    schema_with(headings, &DataType::Utf8)
+}
+
+pub(super) fn schema_with(headings: &[Heading], text: &DataType) -> Result<SchemaRef, Error> {
     Heading::check_distinct(headings)?;
     let field = |heading: &Heading| {
         let data_type = match heading.cell_type {
-            Type::Text => DataType::Utf8,
+            Type::Text => text.clone(),
             Type::Binary => DataType::Binary,
             Type::Int32 => DataType::Int32,
             Type::Int64 => DataType::Int64,
@@ -37,16 +43,36 @@ pub(crate) fn schema(headings: &[Heading]) -> Result<SchemaRef, Error> {
 }
 
 pub(crate) fn record_batch(schema: &SchemaRef, table: Table<'_>) -> Result<RecordBatch, Error> {
+    record_batch_sharing(schema, table, None)
+}
+
+pub(super) fn record_batch_sharing(
+    schema: &SchemaRef,
+    table: Table<'_>,
+    shared: Option<&SharedText<'_>>,
+) -> Result<RecordBatch, Error> {
     let arrays = table.columns.into_iter().zip(schema.fields());
-    let arrays =
-        arrays.map(|(column, field)| array(column, field.data_type())).collect::<Result<_, _>>()?;
+    let arrays = arrays
+        .map(|(column, field)| array(column, field.data_type(), shared))
+        .collect::<Result<_, _>>()?;
     Ok(RecordBatch::try_new(schema.clone(), arrays)
         .expect("schema and table come from the same headings"))
 }
 
-fn array(column: Column<'_>, data_type: &DataType) -> Result<ArrayRef, Error> {
+fn array(
+    column: Column<'_>,
+    data_type: &DataType,
+    shared: Option<&SharedText<'_>>,
+) -> Result<ArrayRef, Error> {
     Ok(match (column, data_type) {
         (Column::Text(texts), DataType::Binary) => Arc::new(binary(&texts)?),
+        (Column::Text(texts), DataType::Utf8View) => {
+            match shared.and_then(|text| text.views(&texts, nulls(&texts.spans, |it| it.is_null())))
+            {
+                Some(views) => Arc::new(views),
+                None => Arc::new(StringViewArray::from(&string(&texts)?)),
+            }
+        }
         (Column::Text(texts), _) => Arc::new(string(&texts)?),
         (Column::Int32(bits), DataType::Boolean) => {
             let values = BooleanBuffer::collect_bool(bits.len(), |row| bits[row] > 0);

@@ -3,14 +3,17 @@
 mod batch;
 mod files;
 mod strings;
+mod views;
 
 use std::ops::ControlFlow;
 
 use arrow_array::{Array, RecordBatch};
-use arrow_schema::SchemaRef;
+use arrow_schema::{DataType, SchemaRef};
 pub(crate) use batch::{record_batch, schema};
 use urlslice_batch::{Input, Reader};
 use urlslice_core::{Columns, Reading, Tokenizer};
+
+use views::SharedText;
 
 use crate::base::Resolved;
 use crate::plan::Shape;
@@ -30,7 +33,16 @@ impl Plan {
     /// # Errors
     /// If the settings do not go together, or two columns have one name.
     pub fn schema(&self) -> Result<SchemaRef, Error> {
-        schema(&self.headings()?)
+        let text = if self.string_views { DataType::Utf8View } else { DataType::Utf8 };
+        batch::schema_with(&self.headings()?, &text)
+    }
+
+    /// Makes the text of record batches `Utf8View`, as Polars and DataFusion like it. Raw fields of
+    /// such an array then point into its buffers, and keep them alive. Files are not affected.
+    #[must_use]
+    pub fn string_views(mut self, string_views: bool) -> Self {
+        self.string_views = string_views;
+        self
     }
 
     /// Applies the plan to an array of URLs, on the calling thread.
@@ -87,7 +99,7 @@ impl Plan {
         mut consume: impl FnMut(RecordBatch) -> ControlFlow<()> + Send,
     ) -> Result<Report, Error> {
         let run = Run::new(self, reader, inputs)?;
-        let schema = schema(&run.headings)?;
+        let schema = self.schema()?;
         run.drive(
             |table| record_batch(&schema, table),
             |batch| match batch.num_rows() > 0 && consume(batch).is_break() {
@@ -107,6 +119,8 @@ impl Plan {
         }
         let headings = self.headings()?;
         let (texts, bases) = (strings::texts(urls)?, bases.map(strings::texts).transpose()?);
+        let shares = self.string_views && self.used_fields().any(|it| it.info().group == "raw");
+        let shared = shares.then(|| SharedText::new(&texts, urls)).flatten();
         let has_base = self.base.is_some() || bases.is_some();
         let reading =
             self.reading.unwrap_or(if has_base { Reading::Reference } else { Reading::Web });
@@ -119,7 +133,7 @@ impl Plan {
         let base_of = |row: usize| bases.as_ref().and_then(|it| it.spans[row].get(&it.buffer));
         let resolved = has_base.then(|| Resolved::new(self, &urls, base_of)).transpose()?;
         self.tabulate(&headings, &urls, resolved.as_ref(), None, |table| {
-            record_batch(&schema(&headings)?, table)
+            batch::record_batch_sharing(&self.schema()?, table, shared.as_ref())
         })
     }
 }

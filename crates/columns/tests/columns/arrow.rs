@@ -4,8 +4,8 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Int8Type, Int32Type};
 use arrow_array::{
-    ArrayRef, BinaryArray, DictionaryArray, Int32Array, LargeStringArray, RecordBatch, StringArray,
-    StringViewArray, TimestampSecondArray,
+    Array, ArrayRef, BinaryArray, DictionaryArray, Int32Array, LargeStringArray, RecordBatch,
+    StringArray, StringViewArray, TimestampSecondArray,
 };
 use urlslice_batch::{Input, Reader};
 use urlslice_columns::{Error, Output, OutputFormat, Plan};
@@ -150,6 +150,31 @@ fn a_damaged_file_is_an_error_and_never_a_panic() {
             damaged[at] ^= 0x7f;
             if let Err(error) = scan(&fields("host"), &Reader::new().threads(1), &damaged) {
                 assert!(error.to_string().starts_with("file: "), "{error}");
+            }
+        }
+    }
+}
+
+#[test]
+fn string_views_are_valid_and_hold_what_strings_do() {
+    let plan = fields("url,scheme,user,host,path,query,fragment,domain,depth");
+    for (_, shape) in urlslice_datasets::Shape::ALL {
+        let bytes = shape.lines(300, 3);
+        let text = String::from_utf8_lossy(&bytes) + "http://é.example/ééééééé?é#é";
+        let long = text.lines().filter(|url| url.len() > 12).map(Some).chain([None]);
+        let long = StringViewArray::from_iter(long);
+        let inputs: [&dyn Array; 4] = [
+            &long,
+            &long.slice(long.len() / 2, long.len() / 4),
+            &StringViewArray::from_iter_values(text.lines()),
+            &BinaryArray::from_iter_values(bytes.split(|&byte| byte == b'\n')),
+        ];
+        for urls in inputs {
+            let plain = plan.record_batch(urls).unwrap();
+            let views = plan.clone().string_views(true).record_batch(urls).unwrap();
+            for (plain, views) in plain.columns().iter().zip(views.columns()).take(8) {
+                views.to_data().validate_full().unwrap();
+                assert!(views.as_string_view().iter().eq(plain.as_string::<i32>()));
             }
         }
     }
