@@ -50,7 +50,7 @@ def test_each_use_reads_the_files_anew(samples):
     shards = urlslice.scan(samples / "cdx-*.gz", "domain", unique=True)
     domains = ["example.com", "example.net", "example.org", "example.co.uk"]
     assert pl.DataFrame(shards)["domain"].to_list() == domains
-    assert duckdb.sql("SELECT list(domain) FROM shards").fetchall() == [(domains,)]
+    assert duckdb.sql("FROM shards ORDER BY 1").fetchall() == sorted(zip(domains))
     assert [cell for batch in shards for cell in batch.to_pydict()["domain"]] == domains
 
 
