@@ -26,6 +26,7 @@ mod output;
 mod plan;
 mod rows;
 mod run;
+mod short_key;
 mod spans;
 mod table;
 mod tally;

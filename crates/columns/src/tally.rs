@@ -8,6 +8,7 @@ use hashbrown::HashTable;
 
 use crate::Error;
 use crate::column::{Column, Texts, TextsBuilder};
+use crate::short_key::ShortKey;
 use crate::table::Table;
 
 /// Keys are hashed this many at a time, so that the look-ups come close enough together for their
@@ -60,52 +61,6 @@ pub(crate) struct Tally {
     long_keys: Vec<u8>,
     nulls: u64,
     seed: RandomState,
-}
-
-/// Up to 31 bytes, then zeros, then their number. Most keys fit, and are then hashed and compared
-/// with no branch on their length, in the cache line that has their count.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct ShortKey([u8; 32]);
-
-/// By length. Storing the last byte on its own would stall the vector load that follows.
-static MASKS_AND_SUFFIXES: [([u8; 32], [u8; 32]); 32] = {
-    let (mut table, mut length) = ([([0; 32], [0; 32]); 32], 1);
-    while length < 32 {
-        table[length].0 = table[length - 1].0;
-        table[length].0[length - 1] = 0xff;
-        table[length].1[31] = length as u8;
-        length += 1;
-    }
-    table
-};
-
-impl ShortKey {
-    /// `from_start` is the key and whatever follows it in its buffer.
-    #[inline(always)]
-    fn new(from_start: &[u8], length: usize) -> Option<Self> {
-        let (mask, suffix) = MASKS_AND_SUFFIXES.get(length)?;
-        let mut padded;
-        let bytes: &[u8; 32] = match from_start.first_chunk() {
-            Some(bytes) => bytes,
-            None => {
-                padded = [0; 32];
-                padded[..length].copy_from_slice(&from_start[..length]);
-                &padded
-            }
-        };
-        Some(Self(std::array::from_fn(|at| bytes[at] & mask[at] | suffix[at])))
-    }
-
-    fn bytes(&self) -> &[u8] {
-        &self.0[..usize::from(self.0[31])]
-    }
-
-    #[inline(always)]
-    fn hash(&self, seed: &RandomState) -> u64 {
-        let mut hasher = seed.build_hasher();
-        self.0.as_chunks().0.iter().for_each(|&half| hasher.write_u128(u128::from_le_bytes(half)));
-        hasher.finish()
-    }
 }
 
 #[inline]
