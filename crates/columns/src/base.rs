@@ -29,11 +29,8 @@ impl Resolved {
                 .push_with(|out| !links.is_null(row) && urlslice_parts::resolve(base, &link, out));
         }
 
-        let (texts, mut columns) = (resolved.finish()?, Columns::new());
-        let ranges = texts.spans.iter().map(|span| span.range());
-        (tokenizer.reading(Reading::Reference))
-            .split_ranges(&texts.buffer, ranges, &mut columns)
-            .map_err(|_| Error::TooLarge)?;
+        let texts = resolved.finish()?;
+        let columns = texts.split(tokenizer.reading(Reading::Reference))?;
         Ok(Self { texts, columns })
     }
 

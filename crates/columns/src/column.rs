@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use urlslice_core::{Columns, Tokenizer};
+
 use crate::Error;
 
 /// The most that a column may hold, which is also Arrow's limit for strings.
@@ -174,6 +176,13 @@ impl<'a> Texts<'a> {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<&[u8]>> {
         let buffer = &*self.buffer;
         self.spans.iter().map(|span| span.get(buffer))
+    }
+
+    /// Splits each cell as a URL, and a null one as if it were empty.
+    pub fn split(&self, tokenizer: Tokenizer) -> Result<Columns, Error> {
+        let (ranges, mut columns) = (self.spans.iter().map(|span| span.range()), Columns::new());
+        tokenizer.split_ranges(&self.buffer, ranges, &mut columns).map_err(|_| Error::TooLarge)?;
+        Ok(columns)
     }
 
     /// The length of all cells together.

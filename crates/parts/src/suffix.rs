@@ -79,10 +79,9 @@ impl SuffixList {
         Ok(Self(Some(Arc::new(list))))
     }
 
-    /// The prevailing rule for `name`, seeing only its labels from byte `from` on.
+    /// The prevailing rule for these labels, from last to first.
     #[inline(always)]
-    fn find(&self, name: Hostname<'_>, from: usize) -> Info {
-        let labels = Labels { name, from, end: name.text.len() + 1 };
+    fn find<'a>(&self, labels: impl Iterator<Item = &'a [u8]>) -> Info {
         match &self.0 {
             None => psl::List.find(labels),
             Some(list) => list.find(labels),
@@ -92,12 +91,7 @@ impl SuffixList {
     /// Whether any rule ends in this name's last label.
     pub(crate) fn lists_tld(&self, tld: &[u8]) -> bool {
         // Some have no rule of their own, but a wildcard or `co.`.
-        let labels = [tld, b"co"].into_iter();
-        let info = match &self.0 {
-            None => psl::List.find(labels),
-            Some(list) => list.find(labels),
-        };
-        info.typ.is_some()
+        self.find([tld, b"co"].into_iter()).typ.is_some()
     }
 
     /// Where the public suffix starts, if the name can have one.
@@ -116,7 +110,7 @@ impl SuffixList {
     fn look_up(&self, name: Hostname<'_>, tld_length: usize, rules: Rules) -> usize {
         let mut from = 0;
         loop {
-            let info = self.find(name, from);
+            let info = self.find(Labels { name, from, end: name.text.len() + 1 });
             let start = name.text.len() - info.len;
             if rules == Rules::All || info.typ != Some(Type::Private) || info.len == tld_length {
                 return start;

@@ -261,7 +261,7 @@ fn is_filled(line: &[u8]) -> bool {
 }
 
 /// The names of the columns to read: the URL's, then the kept ones.
-fn wanted<'a>(options: &'a Reader, default: &'a str) -> impl Iterator<Item = &'a str> {
+pub(crate) fn wanted<'a>(options: &'a Reader, default: &'a str) -> impl Iterator<Item = &'a str> {
     let url = options.column.as_deref().unwrap_or(default);
     [url].into_iter().chain(options.keep.iter().map(String::as_str))
 }

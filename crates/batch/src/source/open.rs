@@ -36,9 +36,7 @@ pub(super) fn open(input: Input, context: &Context<'_>) -> Result<(State, u64), 
             let Some(open) = options.columnar else {
                 return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
             };
-            let url = options.column.as_deref().unwrap_or("url");
-            let columns: Vec<_> =
-                [url].into_iter().chain(options.keep.iter().map(String::as_str)).collect();
+            let columns: Vec<_> = format::wanted(options, "url").collect();
             Ok((State::Records(open(opened.take_file()?, &columns, options.monitor.clone())?), 0))
         }
         Some(Format::Warc) => Ok((State::Records(Box::new(Warc::new(opened.stream, options))), 0)),

@@ -50,8 +50,7 @@ impl<'a> Job<'a> {
         let plan = self.plan.clone().with_chart(is_terminal && self.format.is_none());
 
         // A bar would also run through what someone is typing.
-        let is_typed =
-            total_bytes.is_none() && self.input.files.is_empty() && io::stdin().is_terminal();
+        let is_typed = self.input.files.is_empty() && io::stdin().is_terminal();
         let shows_progress = io::stderr().is_terminal() && !self.input.quiet && !is_typed;
         let mut progress = shows_progress.then(|| Progress::start(monitor.clone(), total_bytes));
         let mut rows =

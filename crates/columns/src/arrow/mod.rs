@@ -11,12 +11,12 @@ use arrow_array::{Array, RecordBatch};
 use arrow_schema::{DataType, SchemaRef};
 pub(crate) use batch::{record_batch, schema};
 use urlslice_batch::{Input, Reader};
-use urlslice_core::{Columns, Reading, Tokenizer};
+use urlslice_core::{Reading, Tokenizer};
 
 use views::SharedText;
 
 use crate::base::Resolved;
-use crate::plan::Shape;
+use crate::plan::{Heading, Shape};
 use crate::rows::Urls;
 use crate::run::{Run, Stop};
 use crate::{Error, Plan, Report};
@@ -33,8 +33,7 @@ impl Plan {
     /// # Errors
     /// If the settings do not go together, or two columns have one name.
     pub fn schema(&self) -> Result<SchemaRef, Error> {
-        let text = if self.string_views { DataType::Utf8View } else { DataType::Utf8 };
-        batch::schema_with(&self.headings()?, &text)
+        self.schema_of(&self.headings()?)
     }
 
     /// Makes the text of record batches `Utf8View`, as Polars and DataFusion like it. Raw fields of
@@ -99,7 +98,7 @@ impl Plan {
         mut consume: impl FnMut(RecordBatch) -> ControlFlow<()> + Send,
     ) -> Result<Report, Error> {
         let run = Run::new(self, reader, inputs)?;
-        let schema = self.schema()?;
+        let schema = self.schema_of(&run.headings)?;
         run.drive(
             |table| record_batch(&schema, table),
             |batch| match batch.num_rows() > 0 && consume(batch).is_break() {
@@ -107,6 +106,11 @@ impl Plan {
                 false => Ok(()),
             },
         )
+    }
+
+    fn schema_of(&self, headings: &[Heading]) -> Result<SchemaRef, Error> {
+        let text = if self.string_views { DataType::Utf8View } else { DataType::Utf8 };
+        batch::schema_with(headings, &text)
     }
 
     fn of_arrays(&self, urls: &dyn Array, bases: Option<&dyn Array>) -> Result<RecordBatch, Error> {
@@ -125,15 +129,13 @@ impl Plan {
         let reading =
             self.reading.unwrap_or(if has_base { Reading::Reference } else { Reading::Web });
 
-        let mut columns = Columns::new();
-        (Tokenizer::new().kernel(self.kernel.unwrap_or_default()).reading(reading))
-            .split_ranges(&texts.buffer, texts.spans.iter().map(|span| span.range()), &mut columns)
-            .map_err(|_| Error::TooLarge)?;
+        let columns = texts
+            .split(Tokenizer::new().kernel(self.kernel.unwrap_or_default()).reading(reading))?;
         let urls = Urls::new(&texts.buffer, &columns, reading, |row| texts.spans[row].is_null());
         let base_of = |row: usize| bases.as_ref().and_then(|it| it.spans[row].get(&it.buffer));
         let resolved = has_base.then(|| Resolved::new(self, &urls, base_of)).transpose()?;
         self.tabulate(&headings, &urls, resolved.as_ref(), None, |table| {
-            batch::record_batch_sharing(&self.schema()?, table, shared.as_ref())
+            batch::record_batch_sharing(&self.schema_of(&headings)?, table, shared.as_ref())
         })
     }
 }

@@ -76,7 +76,7 @@ impl<'a> Layout<'a> {
         let found = widest(&|grid| grid.named_header(options))
             .or_else(|| Some((&single, single.named_header(options)?)))
             .or_else(|| widest(&|grid| grid.even_rows(false)))
-            .or_else(|| widest(&|grid| grid.even_rows(true)).filter(|_| is_table));
+            .or_else(|| is_table.then(|| widest(&|grid| grid.even_rows(true))).flatten());
         let (grid, shape) = match found {
             Some((grid, shape))
                 if !is_table && shape.header.is_none() && grid.fits_list(shape)? =>
@@ -128,8 +128,8 @@ impl<'a> Grid<'a> {
     }
 
     /// The commonest number of cells.
-    fn usual_width(&self, first_row: usize) -> Option<usize> {
-        let widths = self.data(first_row).map(|row| row.cells.len());
+    fn usual_width(&self) -> Option<usize> {
+        let widths = self.data(0).map(|row| row.cells.len());
         widths
             .clone()
             .max_by_key(|&width| (widths.clone().filter(|&it| it == width).count(), width))
@@ -167,7 +167,7 @@ impl<'a> Grid<'a> {
 
     /// Finds a table by its rows having the same number of cells.
     fn even_rows(&self, is_table: bool) -> Option<Shape> {
-        let width = self.usual_width(0).filter(|&width| width > 1)?;
+        let width = self.usual_width().filter(|&width| width > 1)?;
         let first_row =
             self.rows.iter().position(|row| row.cells.len() == width && !row.is_banner)?;
         // A line that is just a URL is no title, so this is a list in which some have commas.
