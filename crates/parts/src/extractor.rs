@@ -5,7 +5,9 @@ use crate::percent::Plus;
 use crate::suffix::Rules;
 use crate::surt::Surt;
 use crate::validate::first_problem;
-use crate::{Charset, Field, Separators, SuffixList, Value, normalize, path, resolve, scheme, tld};
+use crate::{
+    Basis, Charset, Field, Separators, SuffixList, Value, normalize, path, resolve, scheme, tld,
+};
 
 /// Derives fields from split URLs, in buffers that it reuses. Clone one for each thread.
 #[derive(Clone, Debug, Default)]
@@ -140,7 +142,7 @@ impl Extractor {
         match field {
             // The commonest gets a loop of its own.
             Field::Domain => self.for_each_host(&Field::Domain, text, columns, each),
-            _ if field.info().group == "host" => self.for_each_host(field, text, columns, each),
+            _ if field.basis() == Basis::Hostname => self.for_each_host(field, text, columns, each),
             _ => {
                 for url in columns.rows(text) {
                     each(self.get(field, &url));

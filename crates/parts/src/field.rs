@@ -13,7 +13,7 @@ use crate::{Error, ValueType};
 pub struct FieldInfo {
     /// The name, with a placeholder after `:` if the field takes an argument.
     pub name: &'static str,
-    /// The family that it is listed under.
+    /// The heading that help and the manual list it under. For behaviour, see [`Field::basis`].
     pub group: &'static str,
     /// The type of its values.
     pub value_type: ValueType,
@@ -21,8 +21,22 @@ pub struct FieldInfo {
     pub meaning: &'static str,
 }
 
+/// What a field's value is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Basis {
+    /// A slice of the URL as written.
+    Raw,
+    /// Where the URL was found, which only the reader of a file knows.
+    Place,
+    /// The hostname alone.
+    Hostname,
+    /// Anything else that is worked out from the URL.
+    Derived,
+}
+
 macro_rules! fields {
-    ($($group:literal { $($variant:ident $(($argument:ty))? $name:literal $type:ident $meaning:literal)* })*) => {
+    ($($group:literal $basis:ident { $($variant:ident $(($argument:ty))? $name:literal $type:ident $meaning:literal)* })*) => {
         /// Something that can be asked of a URL. It parses from, and displays as, its name.
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -41,6 +55,14 @@ macro_rules! fields {
                 }
             }
 
+            /// What the field's value is made from.
+            #[inline]
+            pub fn basis(&self) -> Basis {
+                match self {
+                    $($(Self::$variant { .. } => Basis::$basis,)*)*
+                }
+            }
+
             fn named(name: &str) -> Option<Self> {
                 match name {
                     $($($name => Some(Self::$variant $((<$argument>::default()))?),)*)*
@@ -55,7 +77,7 @@ macro_rules! fields {
 }
 
 fields! {
-    "raw" {
+    "raw" Raw {
         Url "url" Text "the whole input"
         Scheme "scheme" Text "`https`"
         Authority "authority" Text "userinfo, host and port"
@@ -68,16 +90,16 @@ fields! {
         Query "query" Text "without the `?`"
         Fragment "fragment" Text "without the `#`"
     }
-    "place" {
+    "place" Place {
         Source "source" Text "the file's name"
         Line "line" Int64 "the line, or the record of a binary file, from 1"
         Offset "offset" Int64 "the URL's first byte in the decompressed file"
     }
-    "port" {
+    "port" Derived {
         PortNumber "port_number" Int32 "the port, if it is 0 to 65535"
         EffectivePort "effective_port" Int32 "the port, or the scheme's default if it is absent or empty"
     }
-    "host" {
+    "host" Hostname {
         Hostname "hostname" Text "decoded, in lower-case ASCII, without brackets or a trailing dot"
         HostnameUnicode "hostname_unicode" Text "the hostname with `xn--` labels in Unicode"
         HostReversed "host_reversed" Text "`uk.co.example.www`"
@@ -90,20 +112,20 @@ fields! {
         PrivateSuffix "private_suffix" Text "the public suffix by the whole list: `github.io`"
         PrivateDomain "private_domain" Text "that suffix and one more label: `kim.github.io`"
     }
-    "path" {
+    "path" Derived {
         Directory "directory" Text "the path up to its last slash: `/a/b/`"
         File "file" Text "the path after its last slash: `c.tar.gz`"
         Extension "extension" Text "the file after its last dot: `gz`"
         Depth "depth" Int32 "how many segments are not empty"
         Segment(i32) "segment:N" Text "the Nth of those from 1, or from the end if negative"
     }
-    "decoded" {
+    "decoded" Derived {
         PathDecoded "path_decoded" Text "the path, percent-decoded"
         QueryDecoded "query_decoded" Text "the query, percent-decoded, with `+` as a space"
         FragmentDecoded "fragment_decoded" Text "the fragment, percent-decoded"
         Param(String) "param:KEY" Text "the first value of that key, decoded; empty if it has no `=`"
     }
-    "whole" {
+    "whole" Derived {
         Kind "kind" Text "`absolute`, `bare-host`, `network-path`, `absolute-path` or `relative-path`"
         Resolved "resolved" Text "the absolute URL, by RFC 3986 section 5.2"
         Normalized "normalized" Text "the normal form, by RFC 3986 sections 6.2.2 and 6.2.3"

@@ -32,7 +32,7 @@ mod value;
 
 pub use error::Error;
 pub use extractor::Extractor;
-pub use field::{Field, FieldInfo};
+pub use field::{Basis, Field, FieldInfo};
 pub use host::hostname;
 pub use path::segments;
 pub use percent::{Charset, encode};
