@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
-use urlslice_datasets::{Shape, data_dir, mix, real_files};
+use urlslice_datasets::{Shape, data_dir, long_mix, mix, real_files, requests};
 
 /// Bulk calls are given this much at a time, as `urlslice-batch` gives them blocks.
 const BLOCK_BYTES: usize = 256 << 10;
 
 /// About as many bytes as the mix has, so that every corpus sits in the same level of cache.
 const CORPUS_BYTES: usize = 5_000_000;
+
+const LONG_MIX_LINES: usize = 100_000;
 
 /// A text of lines, and where its URLs are.
 pub struct Corpus {
@@ -59,6 +61,11 @@ impl Corpus {
         let mut all = Vec::new();
         if let Some(data) = data_dir("the mix and the real files") {
             all.push(Self::new("mix", &mix(&data).expect("public files"), Reading::Web, true));
+            let mut long = Vec::new();
+            long_mix(&data, LONG_MIX_LINES, &mut long).expect("public files");
+            all.push(Self::new("long-mix", &long, Reading::Web, true));
+            let requests = requests(&data).expect("public files");
+            all.push(Self::new("requests-15k", &requests, Reading::Web, true));
             for (name, text) in real_files(&data).expect("public files") {
                 all.push(Self::new(name, &text, Reading::Web, true));
             }

@@ -4,12 +4,15 @@ use std::error::Error;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use urlslice_datasets::{Generator, Shape, big_mix, data_dir, mix};
+use urlslice_datasets::{Generator, Shape, big_mix, data_dir, long_mix, mix};
 
 fn main() -> ExitCode {
     let Err(error) = run() else { return ExitCode::SUCCESS };
     let shapes: Vec<&str> = Shape::ALL.iter().map(|(name, _)| *name).collect();
-    eprintln!("{error}\nusage: scripts/corpus mix|big-mix|{} [LINES] [SEED]", shapes.join("|"));
+    eprintln!(
+        "{error}\nusage: scripts/corpus mix|big-mix|long-mix|{} [LINES] [SEED]",
+        shapes.join("|")
+    );
     ExitCode::FAILURE
 }
 
@@ -32,6 +35,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         }
         None if name == "mix" => out.write_all(&mix(&data()?)?)?,
         None if name == "big-mix" => big_mix(&data()?, count, &mut out)?,
+        None if name == "long-mix" => long_mix(&data()?, count, &mut out)?,
         None => return Err(format!("there is no corpus '{name}'").into()),
     }
     Ok(out.flush()?)

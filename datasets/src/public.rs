@@ -43,10 +43,24 @@ pub fn mix(data: &Path) -> io::Result<Vec<u8>> {
     Ok([urls.join(&b'\n'), vec![b'\n']].concat())
 }
 
+/// The URLs that a browser requested while it loaded popular sites.
+pub fn requests(data: &Path) -> io::Result<Vec<u8>> {
+    read(data.join("requests/requests-15k.txt"))
+}
+
 /// Writes `count` lines: the ASCII lines of the mix, reshuffled for each round.
 pub fn big_mix(data: &Path, count: usize, out: &mut impl Write) -> io::Result<()> {
-    let mix = mix(data)?;
-    let mut urls: Vec<&[u8]> = lines(&mix).filter(|line| line.is_ascii()).collect();
+    repeat_shuffled(&[mix(data)?], count, out)
+}
+
+/// Writes `count` lines: the ASCII lines of the requests and the crawl, reshuffled for each round.
+pub fn long_mix(data: &Path, count: usize, out: &mut impl Write) -> io::Result<()> {
+    repeat_shuffled(&[requests(data)?, read(data.join("urls/crawl-10k.txt"))?], count, out)
+}
+
+fn repeat_shuffled(texts: &[Vec<u8>], count: usize, out: &mut impl Write) -> io::Result<()> {
+    let all = texts.iter().flat_map(|text| lines(text));
+    let mut urls: Vec<&[u8]> = all.filter(|line| line.is_ascii()).collect();
     let mut rng = Rng::with_seed(SEED);
     for written in (0..count).step_by(urls.len()) {
         rng.shuffle(&mut urls);

@@ -1,0 +1,78 @@
+"""The command on files in the shapes that users have, in the page cache.
+
+usage: crawl.py URLSLICE FOLDER_OF_INPUTS [ANOTHER_URLSLICE]
+
+With another build of urlslice, it only times the two against each other.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import chdb
+
+from markdown import figure, print_table, ratio
+from race import HEADING, THREADS, Job, best_times, process, race
+
+CDXJ = ("LineAsString, 'line String'", "simpleJSONExtractString(line, 'url')")
+
+# For each file: how ClickHouse reads it, and where it finds the URL.
+FILES = {
+    "big-long-mix.txt": ("LineAsString, 'url String'", "url"),
+    "index.cdxj": CDXJ,
+    "index.cdxj.gz": CDXJ,
+    "table.csv": ("CSVWithNames", "url"),
+    "documents.jsonl": ("JSONEachRow, 'url String'", "url"),
+    "table.parquet": ("Parquet", "url"),
+}
+WARC = "crawl.warc.gz"
+TOP_HOSTS = ["count", "-f", "host", "--top", "20"]
+
+
+class Jobs:
+    def __init__(self, binary: str, folder: Path) -> None:
+        self.binary, self.folder = binary, folder
+
+    def urlslice(self, args: list[str], file: str, threads: int = THREADS) -> Job:
+        return process(self.binary, *args, self.folder / file, f"-j{threads}")
+
+    def clickhouse(self, key: str, file: str, reading: str, limit: str = "LIMIT 20") -> Job:
+        query = (
+            f"SELECT count(*) AS n, {key} AS k FROM file('{self.folder / file}', {reading})"
+            f" GROUP BY k ORDER BY n DESC, k {limit}"
+            f" SETTINGS max_threads = {THREADS}, max_parsing_threads = {THREADS}"
+        )
+        return lambda: chdb.query(query, "TSV")
+
+    def races(self) -> Iterator[list[str]]:
+        for file, (reading, url) in FILES.items():
+            peers = {"ClickHouse": self.clickhouse(f"domain({url})", file, reading)}
+            yield from race(f"top hosts of `{file}`", self.urlslice(TOP_HOSTS, file), peers)
+        peers = {"`igzip -dc` alone": process("igzip", "-dc", self.folder / WARC)}
+        yield from race(f"top hosts of `{WARC}`", self.urlslice(TOP_HOSTS, WARC), peers)
+        for name, flags, limit in [("top", ["--top", "20"], "LIMIT 20"), ("all", [], "")]:
+            ours = self.urlslice(["count", "-f", "url", *flags], "distinct.parquet")
+            peers = {"ClickHouse": self.clickhouse("url", "distinct.parquet", "Parquet", limit)}
+            yield from race(f"{name} URLs of `distinct.parquet`", ours, peers)
+
+    def threads(self) -> Iterator[list[str]]:
+        for file in [*FILES, WARC]:
+            jobs = [self.urlslice(TOP_HOSTS, file, threads) for threads in [1, THREADS, 256]]
+            one, two, many = best_times(jobs, 7)
+            yield [f"`{file}`", figure(one), figure(two), ratio(one / two), figure(many)]
+
+    def against(self, other: "Jobs") -> Iterator[list[str]]:
+        for file in ["big-mix.txt", "big-mix.txt.gz", "big.log", *FILES, WARC]:
+            peers = {other.binary: other.urlslice([*TOP_HOSTS, "-q"], file)}
+            yield from race(f"top hosts of `{file}`", self.urlslice([*TOP_HOSTS, "-q"], file), peers)
+
+
+if __name__ == "__main__":
+    jobs = Jobs(sys.argv[1], Path(sys.argv[2]).resolve())
+    if sys.argv[3:]:
+        print_table("Two builds", HEADING, jobs.against(Jobs(sys.argv[3], jobs.folder)))
+    else:
+        print(f"ClickHouse {chdb.engine_version}")
+        print_table("Crawl files", HEADING, jobs.races())
+        heading = ["top hosts of", "`-j 1`, ms", "`-j 2`, ms", "speed-up", "`-j 256`, ms"]
+        print_table("Threads", heading, jobs.threads())
