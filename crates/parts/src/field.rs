@@ -3,9 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use urlslice_core::Part;
+use urlslice_core::{Part, Url};
 
-use crate::{Error, ValueType};
+use crate::context::Context;
+use crate::families::host::Host;
+use crate::families::{decoded, host, path, place, port, raw, whole};
+use crate::{Error, Value, ValueType};
 
 /// A row of the field table.
 #[derive(Debug)]
@@ -35,13 +38,17 @@ pub enum Basis {
     Derived,
 }
 
+/// Makes [`Field`], and a `match` for each question about one, from the table below.
 macro_rules! fields {
-    ($($group:literal $basis:ident { $($variant:ident $(($argument:ty))? $name:literal $type:ident $meaning:literal)* })*) => {
+    ($($group:literal $basis:ident {$(
+        $variant:ident $(($argument:ident: $argument_type:ty = $parse:path))?
+        $name:literal $type:ident $meaning:literal => $function:path;
+    )*})*) => {
         /// Something that can be asked of a URL. It parses from, and displays as, its name.
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Field {
-            $($(#[doc = concat!("`", $name, "`: ", $meaning)] $variant $(($argument))?,)*)*
+            $($(#[doc = concat!("`", $name, "`: ", $meaning)] $variant $(($argument_type))?,)*)*
         }
 
         impl Field {
@@ -63,12 +70,53 @@ macro_rules! fields {
                 }
             }
 
-            fn named(name: &str) -> Option<Self> {
-                match name {
-                    $($($name => Some(Self::$variant $((<$argument>::default()))?),)*)*
-                    _ => None,
+            /// Calls the field's function, unless its basis is the hostname.
+            #[inline(always)]
+            pub(crate) fn of_url<'a>(&self, url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
+                match self {
+                    $($(Self::$variant $(($argument))? => {
+                        fields!(@of_url $basis, $function(url, context $(, $argument)?))
+                    })*)*
                 }
             }
+
+            /// Calls the field's function, if its basis is the hostname.
+            #[inline(always)]
+            pub(crate) fn of_host<'a>(&self, host: Host<'a>) -> Value<'a> {
+                match self {
+                    $($(Self::$variant $(($argument))? => {
+                        $(let _ = $argument;)?
+                        fields!(@of_host $basis, $function(host $(, $argument)?))
+                    })*)*
+                }
+            }
+
+            fn named(name: &str) -> Result<Self, Error> {
+                $($(fields!(@return_if_named name $name $variant $($parse)?);)*)*
+                Err(unknown(name))
+            }
+
+            fn argument(&self) -> Option<&dyn fmt::Display> {
+                match self {
+                    $($(Self::$variant $(($argument))? => fields!(@option $($argument)?),)*)*
+                }
+            }
+        }
+    };
+    (@of_url Hostname, $call:expr) => { Value::Null };
+    (@of_url $basis:ident, $call:expr) => { $call };
+    (@of_host Hostname, $call:expr) => { $call };
+    (@of_host $basis:ident, $call:expr) => { Value::Null };
+    (@option) => { None };
+    (@option $argument:ident) => { Some($argument) };
+    (@return_if_named $given:ident $name:literal $variant:ident) => {
+        if $given == $name {
+            return Ok(Self::$variant);
+        }
+    };
+    (@return_if_named $given:ident $name:literal $variant:ident $parse:path) => {
+        if let Some(argument) = $given.strip_prefix(without_placeholder($name)) {
+            return $parse(argument).map(Self::$variant);
         }
     };
     (@info $group:literal $name:literal $type:ident $meaning:literal) => {
@@ -76,63 +124,81 @@ macro_rules! fields {
     };
 }
 
+// A family is its heading and basis. A field is its variant, with any argument and its parser, then
+// its name, type and meaning, and the function that derives it.
 fields! {
     "raw" Raw {
-        Url "url" Text "the whole input"
-        Scheme "scheme" Text "`https`"
-        Authority "authority" Text "userinfo, host and port"
-        Userinfo "userinfo" Text "what precedes the authority's last `@`"
-        User "user" Text "the userinfo up to its first `:`"
-        Password "password" Text "the userinfo after its first `:`"
-        Host "host" Text "as written, with the brackets of an IPv6 address"
-        Port "port" Text "as written, number or not"
-        Path "path" Text "with its leading slash; may be empty"
-        Query "query" Text "without the `?`"
-        Fragment "fragment" Text "without the `#`"
+        Url "url" Text "the whole input" => raw::url;
+        Scheme "scheme" Text "`https`" => raw::scheme;
+        Authority "authority" Text "userinfo, host and port" => raw::authority;
+        Userinfo "userinfo" Text "what precedes the authority's last `@`" => raw::userinfo;
+        User "user" Text "the userinfo up to its first `:`" => raw::user;
+        Password "password" Text "the userinfo after its first `:`" => raw::password;
+        Host "host" Text "as written, with the brackets of an IPv6 address" => raw::host;
+        Port "port" Text "as written, number or not" => raw::port;
+        Path "path" Text "with its leading slash; may be empty" => raw::path;
+        Query "query" Text "without the `?`" => raw::query;
+        Fragment "fragment" Text "without the `#`" => raw::fragment;
     }
     "place" Place {
-        Source "source" Text "the file's name"
-        Line "line" Int64 "the line, or the record of a binary file, from 1"
-        Offset "offset" Int64 "the URL's first byte in the decompressed file"
+        Source "source" Text "the file's name" => place::unknown;
+        Line "line" Int64 "the line, or the record of a binary file, from 1" => place::unknown;
+        Offset "offset" Int64 "the URL's first byte in the decompressed file" => place::unknown;
     }
     "port" Derived {
-        PortNumber "port_number" Int32 "the port, if it is 0 to 65535"
+        PortNumber "port_number" Int32 "the port, if it is 0 to 65535" => port::number;
         EffectivePort "effective_port" Int32 "the port, or the scheme's default if it is absent or empty"
+            => port::effective;
     }
     "host" Hostname {
         Hostname "hostname" Text "decoded, in lower-case ASCII, without brackets or a trailing dot"
+            => host::hostname;
         HostnameUnicode "hostname_unicode" Text "the hostname with `xn--` labels in Unicode"
-        HostReversed "host_reversed" Text "`uk.co.example.www`"
-        HostType "host_type" Text "`name`, `ipv4` or `ipv6`"
-        Tld "tld" Text "the last label: `uk`"
-        TldType "tld_type" Text "`country`, `generic` or `unlisted`"
+            => host::unicode;
+        HostReversed "host_reversed" Text "`uk.co.example.www`" => host::reversed;
+        HostType "host_type" Text "`name`, `ipv4` or `ipv6`" => host::host_type;
+        Tld "tld" Text "the last label: `uk`" => host::tld;
+        TldType "tld_type" Text "`country`, `generic` or `unlisted`" => host::tld_type;
         Suffix "suffix" Text "the public suffix by the list's ICANN section: `co.uk`"
-        Domain "domain" Text "the suffix and one more label: `example.co.uk`"
-        Subdomain "subdomain" Text "what precedes the domain: `www`"
+            => host::suffix;
+        Domain "domain" Text "the suffix and one more label: `example.co.uk`" => host::domain;
+        Subdomain "subdomain" Text "what precedes the domain: `www`" => host::subdomain;
         PrivateSuffix "private_suffix" Text "the public suffix by the whole list: `github.io`"
+            => host::private_suffix;
         PrivateDomain "private_domain" Text "that suffix and one more label: `kim.github.io`"
+            => host::private_domain;
     }
     "path" Derived {
-        Directory "directory" Text "the path up to its last slash: `/a/b/`"
-        File "file" Text "the path after its last slash: `c.tar.gz`"
-        Extension "extension" Text "the file after its last dot: `gz`"
-        Depth "depth" Int32 "how many segments are not empty"
-        Segment(i32) "segment:N" Text "the Nth of those from 1, or from the end if negative"
+        Directory "directory" Text "the path up to its last slash: `/a/b/`" => path::directory;
+        File "file" Text "the path after its last slash: `c.tar.gz`" => path::file;
+        Extension "extension" Text "the file after its last dot: `gz`" => path::extension;
+        Depth "depth" Int32 "how many segments are not empty" => path::depth;
+        Segment(position: i32 = path::parse_position)
+            "segment:N" Text "the Nth of those from 1, or from the end if negative"
+            => path::segment;
     }
     "decoded" Derived {
-        PathDecoded "path_decoded" Text "the path, percent-decoded"
+        PathDecoded "path_decoded" Text "the path, percent-decoded" => decoded::path;
         QueryDecoded "query_decoded" Text "the query, percent-decoded, with `+` as a space"
+            => decoded::query;
         FragmentDecoded "fragment_decoded" Text "the fragment, percent-decoded"
-        Param(String) "param:KEY" Text "the first value of that key, decoded; empty if it has no `=`"
+            => decoded::fragment;
+        Param(key: String = decoded::parse_key)
+            "param:KEY" Text "the first value of that key, decoded; empty if it has no `=`"
+            => decoded::param;
     }
     "whole" Derived {
         Kind "kind" Text "`absolute`, `bare-host`, `network-path`, `absolute-path` or `relative-path`"
-        Resolved "resolved" Text "the absolute URL, by RFC 3986 section 5.2"
+            => whole::kind;
+        Resolved "resolved" Text "the absolute URL, by RFC 3986 section 5.2" => whole::resolved;
         Normalized "normalized" Text "the normal form, by RFC 3986 sections 6.2.2 and 6.2.3"
-        Surt "surt" Text "the sort key of web archive indexes: `com,example)/a`"
+            => whole::normalized;
+        Surt "surt" Text "the sort key of web archive indexes: `com,example)/a`" => whole::surt;
         Valid "valid" Boolean "whether it fits RFC 3986's grammar and its port is in range"
-        Problem "problem" Text "the first reason why it is not valid"
+            => whole::valid;
+        Problem "problem" Text "the first reason why it is not valid" => whole::problem;
         ProblemAt "problem_at" Int32 "the byte at which that problem is, from 0"
+            => whole::problem_at;
     }
 }
 
@@ -158,29 +224,28 @@ impl FromStr for Field {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        match name.split_once(':') {
-            Some(("param", key)) => Ok(Self::Param(key.to_owned())),
-            Some(("segment", position)) => match position.parse() {
-                Ok(0) | Err(_) => Err(Error::BadSegment(position.to_owned())),
-                Ok(position) => Ok(Self::Segment(position)),
-            },
-            _ => Self::named(name).ok_or_else(|| {
-                let wanted = name.to_lowercase();
-                let likeness =
-                    |info: &&FieldInfo| (strsim::jaro_winkler(&wanted, info.name) * 1e6) as u32;
-                let nearest = Self::TABLE.iter().max_by_key(likeness).map_or("", |info| info.name);
-                Error::UnknownField { name: name.to_owned(), nearest }
-            }),
-        }
+        Self::named(name)
     }
 }
 
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Segment(position) => write!(f, "segment:{position}"),
-            Self::Param(key) => write!(f, "param:{key}"),
-            _ => f.pad(self.info().name),
+        match self.argument() {
+            Some(argument) => write!(f, "{}{argument}", without_placeholder(self.info().name)),
+            None => f.pad(self.info().name),
         }
     }
+}
+
+/// `param:` for `param:KEY`.
+fn without_placeholder(name: &str) -> &str {
+    name.find(':').map_or(name, |colon| &name[..=colon])
+}
+
+fn unknown(name: &str) -> Error {
+    let wanted = name.to_lowercase();
+    // In millionths, since floats have no total order.
+    let likeness = |info: &&FieldInfo| (strsim::jaro_winkler(&wanted, info.name) * 1e6) as u32;
+    let nearest = Field::TABLE.iter().max_by_key(likeness).map_or("", |info| info.name);
+    Error::UnknownField { name: name.to_owned(), nearest }
 }

@@ -13,8 +13,10 @@
 //! # Ok::<(), urlslice_parts::Error>(())
 //! ```
 
+mod context;
 mod error;
 mod extractor;
+mod families;
 mod field;
 mod host;
 mod normalize;

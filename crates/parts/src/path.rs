@@ -1,4 +1,4 @@
-use urlslice_core::Url;
+//! A path's segments, and the removal of `.` and `..` from it.
 
 /// The segments of a path that are not empty, not yet decoded.
 ///
@@ -7,38 +7,6 @@ use urlslice_core::Url;
 /// ```
 pub fn segments(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     path.split(|&byte| byte == b'/').filter(|segment| !segment.is_empty())
-}
-
-pub(crate) fn segment(path: &[u8], position: i32) -> Option<&[u8]> {
-    let skipped = position.unsigned_abs().checked_sub(1)? as usize;
-    if position > 0 { segments(path).nth(skipped) } else { segments(path).nth_back(skipped) }
-}
-
-/// The path before and after its last slash. `mailto:kim@example.org` has neither.
-fn directory_and_file<'a>(url: &Url<'a>) -> (&'a [u8], &'a [u8]) {
-    let path = url.path();
-    if url.scheme().is_some() && !path.starts_with(b"/") {
-        return (&[], &[]);
-    }
-    path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1))
-}
-
-pub(crate) fn directory<'a>(url: &Url<'a>) -> Option<&'a [u8]> {
-    non_empty(directory_and_file(url).0)
-}
-
-pub(crate) fn file<'a>(url: &Url<'a>) -> Option<&'a [u8]> {
-    non_empty(directory_and_file(url).1)
-}
-
-pub(crate) fn extension<'a>(url: &Url<'a>) -> Option<&'a [u8]> {
-    let file = file(url)?;
-    let dot = memchr::memrchr(b'.', file).filter(|&dot| dot > 0)?;
-    non_empty(&file[dot + 1..])
-}
-
-fn non_empty(bytes: &[u8]) -> Option<&[u8]> {
-    (!bytes.is_empty()).then_some(bytes)
 }
 
 /// Whether a `.` or `..` segment may be among those after the first.

@@ -1,0 +1,56 @@
+//! Fields that are pieces of the path.
+
+use urlslice_core::Url;
+
+use crate::context::Context;
+use crate::{Error, Value, segments};
+
+#[inline]
+pub(crate) fn directory<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
+    non_empty(directory_and_file(url).0).into()
+}
+
+#[inline]
+pub(crate) fn file<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
+    non_empty(directory_and_file(url).1).into()
+}
+
+#[inline]
+pub(crate) fn extension<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
+    let (_, file) = directory_and_file(url);
+    // A leading dot, as in `.profile`, starts no extension.
+    let dot = memchr::memrchr(b'.', file).filter(|&dot| dot > 0);
+    dot.and_then(|dot| non_empty(&file[dot + 1..])).into()
+}
+
+#[inline]
+pub(crate) fn depth<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
+    Value::Integer(segments(url.path()).count() as i64)
+}
+
+#[inline]
+pub(crate) fn segment<'a>(url: &Url<'a>, _: &mut Context, position: &i32) -> Value<'a> {
+    let Some(skipped) = position.unsigned_abs().checked_sub(1) else { return Value::Null };
+    let (mut all, skipped) = (segments(url.path()), skipped as usize);
+    Value::from(if *position > 0 { all.nth(skipped) } else { all.nth_back(skipped) })
+}
+
+pub(crate) fn parse_position(text: &str) -> Result<i32, Error> {
+    match text.parse() {
+        Ok(0) | Err(_) => Err(Error::BadSegment(text.to_owned())),
+        Ok(position) => Ok(position),
+    }
+}
+
+/// The path before and after its last slash. `mailto:kim@example.org` has neither.
+fn directory_and_file<'a>(url: &Url<'a>) -> (&'a [u8], &'a [u8]) {
+    let path = url.path();
+    if url.scheme().is_some() && !path.starts_with(b"/") {
+        return (&[], &[]);
+    }
+    path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1))
+}
+
+fn non_empty(bytes: &[u8]) -> Option<&[u8]> {
+    (!bytes.is_empty()).then_some(bytes)
+}
