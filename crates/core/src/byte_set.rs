@@ -1,10 +1,4 @@
-//! Vector scans for any class of bytes, so that other crates need no `unsafe`.
-
-use std::ops::Range;
-
-use crate::Kernel;
-use crate::isa::{BLOCK, Isa, Window};
-use crate::kernel::Task;
+//! A class of bytes, in the forms that each instruction set looks it up in.
 
 /// A class of bytes to scan for: some ASCII bytes, or all bytes but some ASCII ones.
 ///
@@ -22,7 +16,7 @@ pub struct ByteSet {
     runs: [(u8, u8); 64],
     run_count: usize,
     /// All ones if the set is the complement of the listed bytes.
-    flip: u64,
+    pub(crate) flip: u64,
 }
 
 impl ByteSet {
@@ -69,144 +63,5 @@ impl ByteSet {
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub(crate) fn runs(&self) -> &[(u8, u8)] {
         &self.runs[..self.run_count]
-    }
-
-    #[inline(always)]
-    fn members<I: Isa>(&self, window: Window<I>) -> u64 {
-        window.in_order(window.isa.listed(window.block, self) ^ self.flip)
-    }
-}
-
-impl Kernel {
-    /// The position of the first byte that is in `set`.
-    #[inline]
-    pub fn find(self, set: &ByteSet, bytes: &[u8]) -> Option<usize> {
-        self.run(Find(set, bytes))
-    }
-
-    /// How many bytes are in `set`.
-    pub fn count(self, set: &ByteSet, bytes: &[u8]) -> usize {
-        self.run(Count(set, bytes))
-    }
-
-    /// For each of two sets, a mask whose bit `i` says whether byte `i` is in it. Bytes after the
-    /// first 64 are not looked at.
-    #[inline]
-    pub fn masks(self, sets: &[ByteSet; 2], bytes: &[u8]) -> [u64; 2] {
-        self.run(Masks(sets, bytes))
-    }
-
-    /// Appends the [`masks`](Self::masks) of each of these ranges of `text`.
-    ///
-    /// # Panics
-    /// If a range does not lie in `text`.
-    #[inline]
-    pub fn masks_at(
-        self,
-        sets: &[ByteSet; 2],
-        text: &[u8],
-        ranges: impl ExactSizeIterator<Item = Range<usize>>,
-        out: &mut Vec<[u64; 2]>,
-    ) {
-        let first = out.len();
-        out.resize(first + ranges.len(), [0; 2]);
-        self.run(MasksAt { sets, text, ranges, out: &mut out[first..] });
-    }
-}
-
-struct Find<'a>(&'a ByteSet, &'a [u8]);
-
-impl Task for Find<'_> {
-    type Output = Option<usize>;
-
-    fn scalar(self) -> Option<usize> {
-        self.1.iter().position(|&byte| self.0.contains(byte))
-    }
-
-    #[inline(always)]
-    fn vector(self, isa: impl Isa) -> Option<usize> {
-        let Self(set, bytes) = self;
-        let mut at = 0;
-        while at < bytes.len() {
-            let found = set.members(Window::at(isa, bytes, at..bytes.len()));
-            if found != 0 {
-                return Some(at + found.trailing_zeros() as usize);
-            }
-            at += BLOCK;
-        }
-        None
-    }
-}
-
-struct Count<'a>(&'a ByteSet, &'a [u8]);
-
-impl Task for Count<'_> {
-    type Output = usize;
-
-    fn scalar(self) -> usize {
-        self.1.iter().filter(|&&byte| self.0.contains(byte)).count()
-    }
-
-    #[inline(always)]
-    fn vector(self, isa: impl Isa) -> usize {
-        let Self(set, bytes) = self;
-        let (blocks, rest) = bytes.as_chunks::<BLOCK>();
-        let mut count = set.members(isa.load_short(rest)).count_ones() as usize;
-        for block in blocks {
-            count += (isa.listed(isa.load(block), set) ^ set.flip).count_ones() as usize;
-        }
-        count
-    }
-}
-
-struct Masks<'a>(&'a [ByteSet; 2], &'a [u8]);
-
-impl Task for Masks<'_> {
-    type Output = [u64; 2];
-
-    fn scalar(self) -> [u64; 2] {
-        self.0.each_ref().map(|set| {
-            let bytes = self.1.iter().take(BLOCK).rev();
-            bytes.fold(0, |mask, &byte| mask << 1 | u64::from(set.contains(byte)))
-        })
-    }
-
-    #[inline(always)]
-    fn vector(self, isa: impl Isa) -> [u64; 2] {
-        let Self([first, second], bytes) = self;
-        let window = Window::of(isa, bytes);
-        [first.members(window), second.members(window)]
-    }
-}
-
-struct MasksAt<'a, R> {
-    sets: &'a [ByteSet; 2],
-    text: &'a [u8],
-    ranges: R,
-    out: &'a mut [[u64; 2]],
-}
-
-impl<R: Iterator<Item = Range<usize>>> Task for MasksAt<'_, R> {
-    type Output = ();
-
-    fn scalar(self) {
-        for (masks, range) in self.out.iter_mut().zip(self.ranges) {
-            *masks = Masks(self.sets, &self.text[range]).scalar();
-        }
-    }
-
-    #[inline(always)]
-    fn vector(self, isa: impl Isa) {
-        let Self { sets: sets @ [first, second], text, ranges, out } = self;
-        for (masks, range) in out.iter_mut().zip(ranges) {
-            let bytes = &text[range.clone()];
-            *masks = match text[range.start..].first_chunk() {
-                Some(block) => {
-                    let window = Window::new(isa, isa.load(block), bytes.len());
-                    [first.members(window), second.members(window)]
-                }
-                None => isa.run(Masks(sets, bytes)),
-            };
-        }
     }
 }

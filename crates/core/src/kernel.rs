@@ -1,12 +1,10 @@
 use std::fmt;
-use std::str::FromStr;
 use std::sync::LazyLock;
 
-use crate::Error;
-use crate::isa::{self, Isa};
+use crate::isa::{self, Isa, Task};
 
 /// Every kernel's name, on any architecture.
-const NAMES: [&str; 5] = ["avx512", "avx2", "sse2", "neon", "scalar"];
+pub(crate) const NAMES: [&str; 5] = ["avx512", "avx2", "sse2", "neon", "scalar"];
 
 /// An implementation that this CPU can run. Holding one proves it, so using one is safe.
 ///
@@ -32,16 +30,6 @@ enum Backend {
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
     Neon(isa::Neon),
     Scalar,
-}
-
-/// Work that is written twice: without vectors, and once for all instruction sets.
-pub(crate) trait Task {
-    type Output;
-
-    fn scalar(self) -> Self::Output;
-
-    /// Must be `#[inline(always)]`, with all that it calls, to be compiled for the instruction set.
-    fn vector(self, isa: impl Isa) -> Self::Output;
 }
 
 impl Kernel {
@@ -108,7 +96,7 @@ impl Kernel {
         }
     }
 
-    fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Self::variants().find(|kernel| kernel.name() == name)
     }
 
@@ -140,20 +128,6 @@ impl Default for Kernel {
     #[inline]
     fn default() -> Self {
         Self::best()
-    }
-}
-
-/// Takes a kernel's name, or `auto` for the best one.
-impl FromStr for Kernel {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        match Self::named(name) {
-            Some(kernel) => Ok(kernel),
-            None if name == "auto" => Ok(Self::best()),
-            None if NAMES.contains(&name) => Err(Error::UnsupportedKernel(name.to_owned())),
-            None => Err(Error::UnknownKernel(name.to_owned())),
-        }
     }
 }
 

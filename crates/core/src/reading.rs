@@ -1,7 +1,3 @@
-use std::str::FromStr;
-
-use crate::Error;
-
 /// How to read a URL that does not start with `scheme://`.
 ///
 /// | input | `Web` | `Reference` | `Target` |
@@ -19,17 +15,4 @@ pub enum Reading {
     Reference,
     /// For request lines: a leading `/` always starts the path, and `host:443` is an authority.
     Target,
-}
-
-impl FromStr for Reading {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        match name {
-            "web" => Ok(Self::Web),
-            "reference" => Ok(Self::Reference),
-            "target" => Ok(Self::Target),
-            _ => Err(Error::UnknownReading(name.to_owned())),
-        }
-    }
 }

@@ -1,7 +1,6 @@
 use std::ops::Range;
 
-use crate::isa::Isa;
-use crate::kernel::Task;
+use crate::isa::{Isa, Task};
 use crate::{Columns, Cuts, Error, Kernel, Reading, Text, Url, scalar, vector};
 
 /// Positions are 32-bit, and kernels count a little past the end of the buffer.

@@ -2,11 +2,13 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::avx2::Avx2;
+use super::hints::rarely;
 use super::lanes::{LaneOps, direct_lane_ops};
-use super::reach::rarely;
-use super::{Avx2, BLOCK, HALF, HIGH_NIBBLE_BITS, Isa, Window, by_low_nibble, positions_by_bit};
+use super::nibbles::{HIGH_NIBBLE_BITS, by_low_nibble};
+use super::positions::positions_by_bit;
+use super::traits::{BLOCK, HALF, Isa, Task};
 use crate::ByteSet;
-use crate::kernel::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx512<const VBMI2: bool>(());
@@ -95,14 +97,14 @@ impl<const VBMI2: bool> Isa for Avx512<VBMI2> {
     }
 
     #[inline(always)]
-    fn load_short(self, bytes: &[u8]) -> Window<Self> {
+    fn load_masked(self, bytes: &[u8]) -> Option<__m512i> {
         // SAFETY: `self` proves AVX-512 BW and BMI2. The mask has at most `bytes.len()` bits, the
         // lowest ones, and a masked load neither reads nor faults on the other bytes.
         let block = unsafe {
             let present = _bzhi_u64(u64::MAX, bytes.len() as u32);
             _mm512_maskz_loadu_epi8(present, bytes.as_ptr().cast())
         };
-        Window::new(self, block, bytes.len())
+        Some(block)
     }
 
     #[inline(always)]

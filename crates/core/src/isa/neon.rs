@@ -1,9 +1,9 @@
 use std::arch::aarch64::*;
 
 use super::lanes::{LaneOps, direct_lane_ops};
-use super::{BLOCK, HALF, HIGH_NIBBLE_BITS, Isa, by_low_nibble};
+use super::nibbles::{HIGH_NIBBLE_BITS, by_low_nibble};
+use super::traits::{BLOCK, HALF, Isa, Task};
 use crate::ByteSet;
-use crate::kernel::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Neon(());

@@ -1,3 +1,5 @@
+use super::hints::rarely;
+
 /// Reads `N` bytes at any position of a buffer, for the price of one comparison.
 #[derive(Clone, Copy)]
 pub(crate) struct Reach<'a, const N: usize> {
@@ -22,12 +24,4 @@ impl<'a, const N: usize> Reach<'a, N> {
         // SAFETY: `position < len - (N - 1)`, so all `N` bytes lie in `text`.
         Some(unsafe { &*self.text.as_ptr().add(position as usize).cast() })
     }
-}
-
-/// Marks a branch as unlikely. Being opaque, it also keeps the compiler from turning the loop
-/// around it into gathers, which are slower than plain loads.
-#[cold]
-#[inline(always)]
-pub(crate) fn rarely() {
-    std::hint::black_box(());
 }

@@ -3,9 +3,8 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::lanes::{LaneOps, direct_lane_ops};
-use super::{BLOCK, HALF, Isa};
+use super::traits::{BLOCK, HALF, Isa, Task};
 use crate::ByteSet;
-use crate::kernel::Task;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sse2(());

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{BLOCK, Isa};
+use super::traits::{BLOCK, Isa};
 
 const QUARTER: usize = BLOCK / 4;
 
@@ -22,14 +22,23 @@ impl<I: Isa> Window<I> {
     pub fn at(isa: I, text: &[u8], range: Range<usize>) -> Self {
         match text[range.start..].first_chunk() {
             Some(bytes) => Self::new(isa, isa.load(bytes), range.end - range.start),
-            None => isa.load_short(&text[range]),
+            None => Self::short(isa, &text[range]),
         }
     }
 
     /// The first 64 of `bytes`, or all of them, for when either is as likely.
     #[inline(always)]
     pub fn of(isa: I, bytes: &[u8]) -> Self {
-        isa.load_short(&bytes[..bytes.len().min(BLOCK)])
+        Self::short(isa, &bytes[..bytes.len().min(BLOCK)])
+    }
+
+    /// All of `bytes`, which are at most 64.
+    #[inline(always)]
+    pub fn short(isa: I, bytes: &[u8]) -> Self {
+        match isa.load_masked(bytes) {
+            Some(block) => Self::new(isa, block, bytes.len()),
+            None => Self::from_quarters(isa, bytes),
+        }
     }
 
     /// The first `len` bytes of a block.
@@ -41,7 +50,7 @@ impl<I: Isa> Window<I> {
 
     /// Loads 16 to 64 bytes without a branch: a quarter that would pass their end moves back.
     #[inline(always)]
-    pub(super) fn from_quarters(isa: I, bytes: &[u8]) -> Self {
+    fn from_quarters(isa: I, bytes: &[u8]) -> Self {
         let mut quarters = [[0; QUARTER]; 4];
         let Some(last) = bytes.len().checked_sub(QUARTER) else {
             quarters[0][..bytes.len()].copy_from_slice(bytes);

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::search::Blocks;
-use super::{MAX_LANES, TILE, TINY, lane_groups, tile_mut};
+use super::tile::{MAX_LANES, TILE, TINY, lane_groups, tile_mut};
 use crate::isa::{BLOCK, HALF, Isa, Lanes, Reach};
 use crate::scalar::Words;
 use crate::{Columns, Reading, grammar};

@@ -1,7 +1,7 @@
 //! Finds the URL on each line, and marks those that need a closer look.
 
 use super::tails::Marks;
-use super::{MAX_LANES, TILE, lane_groups, tile_mut};
+use super::tile::{MAX_LANES, TILE, lane_groups, tile_mut};
 use crate::isa::{BLOCK, Isa, Lanes, Window, prefetch_ahead};
 use crate::{Columns, grammar};
 

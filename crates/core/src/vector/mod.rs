@@ -13,20 +13,13 @@ mod lines;
 mod search;
 mod single;
 mod tails;
+mod tile;
 
 pub(crate) use single::split;
+use tile::TILE;
 
 use crate::isa::Isa;
 use crate::{Columns, Reading};
-
-/// The most rows in a tile.
-const TILE: usize = 512;
-
-/// An unusual URL shorter than this is quicker to read bytewise than to load as a block.
-const TINY: usize = 8;
-
-/// The most lanes that a vector has. Stages round their rows up to it, and ignore the rubbish.
-const MAX_LANES: usize = 16;
 
 #[inline(always)]
 pub(crate) fn split_lines(
@@ -61,16 +54,4 @@ pub(crate) fn split_rows(isa: impl Isa, text: &[u8], reading: Reading, columns: 
         tails::of_tile(isa, text, rows.clone(), &marks, columns);
         heads::of_tile(isa, text, rows, reading, &mut probes, columns);
     }
-}
-
-/// The first row of each vector that it takes to cover `rows` rows of a tile.
-#[inline(always)]
-fn lane_groups<I: Isa>(rows: usize) -> impl Iterator<Item = usize> {
-    (0..rows.min(TILE).div_ceil(I::LANES)).map(|group| group * I::LANES)
-}
-
-/// A tile's part of a column. Its fixed size spares the bounds checks.
-#[inline(always)]
-fn tile_mut(column: &mut [u32], first_row: usize) -> &mut [u32; TILE] {
-    column[first_row..].first_chunk_mut().expect("room is made for a whole tile")
 }

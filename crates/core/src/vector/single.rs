@@ -3,8 +3,7 @@
 use super::search::Blocks;
 use super::tails::{self, RARE};
 use crate::cuts::{Head, Tail};
-use crate::isa::{BLOCK, Isa, Window};
-use crate::kernel::Task;
+use crate::isa::{BLOCK, Isa, Task, Window};
 use crate::{Cuts, Reading, grammar, scalar};
 
 /// A shorter URL would need a padded copy, and a call that costs the others their registers.

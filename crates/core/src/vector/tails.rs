@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::{TILE, TINY};
+use super::tile::{TILE, TINY};
 use crate::cuts::Tail;
 use crate::isa::{BLOCK, Isa, Reach, Window};
 use crate::{Columns, scalar};
