@@ -1,3 +1,5 @@
+//! Generates URL lists of several kinds from a seed.
+
 use fastrand::Rng;
 
 /// A kind of URL list.

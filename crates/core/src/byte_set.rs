@@ -12,12 +12,22 @@
 pub struct ByteSet {
     /// Bit `high` of entry `low` says whether the byte with these nibbles is listed.
     pub(crate) by_nibble: [u8; 16],
-    /// The listed bytes again, as first byte and length, for SSE2, which cannot look up nibbles.
-    runs: [(u8, u8); 64],
-    run_count: usize,
+    /// The listed bytes again, for SSE2, which cannot look up nibbles.
+    ranges: [ByteRange; MAX_RANGES],
+    range_count: usize,
     /// All ones if the set is the complement of the listed bytes.
     pub(crate) flip: u64,
 }
+
+/// Consecutive bytes, such as `a` to `z`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ByteRange {
+    pub first: u8,
+    pub len: u8,
+}
+
+/// Listing every other ASCII byte takes the most.
+const MAX_RANGES: usize = 64;
 
 impl ByteSet {
     /// The set of these bytes.
@@ -26,20 +36,25 @@ impl ByteSet {
     /// If one is not ASCII.
     pub const fn of(bytes: &[u8]) -> Self {
         assert!(bytes.is_ascii(), "a ByteSet lists ASCII bytes only");
-        let mut set = Self { by_nibble: [0; 16], runs: [(0, 0); 64], run_count: 0, flip: 0 };
+        let mut set = Self {
+            by_nibble: [0; 16],
+            ranges: [ByteRange { first: 0, len: 0 }; _],
+            range_count: 0,
+            flip: 0,
+        };
         let mut index = 0;
         while index < bytes.len() {
             set.by_nibble[bytes[index] as usize & 15] |= 1 << (bytes[index] >> 4);
             index += 1;
         }
         let mut byte = 0;
-        while byte < 128 {
+        while u8::is_ascii(&byte) {
             if set.contains(byte) {
                 if byte == 0 || !set.contains(byte - 1) {
-                    set.runs[set.run_count].0 = byte;
-                    set.run_count += 1;
+                    set.ranges[set.range_count].first = byte;
+                    set.range_count += 1;
                 }
-                set.runs[set.run_count - 1].1 += 1;
+                set.ranges[set.range_count - 1].len += 1;
             }
             byte += 1;
         }
@@ -61,7 +76,7 @@ impl ByteSet {
     }
 
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-    pub(crate) fn runs(&self) -> &[(u8, u8)] {
-        &self.runs[..self.run_count]
+    pub(crate) fn ranges(&self) -> &[ByteRange] {
+        &self.ranges[..self.range_count]
     }
 }

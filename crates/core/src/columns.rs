@@ -1,7 +1,12 @@
+//! The cuts of many URLs, stored as one column for each cut.
+
 use std::ops::Range;
 
 use crate::cuts::{Head, Tail};
 use crate::{Cuts, Part, Text, Url};
+
+/// Columns grow by a multiple of this, so that adding rows one by one seldom resizes them.
+const GROWTH_ROWS: usize = 256;
 
 /// The [`Cuts`] of many URLs, one slice per cut. Each split replaces the rows and keeps the memory.
 #[derive(Clone, Default)]
@@ -150,7 +155,7 @@ impl Columns {
 
     #[cold]
     fn grow(&mut self, rows: usize) {
-        let rows = rows.next_multiple_of(256);
+        let rows = rows.next_multiple_of(GROWTH_ROWS);
         for column in [
             &mut self.offset,
             &mut self.scheme_end,

@@ -1,3 +1,5 @@
+//! The eight positions at which a URL's parts meet.
+
 use std::ops::Range;
 
 /// Where a URL's parts meet, in bytes from its first byte. The cuts never decrease.

@@ -1,3 +1,5 @@
+//! Why a call was refused.
+
 use std::fmt;
 use std::ops::Range;
 

@@ -1,3 +1,5 @@
+//! Finds the kernels that this CPU can run, and hands work to the chosen one.
+
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -32,6 +34,11 @@ enum Backend {
     Scalar,
 }
 
+struct Labels {
+    name: &'static str,
+    description: &'static str,
+}
+
 impl Kernel {
     /// The fastest kernel for this CPU.
     #[inline]
@@ -51,8 +58,10 @@ impl Kernel {
         NAMES.into_iter().filter_map(Self::named)
     }
 
-    /// For tests: as `available`, and also AVX-512 without VBMI2 on a CPU that has it.
-    #[doc(hidden)]
+    /// Every code path that this CPU can run, best first, for tests that must miss none.
+    ///
+    /// Unlike in [`available`](Self::available), a name may repeat: a CPU with VBMI2 runs `avx512`
+    /// with and without it.
     pub fn variants() -> impl Iterator<Item = Self> {
         let backends = [
             #[cfg(target_arch = "x86_64")]
@@ -72,16 +81,16 @@ impl Kernel {
 
     /// `avx512`, `avx2`, `sse2`, `neon` or `scalar`.
     pub fn name(self) -> &'static str {
-        self.labels().0
+        self.labels().name
     }
 
     /// What the kernel uses, in a few words.
     pub fn description(self) -> &'static str {
-        self.labels().1
+        self.labels().description
     }
 
-    fn labels(self) -> (&'static str, &'static str) {
-        match self.0 {
+    fn labels(self) -> Labels {
+        let (name, description) = match self.0 {
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512Vbmi2(_) => ("avx512", "64-byte vectors, with VBMI2"),
             #[cfg(target_arch = "x86_64")]
@@ -93,7 +102,8 @@ impl Kernel {
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Backend::Neon(_) => ("neon", "16-byte vectors"),
             Backend::Scalar => ("scalar", "no vectors"),
-        }
+        };
+        Labels { name, description }
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {

@@ -1,3 +1,5 @@
+//! The three ways to read a URL that does not start with `scheme://`.
+
 /// How to read a URL that does not start with `scheme://`.
 ///
 /// | input | `Web` | `Reference` | `Target` |

@@ -4,10 +4,11 @@ use crate::cuts::{Head, Tail};
 use crate::grammar::{self, Search};
 use crate::{Columns, Cuts, Reading};
 
+/// Searches without vectors.
 #[derive(Clone, Copy)]
-pub(crate) struct Words;
+pub(crate) struct WordSearch;
 
-impl Search for Words {
+impl Search for WordSearch {
     #[inline(always)]
     fn first(self, byte: u8, bytes: &[u8]) -> Option<usize> {
         first_of([byte], bytes)
@@ -23,10 +24,12 @@ impl Search for Words {
 /// Searches eight bytes at a time in a plain integer.
 #[inline(always)]
 fn first_of<const N: usize>(needles: [u8; N], bytes: &[u8]) -> Option<usize> {
+    /// A 1 in every byte.
     const ONES: u64 = u64::MAX / 255;
     let search = |word: &[u8; 8]| {
         let hits = needles.iter().fold(0, |hits, &needle| {
-            // The lowest zero byte is the first to borrow.
+            // A byte that equals the needle becomes 0, and subtracting 1 then sets its top bit. The
+            // borrow may flag later bytes too, but never an earlier one.
             let difference = u64::from_le_bytes(*word) ^ (ONES * u64::from(needle));
             hits | (difference.wrapping_sub(ONES) & !difference & (ONES << 7))
         });
@@ -51,7 +54,7 @@ pub(crate) fn split(url: &[u8], reading: Reading) -> Cuts {
 pub(crate) fn split_lines(text: &[u8], reading: Reading, keep_blank: bool, columns: &mut Columns) {
     let mut start = 0;
     while start < text.len() {
-        let end = Words.first(b'\n', &text[start..]).map_or(text.len(), |end| start + end);
+        let end = WordSearch.first(b'\n', &text[start..]).map_or(text.len(), |end| start + end);
         let url = grammar::trim_line(text, start..end);
         if keep_blank || !url.is_empty() {
             let row = columns.len;
@@ -78,7 +81,7 @@ pub(crate) fn split_rows(text: &[u8], reading: Reading, columns: &mut Columns) {
 #[inline(always)]
 fn head_and_tail(url: &[u8], reading: Reading) -> (Head, Tail) {
     let tail = tail(url);
-    (grammar::head(Words, url, tail.path_end, reading), tail)
+    (grammar::head(WordSearch, url, tail.path_end, reading), tail)
 }
 
 #[inline(always)]
@@ -86,7 +89,7 @@ pub(crate) fn tail(url: &[u8]) -> Tail {
     let Some(from) = first_of(*b"?#%", url) else {
         return Tail { path_end: url.len(), query_end: url.len(), escaped: false };
     };
-    let find = |byte, end| Words.first(byte, &url[from..end]).map(|at| from + at);
+    let find = |byte, end| WordSearch.first(byte, &url[from..end]).map(|at| from + at);
     let query_end = find(b'#', url.len()).unwrap_or(url.len());
     let path_end = find(b'?', query_end).unwrap_or(query_end);
     Tail { path_end, query_end, escaped: find(b'%', url.len()).is_some() }

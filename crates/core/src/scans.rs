@@ -2,26 +2,26 @@
 
 use std::ops::Range;
 
-use crate::isa::{BLOCK, Isa, Task, Window};
+use crate::isa::{CHUNK, Isa, Task, Window};
 use crate::{ByteSet, Kernel};
 
 impl Kernel {
     /// The position of the first byte that is in `set`.
     #[inline]
     pub fn find(self, set: &ByteSet, bytes: &[u8]) -> Option<usize> {
-        self.run(Find(set, bytes))
+        self.run(Find { set, bytes })
     }
 
     /// How many bytes are in `set`.
     pub fn count(self, set: &ByteSet, bytes: &[u8]) -> usize {
-        self.run(Count(set, bytes))
+        self.run(Count { set, bytes })
     }
 
     /// For each of two sets, a mask whose bit `i` says whether byte `i` is in it. Bytes after the
     /// first 64 are not looked at.
     #[inline]
     pub fn masks(self, sets: &[ByteSet; 2], bytes: &[u8]) -> [u64; 2] {
-        self.run(Masks(sets, bytes))
+        self.run(Masks { sets, bytes })
     }
 
     /// Appends the [`masks`](Self::masks) of each of these ranges of `text`.
@@ -45,69 +45,78 @@ impl Kernel {
 /// The mask of the window's bytes that are in `set`.
 #[inline(always)]
 fn members<I: Isa>(set: &ByteSet, window: Window<I>) -> u64 {
-    window.in_order(window.isa.listed(window.block, set) ^ set.flip)
+    window.in_order(window.isa.listed(window.chunk, set) ^ set.flip)
 }
 
-struct Find<'a>(&'a ByteSet, &'a [u8]);
+struct Find<'a> {
+    set: &'a ByteSet,
+    bytes: &'a [u8],
+}
 
 impl Task for Find<'_> {
     type Output = Option<usize>;
 
     fn scalar(self) -> Option<usize> {
-        self.1.iter().position(|&byte| self.0.contains(byte))
+        self.bytes.iter().position(|&byte| self.set.contains(byte))
     }
 
     #[inline(always)]
     fn vector(self, isa: impl Isa) -> Option<usize> {
-        let Self(set, bytes) = self;
+        let Self { set, bytes } = self;
         let mut at = 0;
         while at < bytes.len() {
             let found = members(set, Window::at(isa, bytes, at..bytes.len()));
             if found != 0 {
                 return Some(at + found.trailing_zeros() as usize);
             }
-            at += BLOCK;
+            at += CHUNK;
         }
         None
     }
 }
 
-struct Count<'a>(&'a ByteSet, &'a [u8]);
+struct Count<'a> {
+    set: &'a ByteSet,
+    bytes: &'a [u8],
+}
 
 impl Task for Count<'_> {
     type Output = usize;
 
     fn scalar(self) -> usize {
-        self.1.iter().filter(|&&byte| self.0.contains(byte)).count()
+        self.bytes.iter().filter(|&&byte| self.set.contains(byte)).count()
     }
 
     #[inline(always)]
     fn vector(self, isa: impl Isa) -> usize {
-        let Self(set, bytes) = self;
-        let (blocks, rest) = bytes.as_chunks::<BLOCK>();
+        let Self { set, bytes } = self;
+        let (chunks, rest) = bytes.as_chunks::<CHUNK>();
         let mut count = members(set, Window::short(isa, rest)).count_ones() as usize;
-        for block in blocks {
-            count += (isa.listed(isa.load(block), set) ^ set.flip).count_ones() as usize;
+        for chunk in chunks {
+            count += (isa.listed(isa.load(chunk), set) ^ set.flip).count_ones() as usize;
         }
         count
     }
 }
 
-struct Masks<'a>(&'a [ByteSet; 2], &'a [u8]);
+struct Masks<'a> {
+    sets: &'a [ByteSet; 2],
+    bytes: &'a [u8],
+}
 
 impl Task for Masks<'_> {
     type Output = [u64; 2];
 
     fn scalar(self) -> [u64; 2] {
-        self.0.each_ref().map(|set| {
-            let bytes = self.1.iter().take(BLOCK).rev();
+        self.sets.each_ref().map(|set| {
+            let bytes = self.bytes.iter().take(CHUNK).rev();
             bytes.fold(0, |mask, &byte| mask << 1 | u64::from(set.contains(byte)))
         })
     }
 
     #[inline(always)]
     fn vector(self, isa: impl Isa) -> [u64; 2] {
-        let Self([first, second], bytes) = self;
+        let Self { sets: [first, second], bytes } = self;
         let window = Window::of(isa, bytes);
         [members(first, window), members(second, window)]
     }
@@ -125,7 +134,7 @@ impl<R: Iterator<Item = Range<usize>>> Task for MasksAt<'_, R> {
 
     fn scalar(self) {
         for (masks, range) in self.out.iter_mut().zip(self.ranges) {
-            *masks = Masks(self.sets, &self.text[range]).scalar();
+            *masks = Masks { sets: self.sets, bytes: &self.text[range] }.scalar();
         }
     }
 
@@ -135,11 +144,11 @@ impl<R: Iterator<Item = Range<usize>>> Task for MasksAt<'_, R> {
         for (masks, range) in out.iter_mut().zip(ranges) {
             let bytes = &text[range.clone()];
             *masks = match text[range.start..].first_chunk() {
-                Some(block) => {
-                    let window = Window::new(isa, isa.load(block), bytes.len());
+                Some(chunk) => {
+                    let window = Window::new(isa, isa.load(chunk), bytes.len());
                     [members(first, window), members(second, window)]
                 }
-                None => isa.run(Masks(sets, bytes)),
+                None => isa.run(Masks { sets, bytes }),
             };
         }
     }

@@ -1,3 +1,5 @@
+//! The calls that split one URL, a buffer of lines, or ranges of a buffer.
+
 use std::ops::Range;
 
 use crate::isa::{Isa, Task};
@@ -5,6 +7,9 @@ use crate::{Columns, Cuts, Error, Kernel, Reading, Text, Url, scalar, vector};
 
 /// Positions are 32-bit, and kernels count a little past the end of the buffer.
 const MAX_BUFFER: usize = u32::MAX as usize - 512;
+
+/// The most rows to make room for on the word of an iterator's size hint.
+const MAX_ROWS_AHEAD: usize = 1 << 20;
 
 /// Splits URLs with a chosen [`Kernel`] and [`Reading`]. It is a few bytes, and free to copy.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,7 +95,7 @@ impl Tokenizer {
         let mut ranges = ranges.into_iter();
         let mut rows = 0;
         loop {
-            columns.make_room(rows + ranges.size_hint().0.clamp(1, 1 << 20));
+            columns.make_room(rows + ranges.size_hint().0.clamp(1, MAX_ROWS_AHEAD));
             let free = columns.offset[rows..].iter_mut().zip(&mut columns.length[rows..]);
             for ((offset, length), range) in free.zip(&mut ranges) {
                 if range.start > range.end || range.end > text.len() {

@@ -1,3 +1,5 @@
+//! One split URL, and the kinds of text that it can borrow.
+
 use std::fmt;
 use std::ops::{Index, Range};
 
@@ -8,7 +10,7 @@ pub trait Text: sealed::Sealed {
     /// `str` or `[u8]`.
     type Slice: ?Sized + AsRef<[u8]> + Index<Range<usize>, Output = Self::Slice>;
 
-    #[doc(hidden)]
+    /// The whole text, borrowed as that.
     fn as_text(&self) -> &Self::Slice;
 }
 

@@ -1,3 +1,5 @@
+//! Why a setting was refused.
+
 use std::fmt;
 
 /// A setting that cannot be used. No URL's content is ever an error.

@@ -8,6 +8,9 @@ use urlslice_core::{ByteSet, Kernel};
 use crate::percent::{Plus, unescape};
 use crate::syntax::NOT_UNRESERVED;
 
+/// How many of a name's bytes a mask covers.
+const MASK_BITS: usize = u64::BITS as usize;
+
 /// Dots, and bytes that keep a host from being its own hostname at a glance.
 pub(crate) static DOTS_AND_UNUSUAL: [ByteSet; 2] =
     [ByteSet::of(b"."), ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement()];
@@ -65,12 +68,14 @@ impl<'a> Hostname<'a> {
         kernel: Kernel,
         buffer: &'a mut Vec<u8>,
     ) -> Option<Self> {
-        if host.len() < 64 && unusual | dots >> host.len().checked_sub(1)? == 0 {
+        // The usual host has no unusual byte and no dot at its end.
+        if host.len() < MASK_BITS && unusual | dots >> host.len().checked_sub(1)? == 0 {
             return Some(Self { text: host, dots, is_ipv6: false });
         }
         let is_ipv6 = host.starts_with(b"[");
         let text = if is_ipv6 { address(host, buffer) } else { name(host, buffer) }?;
-        Some(Self { text, dots: kernel.masks(&DOTS_AND_UNUSUAL, text)[0], is_ipv6 })
+        let [dots, _] = kernel.masks(&DOTS_AND_UNUSUAL, text);
+        Some(Self { text, dots, is_ipv6 })
     }
 
     #[inline(always)]
@@ -85,8 +90,9 @@ impl<'a> Hostname<'a> {
     /// Where the label that ends at `end` starts.
     #[inline]
     pub fn label_start(self, end: usize) -> usize {
-        if end < 64 {
-            64 - (self.dots & ((1 << end) - 1)).leading_zeros() as usize
+        if end < MASK_BITS {
+            // Just after the last dot before `end`, or 0.
+            MASK_BITS - (self.dots & ((1 << end) - 1)).leading_zeros() as usize
         } else {
             memchr::memrchr(b'.', &self.text[..end]).map_or(0, |dot| dot + 1)
         }
@@ -107,8 +113,9 @@ impl<'a> Hostname<'a> {
     /// Whether this is no IPv6 address, and no label before the last is empty.
     #[inline(always)]
     pub fn is_made_of_labels(self) -> bool {
+        // A dot that follows a dot, or comes first.
         let has_empty_label = self.dots & (self.dots << 1 | 1) != 0
-            || (self.text.len() > 64 && memchr::memmem::find(self.text, b"..").is_some());
+            || (self.text.len() > MASK_BITS && memchr::memmem::find(self.text, b"..").is_some());
         !self.is_ipv6 && !has_empty_label
     }
 

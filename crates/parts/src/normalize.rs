@@ -1,10 +1,10 @@
-//! RFC 3986 sections 6.2.2 and 6.2.3.
+//! The normal form of a URL, by RFC 3986 sections 6.2.2 and 6.2.3.
 
 use urlslice_core::{ByteSet, Kernel, Tokenizer, Url};
 
 use crate::host::to_ascii;
 use crate::path::{may_have_dot_segments, remove_dot_segments, shield_double_slash};
-use crate::percent::{Plus, leading_escape, push_escape, unescape};
+use crate::percent::{ESCAPE_LEN, Plus, leading_escape, push_escape, unescape};
 use crate::resolve::kind;
 use crate::scheme::{default_port, port_number};
 use crate::syntax::{NOT_IN_LITERAL, NOT_IN_NAME, NOT_IN_PATH, NOT_IN_USERINFO, NOT_UNRESERVED};
@@ -33,7 +33,7 @@ pub(crate) fn normalize<'a>(
     Writer { kernel, out }.url(url);
 
     // Decoding can change what a URL is taken for: `%61:b` is a path, but `a:b` has a scheme.
-    let has_slashes = cuts.authority_start >= cuts.scheme_end + 2;
+    let has_slashes = cuts.authority_start >= cuts.scheme_end + "//".len();
     if !has_slashes {
         let after = tokenizer.split(&out[..]);
         if kind(&after) != kind(url) {
@@ -95,7 +95,7 @@ impl Writer<'_> {
         let mut at = start;
         while let Some(byte) = self.out.get_mut(at) {
             byte.make_ascii_lowercase();
-            at += if *byte == b'%' { 3 } else { 1 };
+            at += if *byte == b'%' { ESCAPE_LEN } else { 1 };
         }
     }
 
@@ -114,7 +114,7 @@ impl Writer<'_> {
         while let Some(at) = self.kernel.find(excluded, text) {
             self.out.extend_from_slice(&text[..at]);
             let (byte, length) =
-                leading_escape(&text[at..]).map_or((text[at], 1), |byte| (byte, 3));
+                leading_escape(&text[at..]).map_or((text[at], 1), |byte| (byte, ESCAPE_LEN));
             if NOT_UNRESERVED.contains(byte) {
                 push_escape(byte, self.out)
             } else {

@@ -24,7 +24,7 @@ pub(crate) fn remove_dot_segments(out: &mut Vec<u8>, start: usize) {
         match piece {
             b"." | b".." => read += 1,
             b"/." | b"/.." => {
-                if length == 3 {
+                if piece == b"/.." {
                     write = start + memchr::memrchr(b'/', &out[start..write]).unwrap_or(0);
                 }
                 if is_last {

@@ -1,7 +1,12 @@
+//! Percent-decoding and encoding, and the charsets of decoded bytes.
+
 use std::str::FromStr;
 
 use crate::Error;
 use crate::syntax::NOT_UNRESERVED;
+
+/// The length of an escape, such as `%2F`.
+pub(crate) const ESCAPE_LEN: usize = 3;
 
 /// How percent-decoded bytes become text. A `%` without two hex digits always stays as it is.
 ///
@@ -121,7 +126,7 @@ pub(crate) fn unescape(mut text: &[u8], plus: Plus, has_double_percent: bool, ou
         let (byte, length) = match &text[at..] {
             [b'+', ..] => (if plus == Plus::Space { b' ' } else { b'+' }, 1),
             [b'%', b'%', ..] if has_double_percent => (b'%', 2),
-            rest => leading_escape(rest).map_or((b'%', 1), |byte| (byte, 3)),
+            rest => leading_escape(rest).map_or((b'%', 1), |byte| (byte, ESCAPE_LEN)),
         };
         out.push(byte);
         text = &text[at + length..];

@@ -1,3 +1,5 @@
+//! Splits a query into its keys and values.
+
 use std::str::FromStr;
 
 use urlslice_core::{ByteSet, Kernel};

@@ -1,3 +1,5 @@
+//! Resolves a link against a base, by RFC 3986 section 5.2.
+
 use urlslice_core::Url;
 
 use crate::path::{may_have_dot_segments, remove_dot_segments, shield_double_slash};

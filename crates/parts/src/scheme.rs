@@ -1,3 +1,5 @@
+//! Well-known schemes, and port numbers.
+
 use urlslice_core::Url;
 
 /// A well-known scheme. Other schemes split like these, but have no default port.

@@ -22,24 +22,47 @@ pub(crate) enum Rules {
 const FLAT_TLDS: [&str; 12] =
     ["com", "org", "net", "edu", "gov", "info", "de", "nl", "ch", "eu", "ru", "dk"];
 
-/// Each of those with its dot, as an integer, a mask and its length, in the slot that its last
-/// bytes hash to. Comparing them one by one would mispredict on every other host.
-const FLAT_TLD_SLOTS: [(u64, u64, usize); 64] = {
-    let (mut slots, mut index) = ([(1, 0, 0); 64], 0);
+/// One of those, in a form that is compared with a name's last eight bytes at once.
+///
+/// ```text
+/// name      m  p  l  e  .  c  o  m
+/// mask      00 00 00 00 ff ff ff ff
+/// packed    00 00 00 00 .  c  o  m
+/// ```
+#[derive(Clone, Copy)]
+struct FlatTld {
+    packed: u64,
+    mask: u64,
+    /// Without the dot.
+    length: usize,
+}
+
+/// Nothing matches this, since its mask hides the bit that it asks for.
+const VACANT: FlatTld = FlatTld { packed: 1, mask: 0, length: 0 };
+
+const SLOT_BITS: u32 = 6;
+
+/// Each flat TLD in the slot that its last bytes hash to. Comparing them one by one would
+/// mispredict on every other host.
+const FLAT_TLD_SLOTS: [FlatTld; 1 << SLOT_BITS] = {
+    let (mut slots, mut index) = ([VACANT; _], 0);
     while index < FLAT_TLDS.len() {
         let (mut name, mut packed, mut mask) = (FLAT_TLDS[index].as_bytes(), b'.' as u64, 0xff);
         while let [first, rest @ ..] = name {
             (name, packed, mask) = (rest, packed << 8 | *first as u64, mask << 8 | 0xff);
         }
-        assert!(slots[slot(packed)].1 == 0, "two names share a slot");
-        slots[slot(packed)] = (packed, mask, FLAT_TLDS[index].len());
+        assert!(slots[slot(packed)].mask == VACANT.mask, "two names share a slot");
+        slots[slot(packed)] = FlatTld { packed, mask, length: FLAT_TLDS[index].len() };
         index += 1;
     }
     slots
 };
 
+/// Hashes the last three bytes, which is as many as `.de` has.
 const fn slot(packed: u64) -> usize {
-    ((packed as u32 & 0xff_ffff).wrapping_mul(0x9e37_79b5) >> 26) as usize
+    /// Any number will do that gives each flat TLD a slot of its own.
+    const MULTIPLIER: u32 = 0x9e37_79b5;
+    ((packed as u32 & 0xff_ffff).wrapping_mul(MULTIPLIER) >> (u32::BITS - SLOT_BITS)) as usize
 }
 
 /// The length of the name's TLD, if that is a flat one. Needing no label's position, this is known
@@ -47,7 +70,7 @@ const fn slot(packed: u64) -> usize {
 #[inline]
 fn flat_tld_length(name: &[u8]) -> Option<usize> {
     let last = u64::from_be_bytes(*name.last_chunk()?);
-    let (packed, mask, length) = FLAT_TLD_SLOTS[slot(last)];
+    let FlatTld { packed, mask, length } = FLAT_TLD_SLOTS[slot(last)];
     (last & mask == packed).then_some(length)
 }
 

@@ -2,20 +2,30 @@
 
 use std::io::Write;
 use std::net::Ipv4Addr;
+use std::ops::Range;
 
 use urlslice_core::Url;
 
 use crate::host::{to_ascii, write_reversed};
-use crate::percent::{leading_escape, push_escape};
+use crate::percent::{ESCAPE_LEN, leading_escape, push_escape};
 use crate::scheme::port_number;
+
+/// The length of the identifier in `jsessionid=`, `phpsessid=` and `sid=`.
+const SESSION_ID_LEN: usize = 32;
+/// The length of an identifier of ASP or ASP.NET.
+const ASP_ID_LEN: usize = 24;
+/// One with its letter and brackets: `s(...)`.
+const ASP_TAGGED_LEN: usize = ASP_ID_LEN + "s()".len();
+/// The letters between `aspsessionid` and its `=`.
+const ASP_KEY_LEN: usize = 8;
 
 /// Buffers that are kept between URLs.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Surt {
     decoded: Vec<u8>,
     clean: Vec<u8>,
-    /// The start and end of each of the query's pairs.
-    pairs: Vec<(usize, usize)>,
+    /// Where each of the query's pairs lies in `clean`.
+    pairs: Vec<Range<usize>>,
 }
 
 impl Surt {
@@ -50,9 +60,9 @@ impl Surt {
         for &byte in text.iter().filter(|byte| !matches!(byte, b'\t' | b'\r' | b'\n')) {
             self.decoded.push(byte);
             while let Some(byte) =
-                self.decoded.last_chunk::<3>().and_then(|end| leading_escape(end))
+                self.decoded.last_chunk::<ESCAPE_LEN>().and_then(|end| leading_escape(end))
             {
-                self.decoded.truncate(self.decoded.len() - 3);
+                self.decoded.truncate(self.decoded.len() - ESCAPE_LEN);
                 self.decoded.push(byte);
             }
         }
@@ -78,13 +88,14 @@ impl Surt {
 
     fn host(&mut self, host: &[u8], out: &mut Vec<u8>) {
         self.decode_fully(
-            host.strip_prefix(b"[").and_then(|it| it.strip_suffix(b"]")).unwrap_or(host),
+            host.strip_prefix(b"[").and_then(|rest| rest.strip_suffix(b"]")).unwrap_or(host),
         );
         if !self.decoded.is_ascii()
             && let Some(ascii) = to_ascii(&self.decoded)
         {
             self.decoded = ascii;
         }
+        // Drop each dot that comes first or follows another.
         let mut previous = b'.';
         self.decoded.retain(|&byte| std::mem::replace(&mut previous, byte) != b'.' || byte != b'.');
         self.decoded.pop_if(|last| *last == b'.');
@@ -104,18 +115,18 @@ impl Surt {
         self.pairs.clear();
         let mut start = 0;
         for end in memchr::memchr_iter(b'&', &self.clean).chain([self.clean.len()]) {
-            self.pairs.push((start, end));
+            self.pairs.push(start..end);
             start = end + 1;
         }
-        let key_and_value = |&(start, end): &(usize, usize)| {
-            let pair = &self.clean[start..end];
+        let key_and_value = |range: &Range<usize>| {
+            let pair = &self.clean[range.clone()];
             pair.split_at(memchr::memchr(b'=', pair).unwrap_or(pair.len()))
         };
         // Sorting by the pair's text would put `a-b=1` before `a=1`.
         self.pairs.sort_unstable_by_key(key_and_value);
-        for (index, &(start, end)) in self.pairs.iter().enumerate() {
+        for (index, range) in self.pairs.iter().enumerate() {
             out.push(if index == 0 { b'?' } else { b'&' });
-            out.extend_from_slice(&self.clean[start..end]);
+            out.extend_from_slice(&self.clean[range.clone()]);
         }
     }
 }
@@ -186,10 +197,15 @@ fn write_tidy_path(path: &[u8], out: &mut Vec<u8>) {
 
 /// Removes ASP.NET's session segment, `/(s(...))/` or `/(...)/`, from the path to an `.aspx` page.
 fn strip_path_session(out: &mut Vec<u8>, path_start: usize) {
-    let is_token = |token: &[u8]| matches!(token, [b'(', id @ .., b')'] if id.len() == 24 && id.iter().all(u8::is_ascii_alphanumeric));
+    let is_token = |token: &[u8]| match token {
+        [b'(', id @ .., b')'] => id.len() == ASP_ID_LEN && id.iter().all(u8::is_ascii_alphanumeric),
+        _ => false,
+    };
     let is_session = |segment: &[u8]| match segment {
-        [b'(', tokens @ .., b')'] if !tokens.is_empty() && tokens.len() % 27 == 0 => {
-            tokens.chunks(27).all(|token| token[0].is_ascii_alphabetic() && is_token(&token[1..]))
+        [b'(', tokens @ .., b')'] if !tokens.is_empty() && tokens.len() % ASP_TAGGED_LEN == 0 => {
+            tokens
+                .chunks(ASP_TAGGED_LEN)
+                .all(|token| token[0].is_ascii_alphabetic() && is_token(&token[1..]))
         }
         _ => is_token(segment),
     };
@@ -210,15 +226,18 @@ fn strip_path_session(out: &mut Vec<u8>, path_start: usize) {
 
 /// Removes the last session identifier of each known kind, with the `&` after it.
 fn strip_query_sessions(query: &mut Vec<u8>) {
-    /// Given the text from a name on, says how long the identifier is.
+    /// Given the text from a name on and the name's length, says where the identifier ends.
     type Measure = fn(&[u8], usize) -> Option<usize>;
-    fn run(text: &[u8], range: std::ops::Range<usize>, class: fn(&u8) -> bool) -> Option<usize> {
+    /// The end of `range`, if all its bytes are of the class.
+    fn end_if_all(text: &[u8], range: Range<usize>, class: fn(&u8) -> bool) -> Option<usize> {
         text.get(range.clone())?.iter().all(class).then_some(range.end)
     }
-    let token: Measure = |text, name| run(text, name..name + 32, u8::is_ascii_alphanumeric);
+    let token: Measure =
+        |text, name| end_if_all(text, name..name + SESSION_ID_LEN, u8::is_ascii_alphanumeric);
     let asp: Measure = |text, name| {
-        let equals = run(text, name..name + 8, u8::is_ascii_alphabetic)?;
-        run(text, equals + 1..equals + 25, u8::is_ascii_alphabetic).filter(|_| text[equals] == b'=')
+        let equals = end_if_all(text, name..name + ASP_KEY_LEN, u8::is_ascii_alphabetic)?;
+        end_if_all(text, equals + 1..equals + 1 + ASP_ID_LEN, u8::is_ascii_alphabetic)
+            .filter(|_| text[equals] == b'=')
     };
     let cold_fusion: Measure = |text, name| {
         let mut pairs = text.split(|&byte| byte == b'&');
@@ -235,13 +254,13 @@ fn strip_query_sessions(query: &mut Vec<u8>) {
         ("cfid=", cold_fusion),
     ];
     for (name, measure) in kinds {
-        // An identifier ends with its pair, so only a pair's last mention of the name can start one.
+        // An identifier ends with its pair, so only the name's last mention there can start one.
         let mut pair_end = query.len();
         let found = query.rsplit(|&byte| byte == b'&').find_map(|pair| {
             let pair_start = pair_end - pair.len();
             pair_end = pair_start.saturating_sub(1);
-            let start =
-                pair_start + pair.windows(name.len()).rposition(|it| it == name.as_bytes())?;
+            let start = pair_start
+                + pair.windows(name.len()).rposition(|window| window == name.as_bytes())?;
             let end = start + measure(&query[start..], name.len())?;
             query.get(end).is_none_or(|&next| next == b'&').then(|| start..query.len().min(end + 1))
         });

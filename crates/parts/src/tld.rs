@@ -1,3 +1,5 @@
+//! Tells a country's top-level domain from a generic one.
+
 use crate::SuffixList;
 
 /// Country-code TLDs in other scripts, without their `xn--`. The suffix list marks them in
@@ -17,7 +19,8 @@ const INTERNATIONAL_COUNTRIES: &[&str] = &[
 ];
 
 pub(crate) fn tld_type(tld: &[u8], list: &SuffixList) -> &'static str {
-    let is_international = |code| INTERNATIONAL_COUNTRIES.iter().any(|it| it.as_bytes() == code);
+    let is_international =
+        |code| INTERNATIONAL_COUNTRIES.iter().any(|known| known.as_bytes() == code);
     if !list.lists_tld(tld) {
         "unlisted"
     } else if tld.len() == 2 || tld.strip_prefix(b"xn--").is_some_and(is_international) {

@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, Range};
 use urlslice_core::{ByteSet, Kernel, Part, Url};
 
 use crate::host::parses;
-use crate::percent::leading_escape;
+use crate::percent::{ESCAPE_LEN, leading_escape};
 use crate::scheme::port_number;
 use crate::syntax::{NOT_IN_NAME, NOT_IN_PATH, NOT_IN_USERINFO};
 
@@ -32,16 +32,16 @@ pub(crate) fn first_problem(url: &Url<'_>, kernel: Kernel) -> Option<Problem> {
     if is_plain && kernel.find(&NOT_IN_PATH, url.text()).is_none() {
         return None;
     }
-    Judge { text: url.text(), kernel }.url(url).break_value()
+    Validator { text: url.text(), kernel }.url(url).break_value()
 }
 
 #[derive(Clone, Copy)]
-struct Judge<'a> {
+struct Validator<'a> {
     text: &'a [u8],
     kernel: Kernel,
 }
 
-impl Judge<'_> {
+impl Validator<'_> {
     fn url(self, url: &Url<'_>) -> Verdict {
         let cuts = url.cuts();
         if let Some(userinfo) = cuts.range(Part::Userinfo) {
@@ -75,7 +75,7 @@ impl Judge<'_> {
         while let Some(skipped) = self.kernel.find(excluded, &self.text[range.clone()]) {
             range.start += skipped;
             match &self.text[range.clone()] {
-                rest if leading_escape(rest).is_some() => range.start += 3,
+                rest if leading_escape(rest).is_some() => range.start += ESCAPE_LEN,
                 [b'%', ..] => problem("bad-escape", range.start)?,
                 _ => problem("illegal-byte", range.start)?,
             }

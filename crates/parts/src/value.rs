@@ -1,3 +1,5 @@
+//! A field's value, and its type.
+
 /// The type of a field's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueType {

@@ -1,11 +1,19 @@
+//! The primitives for AVX2: a chunk is two vectors of 32 bytes.
+
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::lanes::float::{EXPONENT_BIAS, EXPONENT_MASK, FRACTION_BITS};
 use super::lanes::{LaneOps, direct_lane_ops};
 use super::nibbles::{HIGH_NIBBLE_BITS, by_low_nibble};
-use super::traits::{BLOCK, HALF, Isa, Task};
+use super::traits::{CHUNK, HALF, Isa, Task};
 use crate::ByteSet;
+
+// A shuffle's control has two bits for each place, and is read from the right.
+const EVEN_LANES: i32 = 0b10_00_10_00;
+const ODD_LANES: i32 = 0b11_01_11_01;
+const SWAP_MIDDLE: i32 = 0b11_01_10_00;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx2(());
@@ -26,7 +34,7 @@ impl Avx2 {
         present.then_some(Self(()))
     }
 
-    /// The mask of the bytes at which two blocks agree.
+    /// The mask of the bytes at which two chunks agree.
     #[inline(always)]
     fn agree(self, left: [__m256i; 2], right: [__m256i; 2]) -> u64 {
         // SAFETY: `self` proves AVX2.
@@ -46,7 +54,7 @@ impl Avx2 {
 }
 
 impl Isa for Avx2 {
-    type Block = [__m256i; 2];
+    type Chunk = [__m256i; 2];
 
     #[inline(always)]
     fn run<T: Task>(self, task: T) -> T::Output {
@@ -55,29 +63,29 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn load(self, bytes: &[u8; BLOCK]) -> Self::Block {
+    fn load(self, bytes: &[u8; CHUNK]) -> Self::Chunk {
         cast(*bytes)
     }
 
     #[inline(always)]
-    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> Self::Block {
+    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> Self::Chunk {
         [cast(*low), cast(*high)]
     }
 
     #[inline(always)]
-    fn equal(self, block: Self::Block, byte: u8) -> u64 {
+    fn equal(self, chunk: Self::Chunk, byte: u8) -> u64 {
         // SAFETY: `self` proves AVX2.
-        self.agree(block, [unsafe { _mm256_set1_epi8(byte as i8) }; 2])
+        self.agree(chunk, [unsafe { _mm256_set1_epi8(byte as i8) }; 2])
     }
 
     #[inline(always)]
-    fn any_of<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> u64 {
+    fn any_of<const N: usize>(self, chunk: Self::Chunk, bytes: [u8; N]) -> u64 {
         let table = by_low_nibble(bytes);
-        self.agree(block, [self.look_up(table, block[0]), self.look_up(table, block[1])])
+        self.agree(chunk, [self.look_up(table, chunk[0]), self.look_up(table, chunk[1])])
     }
 
     #[inline(always)]
-    fn has_any<const N: usize>(self, [low, high]: Self::Block, bytes: [u8; N]) -> bool {
+    fn has_any<const N: usize>(self, [low, high]: Self::Chunk, bytes: [u8; N]) -> bool {
         let table = by_low_nibble(bytes);
         // SAFETY: `self` proves AVX2.
         unsafe {
@@ -88,8 +96,8 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn listed(self, mut block: Self::Block, set: &ByteSet) -> u64 {
-        for half in &mut block {
+    fn listed(self, mut chunk: Self::Chunk, set: &ByteSet) -> u64 {
+        for half in &mut chunk {
             // SAFETY: `self` proves AVX2.
             *half = unsafe {
                 let high = _mm256_and_si256(_mm256_srli_epi16::<4>(*half), _mm256_set1_epi8(15));
@@ -97,7 +105,7 @@ impl Isa for Avx2 {
                 _mm256_and_si256(self.look_up(set.by_nibble, *half), bit)
             };
         }
-        !self.equal(block, 0)
+        !self.equal(chunk, 0)
     }
 }
 
@@ -112,11 +120,16 @@ impl LaneOps for Avx2 {
 
     #[inline(always)]
     fn unzip(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        // The shuffle stays within each half, so the pairs in the middle must then swap:
+        //     a0 a2  b0 b2  a4 a6  b4 b6   ->   a0 a2  a4 a6  b0 b2  b4 b6
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let even = cast(_mm256_shuffle_ps::<0x88>(cast(a), cast(b)));
-            let odd = cast(_mm256_shuffle_ps::<0xdd>(cast(a), cast(b)));
-            [_mm256_permute4x64_epi64::<0xd8>(even), _mm256_permute4x64_epi64::<0xd8>(odd)]
+            let even = cast(_mm256_shuffle_ps::<EVEN_LANES>(cast(a), cast(b)));
+            let odd = cast(_mm256_shuffle_ps::<ODD_LANES>(cast(a), cast(b)));
+            [
+                _mm256_permute4x64_epi64::<SWAP_MIDDLE>(even),
+                _mm256_permute4x64_epi64::<SWAP_MIDDLE>(odd),
+            ]
         }
     }
 
@@ -124,8 +137,9 @@ impl LaneOps for Avx2 {
     fn trailing_zeros(self, a: __m256i) -> __m256i {
         let lowest = self.and(a, self.sub(self.splat(0), a));
         // SAFETY: `self` proves AVX2.
-        let exponent = unsafe { _mm256_srli_epi32::<23>(cast(_mm256_cvtepi32_ps(lowest))) };
-        self.and(self.sub(exponent, self.splat(127)), self.splat(0xff))
+        let exponent =
+            unsafe { _mm256_srli_epi32::<FRACTION_BITS>(cast(_mm256_cvtepi32_ps(lowest))) };
+        self.and(self.sub(exponent, self.splat(EXPONENT_BIAS)), self.splat(EXPONENT_MASK))
     }
 
     #[inline(always)]

@@ -1,13 +1,16 @@
+//! The primitives for AVX-512, with or without VBMI2: a chunk is one vector.
+
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
 use super::avx2::Avx2;
 use super::hints::rarely;
+use super::lanes::float::{EXPONENT_BIAS, FRACTION_BITS};
 use super::lanes::{LaneOps, direct_lane_ops};
 use super::nibbles::{HIGH_NIBBLE_BITS, by_low_nibble};
 use super::positions::positions_by_bit;
-use super::traits::{BLOCK, HALF, Isa, Task};
+use super::traits::{CHUNK, HALF, Isa, Task};
 use crate::ByteSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,10 +28,13 @@ fn enter_with_vbmi2<T: Task>(isa: impl Isa, task: T) -> T::Output {
     task.vector(isa)
 }
 
-const BYTE_INDICES: [u8; BLOCK] = {
-    let mut indices = [0; BLOCK];
+/// How many positions are written without asking whether the mask has that many.
+const USUAL_BITS: usize = 8;
+
+const BYTE_INDICES: [u8; CHUNK] = {
+    let mut indices = [0; CHUNK];
     let mut index = 0;
-    while index < BLOCK {
+    while index < CHUNK {
         indices[index] = index as u8;
         index += 1;
     }
@@ -55,7 +61,7 @@ impl<const VBMI2: bool> Avx512<VBMI2> {
 }
 
 impl<const VBMI2: bool> Isa for Avx512<VBMI2> {
-    type Block = __m512i;
+    type Chunk = __m512i;
 
     #[inline(always)]
     fn run<T: Task>(self, task: T) -> T::Output {
@@ -64,7 +70,7 @@ impl<const VBMI2: bool> Isa for Avx512<VBMI2> {
     }
 
     #[inline(always)]
-    fn load(self, bytes: &[u8; BLOCK]) -> __m512i {
+    fn load(self, bytes: &[u8; CHUNK]) -> __m512i {
         cast(*bytes)
     }
 
@@ -75,24 +81,24 @@ impl<const VBMI2: bool> Isa for Avx512<VBMI2> {
     }
 
     #[inline(always)]
-    fn equal(self, block: __m512i, byte: u8) -> u64 {
+    fn equal(self, chunk: __m512i, byte: u8) -> u64 {
         // SAFETY: `self` proves AVX-512 BW.
-        unsafe { _mm512_cmpeq_epi8_mask(block, _mm512_set1_epi8(byte as i8)) }
+        unsafe { _mm512_cmpeq_epi8_mask(chunk, _mm512_set1_epi8(byte as i8)) }
     }
 
     #[inline(always)]
-    fn any_of<const N: usize>(self, block: __m512i, bytes: [u8; N]) -> u64 {
+    fn any_of<const N: usize>(self, chunk: __m512i, bytes: [u8; N]) -> u64 {
         // SAFETY: `self` proves AVX-512 BW.
-        unsafe { _mm512_cmpeq_epi8_mask(block, self.look_up(by_low_nibble(bytes), block)) }
+        unsafe { _mm512_cmpeq_epi8_mask(chunk, self.look_up(by_low_nibble(bytes), chunk)) }
     }
 
     #[inline(always)]
-    fn listed(self, block: __m512i, set: &ByteSet) -> u64 {
+    fn listed(self, chunk: __m512i, set: &ByteSet) -> u64 {
         // SAFETY: `self` proves AVX-512 F and BW.
         unsafe {
-            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(block), _mm512_set1_epi8(15));
+            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(chunk), _mm512_set1_epi8(15));
             let bit = self.look_up(HIGH_NIBBLE_BITS, high);
-            _mm512_test_epi8_mask(self.look_up(set.by_nibble, block), bit)
+            _mm512_test_epi8_mask(self.look_up(set.by_nibble, chunk), bit)
         }
     }
 
@@ -100,27 +106,32 @@ impl<const VBMI2: bool> Isa for Avx512<VBMI2> {
     fn load_masked(self, bytes: &[u8]) -> Option<__m512i> {
         // SAFETY: `self` proves AVX-512 BW and BMI2. The mask has at most `bytes.len()` bits, the
         // lowest ones, and a masked load neither reads nor faults on the other bytes.
-        let block = unsafe {
+        let chunk = unsafe {
             let present = _bzhi_u64(u64::MAX, bytes.len() as u32);
             _mm512_maskz_loadu_epi8(present, bytes.as_ptr().cast())
         };
-        Some(block)
+        Some(chunk)
     }
 
     #[inline(always)]
-    fn positions<const GROUP: usize>(self, mask: u64, base: u32, out: &mut [u32; BLOCK]) {
+    fn positions<const EAGER: usize>(self, mask: u64, base: u32, out: &mut [u32; CHUNK]) {
         if !VBMI2 {
-            return positions_by_bit::<GROUP>(mask, base, out);
+            return positions_by_bit::<EAGER>(mask, base, out);
         }
         // SAFETY: `self` proves AVX-512 F, and here VBMI2.
         unsafe {
+            // Compressing moves the indices of the set bits to the front:
+            //     indices    0 1 2 3 4 5 6 7
+            //     mask       . . 1 . . 1 . 1
+            //     result     2 5 7 3 4 5 6 7
             // Merging, unlike zeroing, does not wait for the register's last value on Zen 4.
             let all = cast(BYTE_INDICES);
             let mut indices = _mm512_mask_compress_epi8(all, mask, all);
             let first = _mm256_cvtepu8_epi32(_mm512_castsi512_si128(indices));
-            let first: [u32; 8] = cast(_mm256_add_epi32(first, _mm256_set1_epi32(base as i32)));
-            out[..8].copy_from_slice(&first);
-            if mask.count_ones() > 8 {
+            let first: [u32; USUAL_BITS] =
+                cast(_mm256_add_epi32(first, _mm256_set1_epi32(base as i32)));
+            out[..USUAL_BITS].copy_from_slice(&first);
+            if mask.count_ones() > USUAL_BITS as u32 {
                 rarely();
                 for sixteen in out.as_chunks_mut::<16>().0 {
                     let widened = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(indices));
@@ -159,8 +170,10 @@ impl<const VBMI2: bool> LaneOps for Avx512<VBMI2> {
     fn trailing_zeros(self, a: __m512i) -> __m512i {
         let lowest = self.and(a, self.sub(self.splat(0), a));
         // SAFETY: `self` proves AVX-512 F.
-        let exponent = unsafe { _mm512_srli_epi32::<23>(cast(_mm512_cvtepu32_ps(lowest))) };
-        self.sub(exponent, self.splat(127))
+        let exponent = unsafe {
+            _mm512_srli_epi32::<{ FRACTION_BITS as u32 }>(cast(_mm512_cvtepu32_ps(lowest)))
+        };
+        self.sub(exponent, self.splat(EXPONENT_BIAS))
     }
 
     #[inline(always)]

@@ -7,7 +7,8 @@ pub(crate) fn prefetch_ahead(bytes: &[u8]) {
     // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address reads and faults nothing.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(2048).cast());
+        const DISTANCE: usize = 2048;
+        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(DISTANCE).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = bytes;

@@ -1,4 +1,15 @@
+//! Arithmetic on vectors that hold one number for each of several URLs.
+
 use std::ops::{Add, BitAnd, BitOr, Not, Sub};
+
+/// How an `f32` is laid out, for [`LaneOps::trailing_zeros`].
+#[cfg(target_arch = "x86_64")]
+pub(super) mod float {
+    pub const FRACTION_BITS: i32 = 23;
+    pub const EXPONENT_BIAS: u32 = 127;
+    /// Drops the sign, which a signed conversion of bit 31 sets.
+    pub const EXPONENT_MASK: u32 = 0xff;
+}
 
 /// The primitives behind [`Lanes`]. A comparison sets all bits of a lane, or none.
 pub(crate) trait LaneOps: Copy {
@@ -20,7 +31,13 @@ pub(crate) trait LaneOps: Copy {
     fn min(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn same(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Gives 32 or more for 0. x86 has no such instruction, so there the lowest bit is converted
-    /// to floating point and its exponent is read.
+    /// to floating point and its exponent is read:
+    ///
+    /// ```text
+    /// a         ...1.11.
+    /// -a        ...11..1
+    /// a & -a    ...1....    8.0 is 2 to the 3, so its exponent field is 3 + 127
+    /// ```
     fn trailing_zeros(self, a: Self::Vector) -> Self::Vector;
     /// One bit for each lane of a comparison.
     fn lane_bits(self, comparison: Self::Vector) -> u32;
@@ -28,12 +45,15 @@ pub(crate) trait LaneOps: Copy {
 
 /// A vector of `u32` with wrapping arithmetic, which holds one value for each of several URLs.
 #[derive(Clone, Copy)]
-pub(crate) struct Lanes<I: LaneOps>(I, I::Vector);
+pub(crate) struct Lanes<I: LaneOps> {
+    isa: I,
+    vector: I::Vector,
+}
 
 impl<I: LaneOps> Lanes<I> {
     #[inline(always)]
     pub fn splat(isa: I, value: u32) -> Self {
-        Self(isa, isa.splat(value))
+        Self { isa, vector: isa.splat(value) }
     }
 
     /// All bits if `condition` holds, else none.
@@ -44,7 +64,7 @@ impl<I: LaneOps> Lanes<I> {
 
     #[inline(always)]
     pub fn load(isa: I, values: &[u32], at: usize) -> Self {
-        Self(isa, isa.load_lanes(&values[at..at + I::LANES]))
+        Self { isa, vector: isa.load_lanes(&values[at..at + I::LANES]) }
     }
 
     /// The first members of pairs, and the second ones.
@@ -52,37 +72,40 @@ impl<I: LaneOps> Lanes<I> {
     pub fn load_pairs(isa: I, pairs: &[[u32; 2]], at: usize) -> [Self; 2] {
         let (a, b) = pairs[at..at + I::LANES].as_flattened().split_at(I::LANES);
         let [first, second] = isa.unzip(isa.load_lanes(a), isa.load_lanes(b));
-        [Self(isa, first), Self(isa, second)]
+        [Self { isa, vector: first }, Self { isa, vector: second }]
     }
 
     #[inline(always)]
     pub fn store(self, out: &mut [u32], at: usize) {
-        self.0.store_lanes(self.1, &mut out[at..at + I::LANES]);
+        self.isa.store_lanes(self.vector, &mut out[at..at + I::LANES]);
     }
 
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        Self(self.0, self.0.min(self.1, other.1))
+        Self { vector: self.isa.min(self.vector, other.vector), ..self }
     }
 
+    /// All bits in the lanes that equal `value`.
     #[inline(always)]
     pub fn is(self, value: u32) -> Self {
-        Self(self.0, self.0.same(self.1, self.0.splat(value)))
+        Self { vector: self.isa.same(self.vector, self.isa.splat(value)), ..self }
     }
 
+    /// All bits in the lanes that are no greater than those of `other`.
     #[inline(always)]
     pub fn at_most(self, other: Self) -> Self {
-        Self(self.0, self.0.same(self.1, self.min(other).1))
+        Self { vector: self.isa.same(self.vector, self.min(other).vector), ..self }
     }
 
     #[inline(always)]
     pub fn trailing_zeros(self) -> Self {
-        Self(self.0, self.0.trailing_zeros(self.1))
+        Self { vector: self.isa.trailing_zeros(self.vector), ..self }
     }
 
+    /// One bit for each lane of a comparison.
     #[inline(always)]
     pub fn bits(self) -> u32 {
-        self.0.lane_bits(self.1)
+        self.isa.lane_bits(self.vector)
     }
 }
 
@@ -93,7 +116,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(self.0, self.0.$primitive(self.1, other.1))
+                Self { vector: self.isa.$primitive(self.vector, other.vector), ..self }
             }
         }
 
@@ -102,7 +125,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: u32) -> Self {
-                self.$method(Self::splat(self.0, other))
+                self.$method(Self::splat(self.isa, other))
             }
         }
     )*};
@@ -115,7 +138,7 @@ impl<I: LaneOps> Not for Lanes<I> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self::splat(self.0, u32::MAX) - self
+        Self::splat(self.isa, u32::MAX) - self
     }
 }
 

@@ -1,7 +1,13 @@
 //! What the algorithm needs from an instruction set. All `unsafe` code is in this module.
 //!
 //! A value of an [`Isa`] type exists only once the CPU is known to have its features, which makes
-//! its intrinsics sound to call. Loads take array references, so they cannot leave a slice.
+//! its intrinsics sound to call.
+//!
+//! No load leaves its slice. Most take an array reference, whose type proves that. Two start from
+//! a raw pointer: [`Reach`] checks the position first, and AVX-512's [`Isa::load_masked`] masks
+//! off the bytes past the slice's end.
+//!
+//! Drawings put a mask's lowest bit on the left, under the first byte, and show 0 as a dot.
 
 #![allow(unsafe_code)]
 
@@ -26,7 +32,7 @@ pub(crate) use lanes::Lanes;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) use neon::Neon;
 pub(crate) use reach::Reach;
-pub(crate) use traits::{BLOCK, HALF, Isa, Task};
+pub(crate) use traits::{CHUNK, HALF, Isa, Task};
 pub(crate) use window::Window;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {avx2::Avx2, avx512::Avx512, sse2::Sse2};

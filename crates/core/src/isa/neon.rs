@@ -1,8 +1,10 @@
+//! The primitives for NEON: a chunk is four interleaved vectors of 16 bytes.
+
 use std::arch::aarch64::*;
 
 use super::lanes::{LaneOps, direct_lane_ops};
 use super::nibbles::{HIGH_NIBBLE_BITS, by_low_nibble};
-use super::traits::{BLOCK, HALF, Isa, Task};
+use super::traits::{CHUNK, HALF, Isa, Task};
 use crate::ByteSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +21,14 @@ impl Neon {
         std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
     }
 
-    /// NEON has no movemask. A block is held interleaved, with byte `4 * i + k` in lane `i` of
+    /// NEON has no movemask. A chunk is held interleaved, with byte `4 * i + k` in lane `i` of
     /// vector `k`, so three inserts gather each lane's four bits and a narrowing shift packs them.
+    ///
+    /// ```text
+    /// lane 0    aaaaaaaa bbbbbbbb cccccccc dddddddd  ->  abcdabcd
+    /// lane 1    eeeeeeee ffffffff gggggggg hhhhhhhh  ->  efghefgh
+    /// mask      the second half of one and the first of the other: abcdefgh
+    /// ```
     #[inline(always)]
     fn mask(self, [a, b, c, d]: [uint8x16_t; 4]) -> u64 {
         // SAFETY: `self` proves NEON.
@@ -35,14 +43,14 @@ impl Neon {
     #[inline(always)]
     fn matches<const N: usize>(
         self,
-        mut block: [uint8x16_t; 4],
+        mut chunk: [uint8x16_t; 4],
         bytes: [u8; N],
     ) -> [uint8x16_t; 4] {
-        for quarter in &mut block {
+        for quarter in &mut chunk {
             // SAFETY: `self` proves NEON.
             *quarter = unsafe { vceqq_u8(*quarter, self.look_up(by_low_nibble(bytes), *quarter)) };
         }
-        block
+        chunk
     }
 
     /// Looks up each byte's low nibble.
@@ -54,7 +62,7 @@ impl Neon {
 }
 
 impl Isa for Neon {
-    type Block = [uint8x16_t; 4];
+    type Chunk = [uint8x16_t; 4];
 
     #[inline(always)]
     fn run<T: Task>(self, task: T) -> T::Output {
@@ -63,14 +71,14 @@ impl Isa for Neon {
     }
 
     #[inline(always)]
-    fn load(self, bytes: &[u8; BLOCK]) -> Self::Block {
+    fn load(self, bytes: &[u8; CHUNK]) -> Self::Chunk {
         // SAFETY: `self` proves NEON, and the array has the 64 bytes that are loaded.
         let uint8x16x4_t(a, b, c, d) = unsafe { vld4q_u8(bytes.as_ptr()) };
         [a, b, c, d]
     }
 
     #[inline(always)]
-    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> Self::Block {
+    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> Self::Chunk {
         // SAFETY: `self` proves NEON, and each array has the 32 bytes that are loaded.
         unsafe {
             let uint8x16x2_t(low_even, low_odd) = vld2q_u8(low.as_ptr());
@@ -85,36 +93,36 @@ impl Isa for Neon {
     }
 
     #[inline(always)]
-    fn equal(self, mut block: Self::Block, byte: u8) -> u64 {
-        for quarter in &mut block {
+    fn equal(self, mut chunk: Self::Chunk, byte: u8) -> u64 {
+        for quarter in &mut chunk {
             // SAFETY: `self` proves NEON.
             *quarter = unsafe { vceqq_u8(*quarter, vdupq_n_u8(byte)) };
         }
-        self.mask(block)
+        self.mask(chunk)
     }
 
     #[inline(always)]
-    fn any_of<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> u64 {
-        self.mask(self.matches(block, bytes))
+    fn any_of<const N: usize>(self, chunk: Self::Chunk, bytes: [u8; N]) -> u64 {
+        self.mask(self.matches(chunk, bytes))
     }
 
     #[inline(always)]
-    fn has_any<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> bool {
-        let [a, b, c, d] = self.matches(block, bytes);
+    fn has_any<const N: usize>(self, chunk: Self::Chunk, bytes: [u8; N]) -> bool {
+        let [a, b, c, d] = self.matches(chunk, bytes);
         // SAFETY: `self` proves NEON.
         unsafe { vmaxvq_u32(vreinterpretq_u32_u8(vorrq_u8(vorrq_u8(a, b), vorrq_u8(c, d)))) != 0 }
     }
 
     #[inline(always)]
-    fn listed(self, mut block: Self::Block, set: &ByteSet) -> u64 {
-        for quarter in &mut block {
+    fn listed(self, mut chunk: Self::Chunk, set: &ByteSet) -> u64 {
+        for quarter in &mut chunk {
             // SAFETY: `self` proves NEON.
             *quarter = unsafe {
                 let bit = self.look_up(HIGH_NIBBLE_BITS, vshrq_n_u8::<4>(*quarter));
                 vtstq_u8(self.look_up(set.by_nibble, *quarter), bit)
             };
         }
-        self.mask(block)
+        self.mask(chunk)
     }
 }
 

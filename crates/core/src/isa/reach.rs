@@ -1,3 +1,5 @@
+//! Reads a fixed number of bytes at any position, with a cheap bounds check.
+
 use super::hints::rarely;
 
 /// Reads `N` bytes at any position of a buffer, for the price of one comparison.

@@ -1,10 +1,17 @@
+//! The primitives for SSE2: a chunk is four vectors of 16 bytes.
+
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::lanes::float::{EXPONENT_BIAS, EXPONENT_MASK, FRACTION_BITS};
 use super::lanes::{LaneOps, direct_lane_ops};
-use super::traits::{BLOCK, HALF, Isa, Task};
-use crate::ByteSet;
+use super::traits::{CHUNK, HALF, Isa, Task};
+use crate::byte_set::{ByteRange, ByteSet};
+
+// A shuffle's control has two bits for each place, and is read from the right.
+const EVEN_LANES: i32 = 0b10_00_10_00;
+const ODD_LANES: i32 = 0b11_01_11_01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sse2(());
@@ -15,10 +22,10 @@ impl Sse2 {
     }
 
     #[inline(always)]
-    fn matches<const N: usize>(self, block: [__m128i; 4], bytes: [u8; N]) -> [__m128i; 4] {
+    fn matches<const N: usize>(self, chunk: [__m128i; 4], bytes: [u8; N]) -> [__m128i; 4] {
         let mut matches = [self.splat(0); 4];
         for byte in bytes {
-            for (found, quarter) in matches.iter_mut().zip(block) {
+            for (found, quarter) in matches.iter_mut().zip(chunk) {
                 // SAFETY: `self` proves SSE2.
                 *found = self.or(*found, unsafe { _mm_cmpeq_epi8(quarter, cast([byte; 16])) });
             }
@@ -38,7 +45,7 @@ impl Sse2 {
 }
 
 impl Isa for Sse2 {
-    type Block = [__m128i; 4];
+    type Chunk = [__m128i; 4];
 
     #[inline(never)]
     fn run<T: Task>(self, task: T) -> T::Output {
@@ -46,43 +53,45 @@ impl Isa for Sse2 {
     }
 
     #[inline(always)]
-    fn load(self, bytes: &[u8; BLOCK]) -> Self::Block {
+    fn load(self, bytes: &[u8; CHUNK]) -> Self::Chunk {
         cast(*bytes)
     }
 
     #[inline(always)]
-    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> Self::Block {
+    fn load_halves(self, low: &[u8; HALF], high: &[u8; HALF]) -> Self::Chunk {
         let ([a, b], [c, d]): ([__m128i; 2], [__m128i; 2]) = (cast(*low), cast(*high));
         [a, b, c, d]
     }
 
     #[inline(always)]
-    fn equal(self, block: Self::Block, byte: u8) -> u64 {
-        self.any_of(block, [byte])
+    fn equal(self, chunk: Self::Chunk, byte: u8) -> u64 {
+        self.any_of(chunk, [byte])
     }
 
     #[inline(always)]
-    fn any_of<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> u64 {
-        self.mask(self.matches(block, bytes))
+    fn any_of<const N: usize>(self, chunk: Self::Chunk, bytes: [u8; N]) -> u64 {
+        self.mask(self.matches(chunk, bytes))
     }
 
     #[inline(always)]
-    fn has_any<const N: usize>(self, block: Self::Block, bytes: [u8; N]) -> bool {
-        let [a, b, c, d] = self.matches(block, bytes);
+    fn has_any<const N: usize>(self, chunk: Self::Chunk, bytes: [u8; N]) -> bool {
+        let [a, b, c, d] = self.matches(chunk, bytes);
         // SAFETY: `self` proves SSE2.
         unsafe { _mm_movemask_epi8(self.or(self.or(a, b), self.or(c, d))) != 0 }
     }
 
     #[inline(always)]
-    fn listed(self, block: Self::Block, set: &ByteSet) -> u64 {
+    fn listed(self, chunk: Self::Chunk, set: &ByteSet) -> u64 {
         // SAFETY: `self` proves SSE2.
         unsafe {
             let mut matches = [_mm_setzero_si128(); 4];
-            for &(first, len) in set.runs() {
-                // Moving the run to the lowest signed values lets one comparison test both ends.
+            for &ByteRange { first, len } in set.ranges() {
+                // Moving the range to the lowest signed values lets one comparison test both ends:
+                //     byte       /     0     9     :      for the range 0 to 9
+                //     moved    127  -128  -119  -118      inside if less than -118
                 let shift = _mm_set1_epi8((0x80 - first) as i8);
                 let end = _mm_set1_epi8(len.wrapping_add(0x80) as i8);
-                for (found, quarter) in matches.iter_mut().zip(block) {
+                for (found, quarter) in matches.iter_mut().zip(chunk) {
                     let inside = _mm_cmplt_epi8(_mm_add_epi8(quarter, shift), end);
                     *found = _mm_or_si128(*found, inside);
                 }
@@ -105,12 +114,14 @@ impl LaneOps for Sse2 {
     fn unzip(self, a: __m128i, b: __m128i) -> [__m128i; 2] {
         let (a, b) = (cast(a), cast(b));
         // SAFETY: `self` proves SSE2.
-        unsafe { [cast(_mm_shuffle_ps::<0x88>(a, b)), cast(_mm_shuffle_ps::<0xdd>(a, b))] }
+        unsafe {
+            [cast(_mm_shuffle_ps::<EVEN_LANES>(a, b)), cast(_mm_shuffle_ps::<ODD_LANES>(a, b))]
+        }
     }
 
     #[inline(always)]
     fn min(self, a: __m128i, b: __m128i) -> __m128i {
-        // SSE2 compares signed lanes only.
+        // SSE2 compares signed lanes only. Flipping the top bit keeps the unsigned order.
         let bias = self.splat(1 << 31);
         // SAFETY: `self` proves SSE2.
         unsafe {
@@ -123,8 +134,8 @@ impl LaneOps for Sse2 {
     fn trailing_zeros(self, a: __m128i) -> __m128i {
         let lowest = self.and(a, self.sub(self.splat(0), a));
         // SAFETY: `self` proves SSE2.
-        let exponent = unsafe { _mm_srli_epi32::<23>(cast(_mm_cvtepi32_ps(lowest))) };
-        self.and(self.sub(exponent, self.splat(127)), self.splat(0xff))
+        let exponent = unsafe { _mm_srli_epi32::<FRACTION_BITS>(cast(_mm_cvtepi32_ps(lowest))) };
+        self.and(self.sub(exponent, self.splat(EXPONENT_BIAS)), self.splat(EXPONENT_MASK))
     }
 
     #[inline(always)]

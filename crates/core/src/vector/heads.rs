@@ -2,21 +2,42 @@
 //!
 //! Nearly every URL is `http://`, `https://` or nothing, then a short host with no userinfo or
 //! port, or no host. Those are recognised from bit masks alone. The grammar takes the rest.
+//!
+//! The masks cover the 32 bytes after the prefix. Only each one's first bit matters:
+//!
+//! ```text
+//!            https://a.org/b:c    a.org/b    img/a.png    http://a.org:80/
+//! slashes            .....1...    .....1.    ...1.....           ........1
+//! dots               .1.......    .1.....    .....1...           .1.......
+//! special            .......1.    .......    .........           .....1...
+//!                    a host       bare host  a path              declined
+//! ```
 
 use std::ops::Range;
 
-use super::search::Blocks;
+use super::search::ChunkSearch;
 use super::tile::{MAX_LANES, TILE, TINY, lane_groups, tile_mut};
-use crate::isa::{BLOCK, HALF, Isa, Lanes, Reach};
-use crate::scalar::Words;
+use crate::isa::{HALF, Isa, Lanes, Reach};
+use crate::scalar::WordSearch;
 use crate::{Columns, Reading, grammar};
 
 /// Stands in for bytes too near the end of the buffer to load, so that their URL is declined.
 const UNREADABLE: &[u8; HALF] = &[b'@'; HALF];
 
+/// Dots are sought if more than one row in this many has no prefix.
+const ROWS_PER_BARE_HOST: usize = 64;
+
+/// Rows whose hosts are classified in one turn of the loop, two to a chunk.
+const ROWS_PER_TURN: usize = 4;
+
+/// A bit for each row of a tile.
+type RowBits = [u64; TILE / WORD_BITS];
+const WORD_BITS: usize = u64::BITS as usize;
+
 /// What is known of a tile's URLs, one array for each fact.
 #[repr(C, align(64))]
 pub(super) struct Probes {
+    /// The first eight bytes.
     first_words: [[u32; 2]; TILE],
     /// Where the host would start, in the buffer.
     host_position: [u32; TILE],
@@ -24,7 +45,7 @@ pub(super) struct Probes {
     slashes: [u64; TILE / 2],
     dots: [u64; TILE / 2],
     /// `:`, `@` and `[`, which make an authority more than a name.
-    odd: [u64; TILE / 2],
+    special: [u64; TILE / 2],
 }
 
 /// `columns` must have room for a whole tile from the first of `rows`.
@@ -39,7 +60,7 @@ pub(super) fn of_tile(
 ) {
     let unprefixed = probes.find_prefixes(isa, text, rows.clone(), columns);
     // Only bare hosts need dots. If there can be just a few, the grammar is cheaper.
-    let seeks_dots = reading == Reading::Web && unprefixed > rows.len() / 64;
+    let seeks_dots = reading == Reading::Web && unprefixed > rows.len() / ROWS_PER_BARE_HOST;
     if seeks_dots {
         probes.classify_hosts::<true>(isa, text, rows.len());
     } else {
@@ -49,15 +70,15 @@ pub(super) fn of_tile(
 
     for (word, mut declined) in declined.into_iter().enumerate() {
         while declined != 0 {
-            let row = rows.start + word * BLOCK + declined.trailing_zeros() as usize;
+            let row = rows.start + word * WORD_BITS + declined.trailing_zeros() as usize;
             if row >= rows.end {
                 return;
             }
             let (url, path_end) = (&text[columns.url_range(row)], columns.path_end[row] as usize);
             let head = if url.len() < TINY {
-                grammar::head(Words, url, path_end, reading)
+                grammar::head(WordSearch, url, path_end, reading)
             } else {
-                grammar::head(Blocks { isa, text }, url, path_end, reading)
+                grammar::head(ChunkSearch { isa, text }, url, path_end, reading)
             };
             columns.set_head(row, head);
             declined &= declined - 1;
@@ -73,7 +94,7 @@ impl Probes {
             host_position: [0; TILE],
             slashes: [0; TILE / 2],
             dots: [0; TILE / 2],
-            odd: [0; TILE / 2],
+            special: [0; TILE / 2],
         }
     }
 
@@ -104,15 +125,19 @@ impl Probes {
         let mut prefixed = 0;
         let word = |bytes: &[u8; 4]| u32::from_ne_bytes(*bytes);
         for at in lane_groups::<I>(rows.len()) {
+            //     low     high
+            //     http    s://    the prefix has 8 bytes
+            //     http    ://a    it has 7, and the last byte is masked off
             let [low, high] = Lanes::load_pairs(isa, &self.first_words, at);
-            let is_secure = high.is(word(b"s://"));
-            let is_plain = (high & word(b"\xff\xff\xff\0")).is(word(b"://\0"));
-            let length = (is_secure & 1) + 7;
+            let is_https = high.is(word(b"s://"));
+            let is_http = (high & word(b"\xff\xff\xff\0")).is(word(b"://\0"));
+            let length = (is_https & 1) + "http://".len() as u32;
+            // The eight bytes may run on into the next URL.
             let fits = length.at_most(Lanes::load(isa, path_ends, at));
-            let has_prefix = low.is(word(b"http")) & (is_secure | is_plain) & fits;
+            let has_prefix = low.is(word(b"http")) & (is_https | is_http) & fits;
             let prefix = length & has_prefix;
 
-            ((length - 3) & has_prefix).store(scheme_ends, at);
+            ((length - "://".len() as u32) & has_prefix).store(scheme_ends, at);
             prefix.store(authority_starts, at);
             prefix.store(host_starts, at);
             (Lanes::load(isa, offsets, at) + prefix).store(&mut self.host_position, at);
@@ -121,19 +146,21 @@ impl Probes {
         rows.len().saturating_sub(prefixed)
     }
 
+    /// Fills the masks of the bytes at which each host would start.
     #[inline(always)]
     fn classify_hosts<const DOTS: bool>(&mut self, isa: impl Isa, text: &[u8], rows: usize) {
         let reach = Reach::new(text);
-        for group in 0..rows.min(TILE).div_ceil(4) {
-            for pair in 2 * group..2 * group + 2 {
+        let pairs = ROWS_PER_TURN / 2;
+        for turn in 0..rows.min(TILE).div_ceil(ROWS_PER_TURN) {
+            for pair in pairs * turn..pairs * turn + pairs {
                 let low = reach.get(self.host_position[2 * pair]).unwrap_or(UNREADABLE);
                 let high = reach.get(self.host_position[2 * pair + 1]).unwrap_or(UNREADABLE);
-                let block = isa.load_halves(low, high);
-                self.slashes[pair] = isa.equal(block, b'/');
+                let chunk = isa.load_halves(low, high);
+                self.slashes[pair] = isa.equal(chunk, b'/');
                 if DOTS {
-                    self.dots[pair] = isa.equal(block, b'.');
+                    self.dots[pair] = isa.equal(chunk, b'.');
                 }
-                self.odd[pair] = isa.any_of(block, *b":@[");
+                self.special[pair] = isa.any_of(chunk, *b":@[");
             }
         }
     }
@@ -147,7 +174,7 @@ impl Probes {
         reading: Reading,
         seeks_dots: bool,
         columns: &mut Columns,
-    ) -> [u64; TILE / BLOCK] {
+    ) -> RowBits {
         let prefixes = &*tile_mut(&mut columns.host_start, rows.start);
         let path_ends = &*tile_mut(&mut columns.path_end, rows.start);
         let host_ends = tile_mut(&mut columns.host_end, rows.start);
@@ -156,26 +183,39 @@ impl Probes {
         let is_target = Lanes::all_if(isa, reading == Reading::Target);
         let knows_dots = Lanes::all_if(isa, seeks_dots);
 
-        let mut declined = [0; TILE / BLOCK];
+        let mut declined = RowBits::default();
         for at in lane_groups::<I>(rows.len()) {
             let slashes = Lanes::load(isa, bytemuck::cast_slice(&self.slashes), at);
+            // Where the first of each is, or at least 32 if there is none.
             let dot = Lanes::load(isa, bytemuck::cast_slice(&self.dots), at).trailing_zeros();
-            let odd = Lanes::load(isa, bytemuck::cast_slice(&self.odd), at).trailing_zeros();
+            let special =
+                Lanes::load(isa, bytemuck::cast_slice(&self.special), at).trailing_zeros();
             let prefix = Lanes::load(isa, prefixes, at);
 
+            // The length of what may be a host: up to the first slash, or the path's end.
             let segment = slashes.trailing_zeros().min(Lanes::load(isa, path_ends, at) - prefix);
-            let is_plain = segment.at_most(odd.min(Lanes::splat(isa, HALF as u32 - 1)));
+            // It ends within the 32 bytes, and holds no `:`, `@` or `[`.
+            let is_plain = segment.at_most(special.min(Lanes::splat(isa, HALF as u32 - 1)));
+            // It has a dot, but not as its first byte: `a.org`, unlike `../a` or `img/a.png`.
             let is_bare_host = knows_dots & !dot.is(0) & !segment.at_most(dot);
+            // After a prefix, anything is a host.
             let has_host = !prefix.is(0) | is_bare_host;
+            // The one bare host without a dot. The grammar checks its letters.
             let may_be_localhost = segment.is("localhost".len() as u32);
+            // Unless `has_host` says so, it is no bare host: the reading has none, it is empty, or
+            // it lacks the dot.
             let is_no_name = !is_web | segment.is(0) | (knows_dots & !may_be_localhost);
-            let is_path = is_no_name & (is_target | !(slashes & 3).is(3));
+            // A leading `//` opens an authority, except in a request target.
+            let has_two_slashes = (slashes & 0b11).is(0b11);
+            let is_path = is_no_name & (is_target | !has_two_slashes);
 
+            // Without a host, the path starts at 0.
             let path_start = (prefix + segment) & has_host;
             path_start.store(host_ends, at);
             path_start.store(path_starts, at);
+            // The grammar overwrites the cuts of every other row.
             let is_settled = is_plain & (has_host | is_path);
-            declined[at / BLOCK] |= u64::from((!is_settled).bits()) << (at % BLOCK);
+            declined[at / WORD_BITS] |= u64::from((!is_settled).bits()) << (at % WORD_BITS);
         }
         declined
     }

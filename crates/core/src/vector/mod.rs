@@ -7,6 +7,8 @@
 //! 3. [`heads`] finds scheme and host, with one URL in each vector lane.
 //!
 //! No stage branches on an ordinary URL's content. Unusual ones are listed and handled afterwards.
+//!
+//! Drawings put a mask's lowest bit on the left, under the first byte, and show 0 as a dot.
 
 mod heads;
 mod lines;

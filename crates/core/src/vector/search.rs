@@ -1,14 +1,16 @@
-use crate::grammar::Search;
-use crate::isa::{BLOCK, Isa, Window};
+//! Searches for one byte, a chunk at a time, on the grammar's behalf.
 
-/// Searches slices of `text`. Knowing the whole buffer, it can load full blocks for short slices.
+use crate::grammar::Search;
+use crate::isa::{CHUNK, Isa, Window};
+
+/// Searches slices of `text`. Knowing the whole buffer, it can load full chunks for short slices.
 #[derive(Clone, Copy)]
-pub(super) struct Blocks<'a, I> {
+pub(super) struct ChunkSearch<'a, I> {
     pub isa: I,
     pub text: &'a [u8],
 }
 
-impl<I: Isa> Blocks<'_, I> {
+impl<I: Isa> ChunkSearch<'_, I> {
     #[inline(always)]
     fn matches(self, byte: u8, bytes: &[u8], from: usize) -> u64 {
         let start = bytes.as_ptr().addr() - self.text.as_ptr().addr();
@@ -16,7 +18,7 @@ impl<I: Isa> Blocks<'_, I> {
     }
 }
 
-impl<I: Isa> Search for Blocks<'_, I> {
+impl<I: Isa> Search for ChunkSearch<'_, I> {
     #[inline(always)]
     fn first(self, byte: u8, bytes: &[u8]) -> Option<usize> {
         let mut from = 0;
@@ -25,7 +27,7 @@ impl<I: Isa> Search for Blocks<'_, I> {
             if found != 0 {
                 return Some(from + found.trailing_zeros() as usize);
             }
-            from += BLOCK;
+            from += CHUNK;
         }
         None
     }
@@ -33,7 +35,7 @@ impl<I: Isa> Search for Blocks<'_, I> {
     #[inline(always)]
     fn last(self, byte: u8, mut bytes: &[u8]) -> Option<usize> {
         while !bytes.is_empty() {
-            let from = bytes.len().saturating_sub(BLOCK);
+            let from = bytes.len().saturating_sub(CHUNK);
             let found = self.matches(byte, bytes, from);
             if found != 0 {
                 return Some(from + found.ilog2() as usize);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::tile::{TILE, TINY};
 use crate::cuts::Tail;
-use crate::isa::{BLOCK, Isa, Reach, Window};
+use crate::isa::{CHUNK, Isa, Reach, Window};
 use crate::{Columns, scalar};
 
 /// The bytes that give a URL a tail.
@@ -45,12 +45,17 @@ impl Marks {
     pub fn probe(&mut self, isa: impl Isa, text: &[u8], offsets: &[u32], lengths: &[u32]) {
         let (reach, mut len) = (Reach::new(text), 0);
         for (row, (&start, &length)) in offsets.iter().zip(lengths).enumerate() {
-            let last_start = start + length.saturating_sub(BLOCK as u32);
+            let last_start = start + length.saturating_sub(CHUNK as u32);
             let marked = match (reach.get(start), reach.get(last_start)) {
                 (Some(first), Some(last)) => {
+                    // Both chunks share one mask. A short URL's are the same chunk, in which
+                    // bits past its length are the next URL's:
+                    //     text    /a/b /c?d
+                    //     rare    .......1.    7 clean bytes, so /a/b is not marked
+                    // A longer URL is marked by any bit, or by having bytes between its chunks.
                     let rare = isa.any_of(isa.load(first), RARE) | isa.any_of(isa.load(last), RARE);
-                    // With no rare byte this is 64, which only a long URL exceeds.
-                    let clean = rare.trailing_zeros() + if rare == 0 { BLOCK as u32 } else { 0 };
+                    // With no rare byte this is 128.
+                    let clean = rare.trailing_zeros() + if rare == 0 { CHUNK as u32 } else { 0 };
                     clean < length
                 }
                 _ => true,
@@ -62,6 +67,7 @@ impl Marks {
     }
 }
 
+/// Gives every row an empty tail, and then finds those of the marked ones.
 #[inline(always)]
 pub(super) fn of_tile(
     isa: impl Isa,
@@ -78,7 +84,7 @@ pub(super) fn of_tile(
         let url = columns.url_range(row);
         let tail = match Reach::new(text).get(url.start as u32) {
             _ if url.len() < TINY => scalar::tail(&text[url]),
-            Some(bytes) if url.len() <= 2 * BLOCK => of_short_url(isa, bytes, url.len()),
+            Some(bytes) if url.len() <= 2 * CHUNK => of_short_url(isa, bytes, url.len()),
             _ => of_url(Window::at(isa, text, url.clone()), text, url),
         };
         columns.set_tail(row, tail);
@@ -99,7 +105,7 @@ pub(super) fn of_url<I: Isa>(mut window: Window<I>, text: &[u8], url: Range<usiz
         tail.path_end = tail.path_end.min(first(hashes | window.equal(b'?')));
         tail.query_end = tail.query_end.min(first(hashes));
         tail.escaped |= window.equal(b'%') != 0;
-        at += BLOCK;
+        at += CHUNK;
         if at >= length {
             return tail;
         }
@@ -108,13 +114,20 @@ pub(super) fn of_url<I: Isa>(mut window: Window<I>, text: &[u8], url: Range<usiz
 }
 
 /// The tail of a URL that `bytes` start with. Having no loop, it has no branch to mispredict.
+///
+/// ```text
+/// bytes       /a#b?c /%    the URL's length is 6
+/// question    ....1....    4, but in the fragment
+/// hash        ..1......    2, which ends both path and query
+/// percent     ........1    8, which is past the end
+/// ```
 #[inline(always)]
-fn of_short_url(isa: impl Isa, bytes: &[u8; 2 * BLOCK], length: usize) -> Tail {
-    let [low, high]: &[[u8; BLOCK]; 2] = bytemuck::cast_ref(bytes);
+fn of_short_url(isa: impl Isa, bytes: &[u8; 2 * CHUNK], length: usize) -> Tail {
+    let [low, high]: &[[u8; CHUNK]; 2] = bytemuck::cast_ref(bytes);
     let (low, high) = (isa.load(low), isa.load(high));
-    let mut firsts = [0; 3];
+    let mut firsts = [0; RARE.len()];
     for (first, byte) in firsts.iter_mut().zip(RARE) {
-        let mask = u128::from(isa.equal(low, byte)) | u128::from(isa.equal(high, byte)) << BLOCK;
+        let mask = u128::from(isa.equal(low, byte)) | u128::from(isa.equal(high, byte)) << CHUNK;
         *first = length.min(mask.trailing_zeros() as usize);
     }
     let [question, hash, percent] = firsts;

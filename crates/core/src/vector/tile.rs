@@ -5,7 +5,7 @@ use crate::isa::Isa;
 /// The most rows in a tile.
 pub(super) const TILE: usize = 512;
 
-/// An unusual URL shorter than this is quicker to read bytewise than to load as a block.
+/// An unusual URL shorter than this is quicker to read bytewise than to load as a chunk.
 pub(super) const TINY: usize = 8;
 
 /// The most lanes that a vector has. Stages round their rows up to it, and ignore the rubbish.

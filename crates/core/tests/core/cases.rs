@@ -1,3 +1,5 @@
+//! Known URLs, lines and readings, on every kernel.
+
 use serde_json::{Value, json};
 use urlslice_core::{Kernel, Reading, Tokenizer, Url};
 
@@ -9,7 +11,7 @@ fn parts(url: Url<'_, str>) -> Value {
 }
 
 #[test]
-fn each_case_holds_at_every_position_of_a_block() {
+fn each_case_holds_at_every_position_of_a_chunk() {
     for case in include_str!("split.jsonl").lines() {
         let case: Value = serde_json::from_str(case).unwrap();
         let url = case["url"].as_str().unwrap();

@@ -1,3 +1,5 @@
+//! What must hold for any input, tried on generated ones.
+
 use fastrand::Rng;
 use urlslice_core::{ByteSet, Kernel, Tokenizer};
 use urlslice_datasets::Shape;
@@ -122,7 +124,7 @@ fn byte_set_scans_match_a_plain_loop() {
                     (0..bytes.len()).step_by(9).map(|at| at..bytes.len().min(at + round % 80));
                 let mut found = vec![[1, 2]];
                 kernel.masks_at(&sets, &bytes, ranges.clone(), &mut found);
-                let one_by_one = ranges.map(|it| Kernel::scalar().masks(&sets, &bytes[it]));
+                let one_by_one = ranges.map(|range| Kernel::scalar().masks(&sets, &bytes[range]));
                 assert!(found.into_iter().eq([[1, 2]].into_iter().chain(one_by_one)), "{kernel:?}");
             }
         }

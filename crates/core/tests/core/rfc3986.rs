@@ -1,3 +1,5 @@
+//! The reference reading against an independent parser of RFC 3986.
+
 use fluent_uri::UriRef;
 use urlslice_core::{Kernel, Reading, Tokenizer};
 use urlslice_datasets::Shape;

@@ -1,3 +1,5 @@
+//! The API as a caller meets it.
+
 use urlslice_core::{Columns, Error, Kernel, Part, Tokenizer};
 
 #[test]

@@ -1,3 +1,5 @@
+//! Hostnames, suffixes and domains.
+
 use urlslice_core::Reading;
 use urlslice_parts::{Extractor, SuffixList, hostname};
 
@@ -88,7 +90,7 @@ fn the_lists_own_test_vectors_pass() {
     let vectors: Vec<_> = vectors
         .lines()
         .filter(|line| !line.starts_with("//"))
-        .filter_map(|it| it.split_once(' '))
+        .filter_map(|line| line.split_once(' '))
         .collect();
     assert!(vectors.len() > 70);
     for list in [SuffixList::default(), loaded] {

@@ -7,7 +7,7 @@ mod whole;
 
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 use urlslice_datasets::Shape;
-use urlslice_parts::{Extractor, Field, Value};
+use urlslice_parts::{Basis, Extractor, Field, Value};
 
 /// The values of a comma-separated list of fields, with `~` for null.
 fn describe_with(extractor: Extractor, reading: Reading, fields: &str, url: &[u8]) -> String {
@@ -47,13 +47,33 @@ fn every_field_parses_from_its_name_and_displays_as_it() {
 }
 
 #[test]
+fn each_field_is_made_from_its_basis() {
+    let url = urlslice_core::split(b"https://kim:pw@WWW.Example.com:81/a/b.c?KEY=1#top");
+    let same_host = urlslice_core::split(b"//www.example.com.");
+    let (mut extractor, mut other) = (Extractor::default(), Extractor::default());
+    for info in Field::TABLE {
+        let field: Field = info.name.replace(":N", ":1").parse().unwrap();
+        let value = extractor.get(&field, &url);
+        match field.basis() {
+            Basis::Raw => {
+                let start = value.as_bytes().unwrap().as_ptr();
+                assert!(url.text().as_ptr_range().contains(&start), "{field}");
+            }
+            Basis::Place => assert_eq!(value, Value::Null, "{field}"),
+            Basis::Hostname => assert_eq!(value, other.get(&field, &same_host), "{field}"),
+            basis => assert_eq!(basis, Basis::Derived),
+        }
+    }
+}
+
+#[test]
 fn a_field_of_many_rows_is_that_of_each_row() {
     let mut text: Vec<u8> = Shape::ALL.iter().flat_map(|(_, shape)| shape.lines(200, 7)).collect();
     text.extend((50..70).flat_map(|length| format!("//{}.com\n", "a".repeat(length)).into_bytes()));
     let mut columns = Columns::new();
     Tokenizer::new().split_lines(&text, &mut columns).unwrap();
     for (info, kernel) in
-        Field::TABLE.iter().flat_map(|it| Kernel::variants().map(move |k| (it, k)))
+        Field::TABLE.iter().flat_map(|info| Kernel::variants().map(move |kernel| (info, kernel)))
     {
         let field: Field = info.name.replace(":N", ":1").parse().unwrap();
         let (mut rows, mut alone) = (columns.rows(&text[..]), Extractor::default());

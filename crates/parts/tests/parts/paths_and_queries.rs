@@ -1,3 +1,5 @@
+//! Pieces of paths, decoding and query pairs.
+
 use urlslice_core::Reading;
 use urlslice_datasets::Shape;
 use urlslice_parts::{Charset, Extractor, encode};

@@ -1,3 +1,5 @@
+//! Resolving links against a base.
+
 use urlslice_core::{Reading, Tokenizer};
 
 use crate::check;

@@ -1,3 +1,5 @@
+//! Validity, normal forms and archive keys, and what fields may cost.
+
 use urlslice_core::{Kernel, Reading, Tokenizer, Url};
 use urlslice_datasets::Shape;
 use urlslice_parts::{Extractor, Field, Value};
@@ -34,11 +36,11 @@ fn the_first_problem_is_named_and_placed() {
 fn validity_agrees_with_fluent_uri() {
     let tokenizer = Tokenizer::new().reading(Reading::Reference);
     let mut extractors: Vec<_> =
-        Kernel::variants().map(|it| Extractor::default().kernel(it)).collect();
+        Kernel::variants().map(|kernel| Extractor::default().kernel(kernel)).collect();
     for line in corpus("validity on the mix").split(|&byte| byte == b'\n') {
         let want = str::from_utf8(line).is_ok_and(|line| {
             let port_fits = |url: fluent_uri::UriRef<&str>| {
-                url.authority().is_none_or(|it| it.port_to_u16().is_ok())
+                url.authority().is_none_or(|authority| authority.port_to_u16().is_ok())
             };
             fluent_uri::UriRef::parse(line).is_ok_and(port_fits)
         });
@@ -71,7 +73,7 @@ fn normalising_follows_rfc_3986() {
 fn normalising_is_idempotent_and_keeps_the_parts() {
     let shape = |url: Url<'_>| {
         [url.scheme(), url.userinfo(), url.host(), url.query(), url.fragment()]
-            .map(|it| it.is_some())
+            .map(|part| part.is_some())
     };
     let text = corpus("normalising the mix");
     for reading in [Reading::Web, Reading::Reference, Reading::Target] {
