@@ -22,6 +22,9 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+        with:
+          # scripts/check-releases takes old examples from the history.
+          fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
@@ -31,6 +34,7 @@ jobs:
           java-version: "17"
       - run: rustup toolchain install 1.94 --profile minimal && rustup default 1.94
       - run: scripts/test
+      - run: scripts/check-releases
 
   lint-emulate-install:
     runs-on: ubuntu-24.04
