@@ -25,8 +25,16 @@ pub struct Corpus {
     pub suits_peers: bool,
     /// Each line's URL, empty for a blank line.
     pub ranges: Vec<Range<usize>>,
-    /// Runs of whole lines, as bytes of `text` and as indices of `ranges`.
-    pub blocks: Vec<(Range<usize>, Range<usize>)>,
+    /// The pieces that bulk calls are given.
+    pub blocks: Vec<Block>,
+}
+
+/// Some whole lines of a corpus.
+pub struct Block {
+    /// Where they are in its `text`.
+    pub bytes: Range<usize>,
+    /// Where their URLs are in its `ranges`.
+    pub rows: Range<usize>,
 }
 
 impl Corpus {
@@ -45,7 +53,7 @@ impl Corpus {
             let line_end = memchr::memchr(b'\n', &text.as_bytes()[at_least..]);
             let end = line_end.map_or(text.len(), |line_end| at_least + line_end + 1);
             let end_row = ranges.partition_point(|url| url.start < end);
-            blocks.push((start..end, first_row..end_row));
+            blocks.push(Block { bytes: start..end, rows: first_row..end_row });
             (start, first_row) = (end, end_row);
         }
         Self { name, text, reading, suits_peers, ranges, blocks }

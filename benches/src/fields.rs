@@ -12,8 +12,9 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
         corpus.urls().filter_map(|url| urlslice_core::split(url).host()).collect();
     let mut all = vec![
         Contender::new("psl domain", move || {
-            let length =
-                |host: &&str| psl::domain(host.as_bytes()).map_or(0, |it| it.as_bytes().len());
+            let length = |host: &&str| {
+                psl::domain(host.as_bytes()).map_or(0, |domain| domain.as_bytes().len())
+            };
             hosts.iter().map(length).sum::<usize>() as u64
         }),
         Contender::per_url("url query_pairs", corpus, |url| {
@@ -27,8 +28,8 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
         let (mut columns, mut extractor) = (Columns::new(), Extractor::default());
         all.push(Contender::new(format!("field {name}"), move || {
             let mut bytes = 0;
-            for text in corpus.blocks.iter().map(|(range, _)| corpus.text[range.clone()].as_bytes())
-            {
+            for block in &corpus.blocks {
+                let text = corpus.text[block.bytes.clone()].as_bytes();
                 Tokenizer::new().split_lines(text, &mut columns).expect("small");
                 extractor.for_each_value(&field, text, &columns, |value| {
                     bytes += match value {

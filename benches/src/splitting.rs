@@ -39,8 +39,8 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
 fn as_lines(corpus: &Corpus, tokenizer: Tokenizer) -> impl FnMut() -> u64 {
     let mut columns = Columns::new();
     move || {
-        let rows = corpus.blocks.iter().map(|(bytes, _)| {
-            tokenizer.split_lines(&corpus.text[bytes.clone()], &mut columns).expect("small");
+        let rows = corpus.blocks.iter().map(|block| {
+            tokenizer.split_lines(&corpus.text[block.bytes.clone()], &mut columns).expect("small");
             black_box(&columns).len() as u64
         });
         rows.sum()
@@ -50,8 +50,8 @@ fn as_lines(corpus: &Corpus, tokenizer: Tokenizer) -> impl FnMut() -> u64 {
 fn as_ranges(corpus: &Corpus, tokenizer: Tokenizer) -> impl FnMut() -> u64 {
     let mut columns = Columns::new();
     move || {
-        let rows = corpus.blocks.iter().map(|(_, rows)| {
-            let ranges = corpus.ranges[rows.clone()].iter().cloned();
+        let rows = corpus.blocks.iter().map(|block| {
+            let ranges = corpus.ranges[block.rows.clone()].iter().cloned();
             tokenizer.split_ranges(&corpus.text, ranges, &mut columns).expect("in range");
             black_box(&columns).len() as u64
         });

@@ -4,10 +4,19 @@
 
 use std::time::{Duration, Instant};
 
+use urlslice_benches::Contender;
 use urlslice_benches::corpus::Corpus;
 
 /// Contenders take turns, so that a noisy moment costs each of them one round at most.
 const ROUNDS: usize = 15;
+
+/// A contender on a corpus, with its answer and its best time so far.
+struct Entry<'a> {
+    corpus: &'a Corpus,
+    contender: Contender<'a>,
+    sum: u64,
+    best: Duration,
+}
 
 fn main() {
     let mut filters = std::env::args().skip(1);
@@ -16,13 +25,15 @@ fn main() {
     let mut entries = Vec::new();
     for corpus in all.iter().filter(|corpus| corpus.name.contains(&corpora)) {
         let contenders = urlslice_benches::contenders(corpus);
-        for mut contender in contenders.into_iter().filter(|it| it.name.contains(&names)) {
+        for mut contender in
+            contenders.into_iter().filter(|contender| contender.name.contains(&names))
+        {
             let sum = (contender.run)();
-            entries.push((corpus, contender, sum, Duration::MAX));
+            entries.push(Entry { corpus, contender, sum, best: Duration::MAX });
         }
     }
     for _ in 0..ROUNDS {
-        for (_, contender, sum, best) in &mut entries {
+        for Entry { contender, sum, best, .. } in &mut entries {
             // An untimed pass gives every contender the corpus in the same level of cache.
             (contender.run)();
             let start = Instant::now();
@@ -31,7 +42,7 @@ fn main() {
         }
     }
     println!("corpus\tcontender\tns_per_url\tgb_per_s");
-    for (corpus, contender, _, best) in entries {
+    for Entry { corpus, contender, best, .. } in entries {
         let nanos = best.as_secs_f64() * 1e9;
         let (per_url, rate) =
             (nanos / corpus.ranges.len() as f64, corpus.text.len() as f64 / nanos);

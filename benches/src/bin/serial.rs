@@ -15,12 +15,12 @@ const ROUNDS: usize = 7;
 const BLOCK_BYTES: usize = 256 << 10;
 
 /// A file that adds up the time spent in writing to it.
-struct Timed {
+struct TimedFile {
     file: File,
     millis: f64,
 }
 
-impl Write for Timed {
+impl Write for TimedFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let start = Instant::now();
         let written = self.file.write(bytes);
@@ -46,16 +46,22 @@ fn least(mut job: impl FnMut()) -> f64 {
     (0..ROUNDS).map(once).fold(f64::INFINITY, f64::min)
 }
 
-/// The time of the best run, and how much of it was writing.
-fn run(plan: &Plan, threads: usize, input: &Path, output: &Path) -> (f64, f64) {
+/// The milliseconds that a run took.
+struct Timing {
+    total: f64,
+    writing: f64,
+}
+
+/// Times the best of several runs.
+fn run(plan: &Plan, threads: usize, input: &Path, output: &Path) -> Timing {
     let once = |_| {
-        let mut sink = Timed { file: File::create(output).expect("writable"), millis: 0.0 };
+        let mut sink = TimedFile { file: File::create(output).expect("writable"), millis: 0.0 };
         let (start, reader) = (Instant::now(), Reader::new().block_bytes(BLOCK_BYTES));
         let (plan, format) = (plan.clone().threads(threads), Output::new(OutputFormat::Tsv));
         plan.write(&reader, [Input::path(input)], &format, &mut sink).expect("readable");
-        (millis_since(start), sink.millis)
+        Timing { total: millis_since(start), writing: sink.millis }
     };
-    (0..ROUNDS).map(once).min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are rounds")
+    (0..ROUNDS).map(once).min_by(|a, b| a.total.total_cmp(&b.total)).expect("there are rounds")
 }
 
 /// Handing out and ordering a block costs at most what all work on a tiny block does.
@@ -82,7 +88,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (hosts, count) = (Plan::fields(["host"])?, Plan::count(["host"])?.top(20));
     let six = Plan::fields(["scheme", "host", "port", "path", "query", "fragment"])?;
     // The mix has the big mix's hosts, so counting it takes longer than merging their tallies.
-    let merging = run(&count, 2, &mix, null).0;
+    let merging = run(&count, 2, &mix, null).total;
     let inflating = least(|| {
         let mut text = flate2::read::MultiGzDecoder::new(File::open(&zipped).expect("readable"));
         let mut block = vec![0; BLOCK_BYTES];
@@ -98,7 +104,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("top hosts", &count, &big, null, merging),
         ("hosts of one gzip file", &hosts, &zipped, null, inflating),
     ] {
-        let (total, writing) = run(plan, 1, input, output);
+        let Timing { total, writing } = run(plan, 1, input, output);
         let serial = ordering + writing + other;
         let (share, threads) = (100.0 * serial / total, (total / serial).ceil());
         println!("| {name} | {total:.0} | {serial:.1} | {share:.0}% | {threads} |");
