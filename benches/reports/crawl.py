@@ -63,8 +63,8 @@ class Jobs:
 
     def against(self, other: "Jobs") -> Iterator[list[str]]:
         for file in ["big-mix.txt", "big-mix.txt.gz", "big.log", *FILES, WARC]:
-            peers = {other.binary: other.urlslice([*TOP_HOSTS, "-q"], file)}
-            yield from race(f"top hosts of `{file}`", self.urlslice([*TOP_HOSTS, "-q"], file), peers)
+            ours, theirs = (jobs.urlslice([*TOP_HOSTS, "-q"], file) for jobs in [self, other])
+            yield from race(f"top hosts of `{file}`", ours, {other.binary: theirs})
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
-//! Any block size against one block, in every format.
+//! Any block size against one block, in every format. Bytes in memory take the path of a large
+//! plain file, whose pieces are loaded by position; gzip takes that of a stream.
 
 #![no_main]
 
+use std::io::Write;
 use std::ops::ControlFlow;
 
 use libfuzzer_sys::fuzz_target;
@@ -15,7 +17,7 @@ fn read(reader: Reader, text: &[u8]) -> (Vec<Row>, Result<u64, Option<u64>>) {
             (
                 block.line(row),
                 block.offset(row),
-                url.map(|it| it.text().into()),
+                url.map(|url| url.text().into()),
                 block.record(row).map(Vec::from),
             )
         };
@@ -29,8 +31,20 @@ fn read(reader: Reader, text: &[u8]) -> (Vec<Row>, Result<u64, Option<u64>>) {
     (rows, outcome.map(|summary| summary.malformed).map_err(|error| error.line()))
 }
 
+fn gzip(text: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
 fuzz_target!(|data: &[u8]| {
     let [format, options, size, text @ ..] = data else { return };
     let reader = urlslice_fuzz::reader(*format, *options);
-    assert_eq!(read(reader.clone().block_bytes(usize::from(*size)), text), read(reader, text));
+    let (in_blocks, whole) = (reader.clone().block_bytes(usize::from(*size)), read(reader, text));
+    assert_eq!(read(in_blocks.clone(), text), whole);
+
+    // This layer must not be the one too many.
+    if !matches!(text, [0x1f | 0x28 | b'B' | b'P' | 0xfd, ..] | [_, 0x2a, 0x4d, ..]) {
+        assert_eq!(read(in_blocks, &gzip(text)), whole);
+    }
 });

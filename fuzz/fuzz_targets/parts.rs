@@ -5,7 +5,7 @@
 use libfuzzer_sys::fuzz_target;
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 use urlslice_fuzz::READINGS;
-use urlslice_parts::{Charset, Extractor, Field};
+use urlslice_parts::{Basis, Charset, Extractor, Field};
 
 fuzz_target!(|data: &[u8]| {
     let [choice, text @ ..] = data else { return };
@@ -25,7 +25,7 @@ fuzz_target!(|data: &[u8]| {
         let value = extractor.get(&field, &url);
         assert_eq!(value, scalar.get(&field, &url), "{field}");
         in_bulk.for_each_value(&field, data, &row, |same| assert_eq!(same, value, "{field}"));
-        if matches!(info.group, "host" | "decoded") {
+        if field.basis() == Basis::Hostname || info.group == "decoded" {
             assert_eq!(
                 value.as_str().is_some(),
                 value.as_bytes().is_some(),
@@ -38,7 +38,7 @@ fuzz_target!(|data: &[u8]| {
     assert_eq!(scalar.get(&Field::Normalized, &normal).as_bytes(), Some(normal.text()));
     let parts = |url: &urlslice_core::Url<'_>| {
         [url.scheme(), url.authority(), url.userinfo(), url.query(), url.fragment()]
-            .map(|it| it.is_some())
+            .map(|part| part.is_some())
     };
     assert_eq!(parts(&normal), parts(&url));
 

@@ -1,7 +1,12 @@
+//! The rows that a caller's closure sees.
+
+use std::any::Any;
 use std::cell::OnceCell;
 
 use urlslice_core::{Columns, Reading, Url};
 
+use crate::decode::Cells;
+use crate::format::without_line_end;
 use crate::records::Records;
 
 /// Consecutive rows of one input, already split. Methods that take a row panic if there is none.
@@ -11,18 +16,25 @@ pub struct Block<'a> {
     pub(crate) text: &'a [u8],
     /// How much of `text` is the input's.
     pub(crate) verbatim: usize,
-    /// Where `text` starts in the file, unless it was transcoded.
+    /// Where `text` starts in the file, if it stands there as it is.
     pub(crate) offset: Option<u64>,
     pub(crate) columns: &'a Columns,
-    /// `None` for a plain list, in which every line is a URL.
-    pub(crate) records: Option<&'a Records>,
+    pub(crate) rows: Rows<'a>,
+    pub(crate) null_count: usize,
     pub(crate) header: Option<&'a [u8]>,
     pub(crate) reading: Reading,
-    /// Waits until earlier blocks are counted, so it is called only on demand.
-    pub(crate) count_lines_before: &'a dyn Fn() -> u64,
-    pub(crate) lines_before: OnceCell<u64>,
+    pub(crate) lines_before: u64,
     /// For a plain list with blank lines, the lines before each row.
     pub(crate) row_lines: OnceCell<Vec<u64>>,
+}
+
+/// What is known of a block's rows, beside their cuts.
+#[derive(Clone, Copy)]
+pub(crate) enum Rows<'a> {
+    /// Each is a line that holds just a URL.
+    List,
+    Records(&'a Records),
+    Decoded(&'a dyn Cells),
 }
 
 impl<'a> Block<'a> {
@@ -60,7 +72,16 @@ impl<'a> Block<'a> {
     /// Whether a row has a URL. A malformed record has none.
     #[inline]
     pub fn has_url(&self, row: usize) -> bool {
-        self.records.is_none_or(|records| records.cells[row * records.width].range().is_some())
+        match self.rows {
+            Rows::List => true,
+            Rows::Records(records) => records.cells[row * records.width].range().is_some(),
+            Rows::Decoded(cells) => cells.urls()[row].is_some(),
+        }
+    }
+
+    /// How many rows have no URL.
+    pub fn null_count(&self) -> usize {
+        self.null_count
     }
 
     /// Each row's URL.
@@ -73,15 +94,28 @@ impl<'a> Block<'a> {
     /// [`Reader::keep`](crate::Reader::keep).
     #[inline]
     pub fn kept(&self, row: usize, index: usize) -> Option<&'a [u8]> {
-        let records = self.records?;
-        let cells = &records.cells[row * records.width..][1..records.width];
-        Some(&self.text[cells.get(index)?.range()?])
+        match self.rows {
+            Rows::List => None,
+            Rows::Records(records) => {
+                let cells = &records.cells[row * records.width..][1..records.width];
+                Some(&self.text[cells.get(index)?.range()?])
+            }
+            Rows::Decoded(cells) => cells.kept(row, index),
+        }
+    }
+
+    /// What a [`Section`](crate::decode::Section) has decoded, if that is of this type.
+    pub fn cells<T: Cells>(&self) -> Option<&'a T> {
+        let Rows::Decoded(cells) = self.rows else { return None };
+        (cells as &dyn Any).downcast_ref()
     }
 
     /// Where a row's URL starts in its file's decompressed text, if it stands there as it is.
     #[inline]
     pub fn offset(&self, row: usize) -> Option<u64> {
-        if let Some(&offset) = self.records.and_then(|records| records.offsets.get(row)) {
+        if let Rows::Records(records) = self.rows
+            && let Some(&offset) = records.offsets.get(row)
+        {
             return offset;
         }
         let start = self.columns.offset()[row];
@@ -91,23 +125,26 @@ impl<'a> Block<'a> {
 
     /// The line on which a row starts, or its record's number in a binary format, from 1.
     pub fn line(&self, row: usize) -> u64 {
-        let before_row = match self.records {
-            Some(records) => records.lines[row],
-            None if self.columns.line_count() == self.len() => row as u64,
-            None => self.row_lines.get_or_init(|| self.count_row_lines())[row],
+        let before_row = match self.rows {
+            Rows::Records(records) => records.lines[row],
+            Rows::Decoded(_) => row as u64,
+            Rows::List if self.columns.line_count() == self.len() => row as u64,
+            Rows::List => self.row_lines.get_or_init(|| self.count_row_lines())[row],
         };
-        self.lines_before.get_or_init(self.count_lines_before) + before_row + 1
+        self.lines_before + before_row + 1
     }
 
     /// A row's record as written, without its line end. Binary formats and WARC have none.
     pub fn record(&self, row: usize) -> Option<&'a [u8]> {
-        if let Some(records) = self.records {
-            return Some(&self.text[records.raw.get(row)?.range()?]);
+        match self.rows {
+            Rows::Records(records) => return Some(&self.text[records.raw.get(row)?.range()?]),
+            Rows::Decoded(_) => return None,
+            Rows::List => {}
         }
         let (before, rest) = self.text.split_at(self.columns.offset()[row] as usize);
         let start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let end = before.len() + memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-        Some(crate::format::without_line_end(&self.text[start..end]))
+        Some(without_line_end(&self.text[start..end]))
     }
 
     /// The line that names these rows' columns, if the input has one.

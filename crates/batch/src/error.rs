@@ -1,4 +1,8 @@
+//! Errors, and the faults that become errors once their input and line are known.
+
 use std::{fmt, io};
+
+use crate::message::Message;
 
 /// What went wrong, in which input and on which line.
 #[derive(Debug)]
@@ -37,54 +41,74 @@ impl Error {
         self.fault.kind
     }
 
-    pub(crate) fn with_note(mut self, note: &str) -> Self {
-        self.fault.cause = format!("{} ({note})", self.fault.cause);
+    /// The text with its place, for a caller that spells settings in its own way.
+    pub fn message(&self) -> Message {
+        let mut place = String::new();
+        if !self.input.is_empty() {
+            place += &format!("{}: ", self.input);
+        }
+        match (self.fault.line, self.fault.unit) {
+            (Some(line), Unit::Line) => place += &format!("line {line}: "),
+            (Some(record), Unit::Record) => place += &format!("record {record}: "),
+            (None, _) => {}
+        }
+        self.fault.cause.clone().after(&place)
+    }
+
+    /// Says that this is the first of `records` that are all malformed.
+    pub(crate) fn first_of_all(mut self, records: u64) -> Self {
+        let text = format!("{} (all {records} records are malformed", self.fault.cause);
+        self.fault.cause = Message::new(text).with_advice("; {format} names the format)");
         self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.input.is_empty() {
-            write!(f, "{}: ", self.input)?;
-        }
-        if let Some(line) = self.fault.line {
-            write!(f, "{} {line}: ", self.fault.unit)?;
-        }
-        f.write_str(&self.fault.cause)
+        self.message().fmt(f)
     }
 }
 
 impl std::error::Error for Error {}
 
+/// What the places of a format count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Line,
+    Record,
+}
+
 /// An error that does not know its input yet. Its line counts from the start of a block.
 #[derive(Debug)]
 pub(crate) struct Fault {
     kind: ErrorKind,
-    cause: String,
+    cause: Message,
     line: Option<u64>,
-    unit: &'static str,
+    unit: Unit,
 }
 
 impl Fault {
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self { kind, cause: cause.into(), line: None, unit: "line" }
+        Self { kind, cause: Message::new(cause), line: None, unit: Unit::Line }
     }
 
     pub fn format(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Format, cause)
     }
 
-    pub fn no_column<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Self {
-        let known: Vec<String> = known.into_iter().map(|it| it.as_ref().to_owned()).collect();
+    pub fn no_column(name: &str, known: &[impl AsRef<str>]) -> Self {
+        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
         Self::format(format!("there is no column '{name}'; there are: {}", known.join(", ")))
     }
 
     pub fn too_long(what: &str, limit: usize) -> Self {
-        Self::new(
-            ErrorKind::TooLong,
-            format!("{what} is longer than {limit} bytes (--max-line-bytes)"),
-        )
+        Self::new(ErrorKind::TooLong, format!("{what} is longer than {limit} bytes"))
+            .with_advice(" ({max_line_bytes})")
+    }
+
+    /// See [`Message::with_advice`].
+    pub fn with_advice(self, advice: &'static str) -> Self {
+        Self { cause: self.cause.with_advice(advice), ..self }
     }
 
     /// Places the fault after `lines_before` lines of its block.
@@ -92,8 +116,8 @@ impl Fault {
         Self { line: Some(lines_before + 1), ..self }
     }
 
-    pub fn in_records(self) -> Self {
-        Self { unit: "record", ..self }
+    pub fn counting(self, unit: Unit) -> Self {
+        Self { unit, ..self }
     }
 
     pub fn locate(mut self, input: &str, lines_before_block: u64) -> Error {

@@ -21,22 +21,36 @@
 //! # Ok::<(), urlslice_batch::Error>(())
 //! ```
 
-mod block;
+// Each module uses only those above it.
+mod message;
+
 mod error;
-mod format;
-mod input;
 mod monitor;
-mod reader;
+mod settings;
+
+mod io;
 mod records;
 mod schedule;
-mod source;
-mod worker;
+
+pub mod decode;
+mod format;
+mod input;
+mod split;
+
+mod block;
+mod parse;
+mod summary;
+mod workers;
+
+mod pipeline;
+mod reader;
 
 pub use block::Block;
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use input::Input;
+pub use message::{Message, Setting};
 pub use monitor::Monitor;
-pub use reader::{Reader, Summary};
-#[doc(hidden)]
-pub use records::{ColumnarOpener, RecordSource, Records, find_column};
+pub use reader::Reader;
+pub use summary::Summary;
+pub use workers::{FollowUps, Workers};

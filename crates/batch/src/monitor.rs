@@ -1,3 +1,5 @@
+//! Progress and stopping, across threads.
+
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -29,17 +31,33 @@ impl Monitor {
         self.0.is_stopped.store(true, Relaxed);
     }
 
-    pub(crate) fn is_stopped(&self) -> bool {
-        self.0.is_stopped.load(Relaxed)
-    }
-
-    /// Counts bytes that a [`RecordSource`](crate::RecordSource) has read.
-    #[doc(hidden)]
+    /// Counts more bytes as read. A [`Decoder`](crate::decode::Decoder) tells its progress so.
     pub fn add_bytes(&self, bytes: u64) {
         self.0.bytes.fetch_add(bytes, Relaxed);
     }
 
     pub(crate) fn add_rows(&self, rows: u64) {
         self.0.rows.fetch_add(rows, Relaxed);
+    }
+}
+
+/// Stops one run, whereas the caller's monitor may serve several.
+#[derive(Clone, Default)]
+pub(crate) struct Stop {
+    own: Arc<AtomicBool>,
+    callers: Monitor,
+}
+
+impl Stop {
+    pub fn obeying(monitor: &Monitor) -> Self {
+        Self { own: Arc::default(), callers: monitor.clone() }
+    }
+
+    pub fn request(&self) {
+        self.own.store(true, Relaxed);
+    }
+
+    pub fn is_requested(&self) -> bool {
+        self.own.load(Relaxed) || self.callers.0.is_stopped.load(Relaxed)
     }
 }

@@ -1,69 +1,34 @@
+//! The settings of a run, and the calls that start one.
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rayon::ThreadPool;
 use urlslice_core::{Kernel, Reading};
 
-use crate::{Block, ColumnarOpener, Error, Format, Input, Monitor, schedule};
+use crate::block::Block;
+use crate::decode::Decoder;
+use crate::error::Error;
+use crate::format::Format;
+use crate::input::Input;
+use crate::monitor::{Monitor, Stop};
+use crate::pipeline::Pipeline;
+use crate::schedule::Order;
+use crate::settings::{Parsing, Splitting};
+use crate::split::{Context, Opening};
+use crate::summary::Summary;
+use crate::workers::{FollowUps, Workers};
 
 /// The settings of a run. Results are the same for every kernel, thread count and block size.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Reader {
-    pub(crate) format: Option<Format>,
-    pub(crate) column: Option<String>,
-    pub(crate) keep: Vec<String>,
-    pub(crate) skip: u64,
-    pub(crate) comment: Option<Vec<u8>>,
-    pub(crate) strict: bool,
-    pub(crate) keep_blank: bool,
-    pub(crate) max_line_bytes: usize,
-    pub(crate) reading: Option<Reading>,
-    pub(crate) has_base: bool,
-    pub(crate) kernel: Kernel,
-    pub(crate) threads: usize,
-    pub(crate) pool: Option<Arc<ThreadPool>>,
-    pub(crate) block_bytes: usize,
-    pub(crate) interleave: bool,
-    pub(crate) monitor: Monitor,
-    pub(crate) columnar: Option<ColumnarOpener>,
-}
-
-/// What a run has delivered.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Summary {
-    /// All rows, malformed ones included.
-    pub rows: u64,
-    /// Rows that have no URL, malformed ones included.
-    pub null_rows: u64,
-    /// Records that did not fit their format. Each gave a row of nulls.
-    pub malformed: u64,
-    /// Where the first few of those are, and what is wrong with them.
-    pub first_malformed: Vec<Error>,
-}
-
-impl Default for Reader {
-    fn default() -> Self {
-        Self {
-            format: None,
-            column: None,
-            keep: Vec::new(),
-            skip: 0,
-            comment: None,
-            strict: false,
-            keep_blank: false,
-            max_line_bytes: 64 << 20,
-            reading: None,
-            has_base: false,
-            kernel: Kernel::best(),
-            threads: 0,
-            pool: None,
-            block_bytes: 256 << 10,
-            interleave: false,
-            monitor: Monitor::default(),
-            columnar: None,
-        }
-    }
+    opening: Opening,
+    parsing: Parsing,
+    splitting: Splitting,
+    threads: usize,
+    pool: Option<Arc<ThreadPool>>,
+    order: Order,
+    monitor: Monitor,
 }
 
 impl Reader {
@@ -77,68 +42,79 @@ impl Reader {
 
     /// Fixes the format. With `None`, it is detected.
     #[must_use]
-    pub fn format(self, format: impl Into<Option<Format>>) -> Self {
-        Self { format: format.into(), ..self }
+    pub fn format(mut self, format: impl Into<Option<Format>>) -> Self {
+        self.opening.format = format.into();
+        self
     }
 
     /// Chooses the column that holds the URL, by name or by number from 1.
     #[must_use]
-    pub fn column(self, column: impl Into<String>) -> Self {
-        Self { column: Some(column.into()), ..self }
+    pub fn column(mut self, column: impl Into<String>) -> Self {
+        self.parsing.column = Some(column.into());
+        self
     }
 
     /// Chooses other columns to read, for [`Block::kept`].
     #[must_use]
-    pub fn keep(self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { keep: columns.into_iter().map(Into::into).collect(), ..self }
+    pub fn keep(mut self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.parsing.keep = columns.into_iter().map(Into::into).collect();
+        self
     }
 
     /// Skips this many lines at the start of each text input.
     #[must_use]
-    pub fn skip(self, lines: u64) -> Self {
-        Self { skip: lines, ..self }
+    pub fn skip(mut self, lines: u64) -> Self {
+        self.opening.skip = lines;
+        self
     }
 
     /// Skips lines that start with `prefix`, after any spaces.
     #[must_use]
-    pub fn comment(self, prefix: impl Into<Vec<u8>>) -> Self {
-        Self { comment: Some(prefix.into()).filter(|prefix| !prefix.is_empty()), ..self }
+    pub fn comment(mut self, prefix: impl Into<Vec<u8>>) -> Self {
+        self.parsing.comment = Some(prefix.into()).filter(|prefix| !prefix.is_empty());
+        self
     }
 
     /// Makes the first malformed record an error, instead of a row of nulls.
     #[must_use]
-    pub fn strict(self, strict: bool) -> Self {
-        Self { strict, ..self }
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.splitting.strict = strict;
+        self
     }
 
     /// Gives a row of length 0 for each blank line of a list.
     #[must_use]
-    pub fn keep_blank(self, keep_blank: bool) -> Self {
-        Self { keep_blank, ..self }
+    pub fn keep_blank(mut self, keep_blank: bool) -> Self {
+        self.parsing.keep_blank = keep_blank;
+        self
     }
 
     /// Limits a line or record: 64 MiB by default, and at most [`Self::MAX_LINE_BYTES`].
     #[must_use]
-    pub fn max_line_bytes(self, bytes: usize) -> Self {
-        Self { max_line_bytes: bytes.min(Self::MAX_LINE_BYTES), ..self }
+    pub fn max_line_bytes(mut self, bytes: usize) -> Self {
+        self.parsing.max_line_bytes = bytes.min(Self::MAX_LINE_BYTES);
+        self
     }
 
     /// Fixes the reading. With `None`, request targets are read as such and all else as the web.
     #[must_use]
-    pub fn reading(self, reading: impl Into<Option<Reading>>) -> Self {
-        Self { reading: reading.into(), ..self }
+    pub fn reading(mut self, reading: impl Into<Option<Reading>>) -> Self {
+        self.splitting.reading = reading.into();
+        self
     }
 
     /// Says that the URLs are links with a base, so the default is the reference reading.
     #[must_use]
-    pub fn has_base(self, has_base: bool) -> Self {
-        Self { has_base, ..self }
+    pub fn has_base(mut self, has_base: bool) -> Self {
+        self.splitting.has_base = has_base;
+        self
     }
 
     /// Chooses the kernel.
     #[must_use]
-    pub fn kernel(self, kernel: Kernel) -> Self {
-        Self { kernel, ..self }
+    pub fn kernel(mut self, kernel: Kernel) -> Self {
+        self.parsing.kernel = kernel;
+        self
     }
 
     /// Chooses the number of workers. With 0, there is one for each core or thread of the pool.
@@ -155,15 +131,23 @@ impl Reader {
 
     /// Chooses about how much text a block holds. The default suits a core's second-level cache.
     #[must_use]
-    pub fn block_bytes(self, bytes: usize) -> Self {
-        Self { block_bytes: bytes.clamp(1, 256 << 20), ..self }
+    pub fn block_bytes(mut self, bytes: usize) -> Self {
+        self.opening.block_bytes = bytes.clamp(1, 256 << 20);
+        self
     }
 
     /// Lets results of different inputs interleave, while each input's stay in order. Large
     /// compressed files then decompress side by side all the way.
     #[must_use]
     pub fn interleave(self, interleave: bool) -> Self {
-        Self { interleave, ..self }
+        Self { order: if interleave { Order::ByInput } else { Order::Whole }, ..self }
+    }
+
+    /// As [`interleave`](Self::interleave), and for the row groups of one file too. This suits a
+    /// caller that only adds rows up.
+    #[must_use]
+    pub fn in_any_order(self) -> Self {
+        Self { order: Order::BySection, ..self }
     }
 
     /// Reports to `monitor`, and obeys it.
@@ -172,17 +156,25 @@ impl Reader {
         Self { monitor, ..self }
     }
 
-    /// How `urlslice-columns` adds Parquet and Arrow.
-    #[doc(hidden)]
+    /// Reads Parquet and Arrow files with `decoder`. `urlslice-columns` has one.
     #[must_use]
-    pub fn columnar(self, opener: ColumnarOpener) -> Self {
-        Self { columnar: Some(opener), ..self }
+    pub fn decoder(mut self, decoder: impl Decoder + 'static) -> Self {
+        self.opening.decoder = Some(Arc::new(decoder));
+        self
+    }
+
+    /// The workers that [`threads`](Self::threads) and [`pool`](Self::pool) ask for.
+    ///
+    /// # Errors
+    /// If their threads cannot start.
+    pub fn workers(&self) -> Result<Workers, Error> {
+        Workers::new(self.threads, self.pool.clone())
     }
 
     /// Calls `map` on every block, on the workers, and `consume` on each result in input order.
     ///
     /// Calls of `consume` never overlap, and a slow one holds the workers back. A panic in either
-    /// closure ends the run and resumes in the caller.
+    /// closure ends the run and resumes in the caller. Both may use rayon, on any pool.
     ///
     /// # Errors
     /// At the first input that fails, after all rows before the fault are consumed; or at the end,
@@ -207,10 +199,29 @@ impl Reader {
         map: impl Fn(&mut S, &Block<'_>) -> T + Sync,
         mut consume: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> Result<(Summary, Vec<S>), Error> {
-        schedule::run(self, inputs.into_iter().collect(), &new_state, &map, &mut consume)
+        self.run_on(&self.workers()?, inputs, new_state, map, |result, _| consume(result))
     }
 
-    pub(crate) fn is_comment(&self, line: &[u8]) -> bool {
-        self.comment.as_ref().is_some_and(|prefix| line.trim_ascii_start().starts_with(prefix))
+    /// As [`run_with`](Self::run_with), on workers that the caller has other work for too.
+    /// `consume` may hand them [`FollowUps`].
+    ///
+    /// # Errors
+    /// As for `run`.
+    pub fn run_on<'t, S: Send, T: Send>(
+        &self,
+        workers: &Workers,
+        inputs: impl IntoIterator<Item = Input>,
+        new_state: impl Fn() -> S + Sync,
+        map: impl Fn(&mut S, &Block<'_>) -> T + Sync,
+        mut consume: impl FnMut(T, &mut FollowUps<'t, T>) -> ControlFlow<()> + Send,
+    ) -> Result<(Summary, Vec<S>), Error> {
+        let context = Context {
+            opening: self.opening.clone(),
+            parsing: self.parsing.clone(),
+            monitor: self.monitor.clone(),
+            stop: Stop::obeying(&self.monitor),
+        };
+        let pipeline = Pipeline::new(context, &self.splitting, workers, &new_state, &map);
+        pipeline.run(inputs.into_iter().collect(), self.order, &mut consume)
     }
 }

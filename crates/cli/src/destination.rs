@@ -33,7 +33,7 @@ impl Destination {
         for _ in 0..MAX_LINKS {
             if ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
                 .iter()
-                .any(|it| path == Path::new(it))
+                .any(|name| path == Path::new(name))
             {
                 return Ok(Self::direct(io::stdout()));
             }
@@ -61,7 +61,7 @@ impl Destination {
         let mut builder = tempfile::Builder::new();
         builder.prefix(".urlslice-").suffix(".tmp");
         let (file, temporary) =
-            builder.make_in(folder_of(&path), |it| File::create_new(it))?.into_parts();
+            builder.make_in(folder_of(&path), |name| File::create_new(name))?.into_parts();
         permissions.map(|permissions| file.set_permissions(permissions)).transpose()?;
         *unfinished = Some(temporary);
         Ok(Self { sink: Box::new(file), target: Some(path), is_terminal: false })
@@ -76,7 +76,9 @@ impl Destination {
         self.sink = Box::new(io::sink());
         let mut unfinished = unfinished();
         match (unfinished.take(), &self.target) {
-            (Some(temporary), Some(target)) => temporary.persist(target).map_err(|it| it.error),
+            (Some(temporary), Some(target)) => {
+                temporary.persist(target).map_err(|failure| failure.error)
+            }
             _ => Ok(()),
         }
     }

@@ -6,6 +6,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 use std::sync::Mutex;
 
+use urlslice_batch::{Message, Setting};
+
 /// Why a command ends early.
 pub enum Failure {
     /// Exit status 2.
@@ -36,9 +38,21 @@ impl From<urlslice_columns::Error> for Failure {
     fn from(error: urlslice_columns::Error) -> Self {
         match error {
             urlslice_columns::Error::Usage(cause) => Self::Usage(cause),
-            error => Self::Data(error.to_string()),
+            error => Self::Data(with_flags(&error.message())),
         }
     }
+}
+
+/// A library's message, with its settings as the command's flags.
+pub fn with_flags(message: &Message) -> String {
+    message.spelled(|Setting { name, value, .. }| {
+        let flag = if name == "format" { "from".into() } else { name.replace('_', "-") };
+        match value {
+            None | Some("true") => format!("--{flag}"),
+            Some("false") => format!("--no-{flag}"),
+            Some(value) => format!("--{flag} {value}"),
+        }
+    })
 }
 
 /// Writes a line to standard error. File names and cells may hold bytes that steer a terminal.
@@ -59,13 +73,15 @@ pub fn exit_code(run: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
     // The Parquet and Arrow readers turn their libraries' panics into errors, so a panic is
     // reported only if it gets this far.
     static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
-    panic::set_hook(Box::new(|info| drop(LAST_PANIC.lock().map(|mut it| *it = info.to_string()))));
+    panic::set_hook(Box::new(|info| {
+        drop(LAST_PANIC.lock().map(|mut last| *last = info.to_string()))
+    }));
     let (message, code) = match panic::catch_unwind(AssertUnwindSafe(run)) {
         Ok(Ok(()) | Err(Failure::ClosedPipe)) => return ExitCode::SUCCESS,
         Ok(Err(Failure::Data(message))) => (message, 1),
         Ok(Err(Failure::Usage(message))) => (message, 2),
         Err(_) => {
-            let place = LAST_PANIC.lock().map(|it| it.clone()).unwrap_or_default();
+            let place = LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default();
             (format!("this is a bug; please report it: {place}"), 101)
         }
     };

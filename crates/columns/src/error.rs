@@ -1,4 +1,8 @@
+//! What can go wrong.
+
 use std::{fmt, io};
+
+use urlslice_batch::Message;
 
 /// Why a plan could not be made or run.
 #[derive(Debug)]
@@ -8,7 +12,7 @@ pub enum Error {
     Usage(String),
     /// An input could not be read.
     Input(urlslice_batch::Error),
-    /// A line of a list of hosts is no host.
+    /// A list of hosts, values or suffix rules has a line that is none.
     BadList(String),
     /// An Arrow array holds no text.
     NotText(String),
@@ -16,6 +20,21 @@ pub enum Error {
     TooLarge,
     /// The output could not be written.
     Output(io::Error),
+}
+
+impl Error {
+    #[cfg(not(all(feature = "compression", feature = "parquet")))]
+    pub(crate) fn lacking(feature: &str) -> Self {
+        Self::Usage(format!("this needs urlslice-columns' {feature} feature"))
+    }
+
+    /// The text, for a caller that spells settings in its own way.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Input(error) => error.message(),
+            other => Message::new(other.to_string()),
+        }
+    }
 }
 
 impl fmt::Display for Error {

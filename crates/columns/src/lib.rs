@@ -15,26 +15,29 @@
 //! # Ok::<(), urlslice_columns::Error>(())
 //! ```
 
-#[cfg(feature = "arrow")]
-mod arrow;
-mod base;
-mod column;
-mod condition;
-mod count;
+// Each module uses only those above it.
 mod error;
-mod output;
-mod plan;
-mod rows;
-mod run;
-mod short_key;
-mod spans;
-mod table;
-mod tally;
+mod report;
 
+mod data;
 #[cfg(feature = "arrow")]
-pub use arrow::with_columnar;
-pub use condition::Condition;
+mod input;
+mod rewrite;
+
+mod plan;
+
+mod aggregate;
+mod eval;
+
+mod run;
+
+mod output;
+
+mod calls;
+
 pub use error::Error;
+#[cfg(feature = "arrow")]
+pub use input::with_columnar;
 pub use output::{Compression, Output, OutputFormat};
-pub use plan::Plan;
-pub use run::Report;
+pub use plan::{Condition, Plan, read_suffix_list};
+pub use report::{Report, Warning};

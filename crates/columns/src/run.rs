@@ -1,40 +1,47 @@
-//! Runs a plan over inputs: tables are made and encoded on the workers, and written in order.
+//! The one driver: tables are made and encoded on the workers, and written in order.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{PoisonError, RwLock};
 
-use urlslice_batch::{Block, Input, Reader, Summary};
-use urlslice_core::{Part, Reading};
-use urlslice_parts::Field;
+use urlslice_batch::{Block, FollowUps, Input, Reader, Summary, Workers};
 
-use crate::count::Totals;
-use crate::plan::{Heading, Shape};
-use crate::table::Table;
-use crate::tally::{self, Tally};
-use crate::{Error, Plan};
+use crate::aggregate::{Ranking, Seen, Tally, Totals};
+use crate::data::Table;
+use crate::error::Error;
+use crate::eval::{self, HostWatch};
+use crate::plan::{Checked, Grouping, Subject};
+use crate::report::Report;
 
-/// What a run has read, and what its user should be told.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// The rows that were read, before any condition.
-    pub input: Summary,
-    /// CSV cells that got a leading `'`, since a spreadsheet would have run them.
-    pub guarded_cells: u64,
-    /// Host fields were asked of request targets, and hardly any had a host.
-    pub lacks_hosts: bool,
+/// Makes a piece of output, on any worker. The block is there if the table is of just one.
+pub(crate) type Encode<'a, P> =
+    &'a (dyn Fn(Table<'_>, Option<&Block<'_>>) -> Result<P, Error> + Sync);
+
+/// Work that a writer hands back to the workers. It gets their pieces in the tasks' order.
+pub(crate) type Task<P> = Box<dyn FnOnce() -> Result<P, Error> + Send>;
+
+/// Takes the pieces of an output, in order. A closure is a writer that has no tasks.
+pub(crate) trait Writer<P>: Send {
+    fn write(&mut self, piece: P) -> Result<Vec<Task<P>>, Halt>;
+
+    /// Is called once all rows are written.
+    fn last_tasks(&mut self) -> Result<Vec<Task<P>>, Error> {
+        Ok(Vec::new())
+    }
+}
+
+impl<P, F: FnMut(P) -> Result<(), Halt> + Send> Writer<P> for F {
+    fn write(&mut self, piece: P) -> Result<Vec<Task<P>>, Halt> {
+        self(piece).map(|()| Vec::new())
+    }
 }
 
 /// Why a writer takes no more.
-pub(crate) enum Stop {
+pub(crate) enum Halt {
     #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     Wanted,
     Failed(Error),
 }
 
-impl<E: Into<Error>> From<E> for Stop {
+impl<E: Into<Error>> From<E> for Halt {
     fn from(error: E) -> Self {
         Self::Failed(error.into())
     }
@@ -42,159 +49,158 @@ impl<E: Into<Error>> From<E> for Stop {
 
 /// A plan with its inputs.
 pub(crate) struct Run<'a> {
-    pub plan: &'a Plan,
-    pub headings: Vec<Heading>,
-    reader: Reader,
-    inputs: Vec<Input>,
+    pub plan: &'a Checked<'a>,
+    pub reader: Reader,
+    pub inputs: Vec<Input>,
 }
 
-/// What a worker hands to the writer.
-enum Step<P> {
+impl Run<'_> {
+    pub fn drive<P: Send + 'static>(
+        self,
+        encode: Encode<'_, P>,
+        writer: &mut dyn Writer<P>,
+    ) -> Result<Report, Error> {
+        let Self { plan, reader, inputs } = self;
+        let (workers, hosts, seen) = (reader.workers()?, HostWatch::default(), Seen::default());
+        let driver = Driver { plan, reader, workers, hosts, seen, encode };
+        let mut delivery = Delivery { driver: &driver, writer, halt: None };
+        let input = match plan.grouping {
+            Grouping::Count { top } => driver.count(inputs, top, &mut delivery),
+            Grouping::None | Grouping::Unique => driver.stream(inputs, &mut delivery),
+        }?;
+        if delivery.halt.is_none() {
+            let tasks = delivery.writer.last_tasks()?;
+            driver.write_each(tasks, |task| task(), &mut delivery);
+        }
+        match delivery.halt {
+            Some(Halt::Failed(error)) => Err(error),
+            _ => Ok(Report { input, lacks_hosts: driver.hosts.lacks_hosts(), ..Report::default() }),
+        }
+    }
+}
+
+/// What the workers share.
+struct Driver<'a, P> {
+    plan: &'a Checked<'a>,
+    reader: Reader,
+    workers: Workers,
+    hosts: HostWatch,
+    seen: Seen,
+    encode: Encode<'a, P>,
+}
+
+/// What a worker hands over to be written.
+enum Handover<P> {
     Encoded(P),
     /// Rows that are too many to encode at once, or that may repeat earlier ones.
     Deferred(Table<'static>),
+    Nothing,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(
-        plan: &'a Plan,
-        reader: &Reader,
-        inputs: impl IntoIterator<Item = Input>,
-    ) -> Result<Self, Error> {
-        let mut reader = (reader.clone())
-            .keep(plan.keep.iter().chain(&plan.base_column))
-            .has_base(plan.has_base())
-            .interleave(plan.shape == Shape::Count);
-        if let Some(reading) = plan.reading {
-            reader = reader.reading(reading);
-        }
-        if let Some(kernel) = plan.kernel {
-            reader = reader.kernel(kernel);
-        }
-        if let Some(threads) = plan.threads {
-            reader = reader.threads(threads);
-        }
-        #[cfg(feature = "arrow")]
-        let reader = crate::with_columnar(reader);
-        Ok(Self { plan, headings: plan.headings()?, reader, inputs: inputs.into_iter().collect() })
-    }
+type Outcome<P> = Result<Handover<P>, Error>;
 
-    pub fn drive<P: Send>(
-        self,
-        encode: impl Fn(Table<'_>) -> Result<P, Error> + Sync,
-        write: impl FnMut(P) -> Result<(), Stop> + Send,
-    ) -> Result<Report, Error> {
-        let census = HostCensus::new(self.plan);
-        let input = match self.plan.shape {
-            Shape::Count => self.count(&census, encode, write),
-            _ => self.stream(&census, encode, write),
-        }?;
-        Ok(Report { input, lacks_hosts: census.lacks_hosts(), ..Report::default() })
-    }
-
-    fn stream<P: Send>(
-        self,
-        census: &HostCensus,
-        encode: impl Fn(Table<'_>) -> Result<P, Error> + Sync,
-        mut write: impl FnMut(P) -> Result<(), Stop> + Send,
-    ) -> Result<Summary, Error> {
-        let Self { plan, headings, reader, inputs } = self;
-        // Only the writer adds to this, so a row that a worker finds in it is surely a repeat.
-        let written = RwLock::new(Tally::default());
-        let prepare = |mut table: Table<'_>| {
-            if plan.unique {
-                let written = written.read().unwrap_or_else(PoisonError::into_inner);
-                tally::retain(&mut table, |key| !written.contains(key))?;
-            }
-            if (plan.unique && table.len() > 0)
-                || (plan.shape == Shape::Params && table.is_oversized())
-            {
-                return Ok(Step::Deferred(table.into_owned()));
-            }
-            encode(table).map(Step::Encoded)
-        };
-        let mut deliver = |step: Result<Step<P>, Error>| match step? {
-            Step::Encoded(piece) => write(piece),
-            Step::Deferred(mut table) => {
-                if plan.unique {
-                    let mut written = written.write().unwrap_or_else(PoisonError::into_inner);
-                    tally::retain(&mut table, |key| written.add(key, 1))?;
+impl<P: Send + 'static> Driver<'_, P> {
+    fn stream(&self, inputs: Vec<Input>, delivery: &mut Delivery<'_, P>) -> Result<Summary, Error> {
+        let is_unique = self.plan.grouping == Grouping::Unique;
+        // An array must give one batch.
+        let may_be_cut = self.plan.has_pairs && self.plan.subject == Subject::Files;
+        let prepare = |(): &mut (), block: &Block<'_>| {
+            self.tabulate(block, |mut table| {
+                if is_unique {
+                    self.seen.thin(&mut table)?;
                 }
-                table.pieces().try_for_each(|piece| write(encode(piece)?))
-            }
+                if (is_unique && table.len() > 0) || (may_be_cut && table.is_oversized()) {
+                    return Ok(Handover::Deferred(table.into_owned()));
+                }
+                (self.encode)(table, Some(block)).map(Handover::Encoded)
+            })
         };
-
-        let mut outcome = Ok(());
-        let summary = reader.run(
-            inputs,
-            |block| plan.tabulate_block(&headings, census.look_at(block), prepare),
-            |step| proceed(deliver(step), &mut outcome),
-        )?;
-        settle(outcome, summary)
+        let deliver = |outcome, tasks: &mut _| delivery.take(outcome, tasks);
+        Ok(self.reader.run_on(&self.workers, inputs, || (), prepare, deliver)?.0)
     }
 
-    fn count<P>(
-        self,
-        census: &HostCensus,
-        encode: impl Fn(Table<'_>) -> Result<P, Error>,
-        mut write: impl FnMut(P) -> Result<(), Stop>,
+    fn count(
+        &self,
+        inputs: Vec<Input>,
+        top: Option<usize>,
+        delivery: &mut Delivery<'_, P>,
     ) -> Result<Summary, Error> {
-        let Self { plan, headings, reader, inputs } = self;
-        let (totals, mut outcome) = (Totals::new(), Ok(()));
-        let (summary, mut tallies) = reader.run_with(
-            inputs,
-            Tally::default,
-            |own, block| {
-                plan.tabulate_block(&headings, census.look_at(block), |table| {
-                    totals.count(table, own)
-                })
-            },
-            |counted| proceed(counted.map_err(Stop::Failed), &mut outcome),
-        )?;
-        tallies.iter_mut().for_each(|own| totals.absorb(own));
-        settle(
-            outcome.and_then(|()| totals.rank(plan, &headings, |table| write(encode(table)?))),
-            summary,
-        )
-    }
-}
-
-fn proceed(step: Result<(), Stop>, outcome: &mut Result<(), Stop>) -> ControlFlow<()> {
-    *outcome = step;
-    if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-}
-
-fn settle(outcome: Result<(), Stop>, summary: Summary) -> Result<Summary, Error> {
-    if let Err(Stop::Failed(error)) = outcome { Err(error) } else { Ok(summary) }
-}
-
-/// Counts request targets and those with a host, if the plan needs hosts.
-struct HostCensus {
-    is_wanted: bool,
-    targets: AtomicU64,
-    hosts: AtomicU64,
-}
-
-impl HostCensus {
-    fn new(plan: &Plan) -> Self {
-        let needs_host = |field: &Field| {
-            matches!(field, Field::Host | Field::Authority) || field.info().group == "host"
+        let totals = Totals::new();
+        let count = |own: &mut Tally, block: &Block<'_>| {
+            self.tabulate(block, |table| totals.count(table, own).map(|()| Handover::Nothing))
         };
-        let is_wanted = !plan.has_base() && plan.used_fields().any(needs_host);
-        Self { is_wanted, targets: 0.into(), hosts: 0.into() }
-    }
-
-    fn look_at<'b, 'a>(&self, block: &'b Block<'a>) -> &'b Block<'a> {
-        if self.is_wanted && block.reading() == Reading::Target {
-            self.targets.fetch_add(block.len() as u64, Relaxed);
-            self.hosts
-                .fetch_add(block.columns().ranges(Part::Host).flatten().count() as u64, Relaxed);
+        let deliver = |outcome, tasks: &mut _| delivery.take(outcome, tasks);
+        let (summary, mut tallies) =
+            self.reader.run_on(&self.workers, inputs, Tally::default, count, deliver)?;
+        if delivery.halt.is_none() {
+            tallies.iter_mut().for_each(|own| totals.absorb(own));
+            let shards = totals.into_shards();
+            let ranking = Ranking::new(&shards, self.plan, top);
+            let encode = |index| (self.encode)(ranking.table(index)?, None);
+            self.write_each(0..ranking.table_count(), encode, delivery);
         }
-        block
+        Ok(summary)
     }
 
-    /// Any public server's log has a few requests for a proxy.
-    fn lacks_hosts(&self) -> bool {
-        10 * self.hosts.load(Relaxed) < self.targets.load(Relaxed)
+    fn tabulate(
+        &self,
+        block: &Block<'_>,
+        with: impl FnOnce(Table<'_>) -> Outcome<P>,
+    ) -> Outcome<P> {
+        if self.plan.needs_hosts {
+            self.hosts.look_at(block);
+        }
+        eval::tabulate(self.plan, block, with)
+    }
+
+    fn write_each<I: Send>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        encode: impl Fn(I) -> Result<P, Error> + Sync,
+        delivery: &mut Delivery<'_, P>,
+    ) {
+        let work = |item| encode(item).map(Handover::Encoded);
+        self.workers.run(items, work, |outcome, tasks| delivery.take(outcome, tasks));
+    }
+}
+
+/// The part of a run that happens in order.
+struct Delivery<'a, P> {
+    driver: &'a Driver<'a, P>,
+    writer: &'a mut dyn Writer<P>,
+    halt: Option<Halt>,
+}
+
+impl<P: Send + 'static> Delivery<'_, P> {
+    fn take(
+        &mut self,
+        outcome: Outcome<P>,
+        tasks: &mut FollowUps<'static, Outcome<P>>,
+    ) -> ControlFlow<()> {
+        self.halt = self.deliver(outcome, tasks).err();
+        if self.halt.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn deliver(
+        &mut self,
+        outcome: Outcome<P>,
+        tasks: &mut FollowUps<'static, Outcome<P>>,
+    ) -> Result<(), Halt> {
+        let mut write = |piece| {
+            for task in self.writer.write(piece)? {
+                tasks.add(|| task().map(Handover::Encoded));
+            }
+            Ok(())
+        };
+        match outcome? {
+            Handover::Encoded(piece) => write(piece),
+            Handover::Deferred(mut table) => {
+                if self.driver.plan.grouping == Grouping::Unique {
+                    self.driver.seen.admit(&mut table)?;
+                }
+                table.pieces().try_for_each(|piece| write((self.driver.encode)(piece, None)?))
+            }
+            Handover::Nothing => Ok(()),
+        }
     }
 }

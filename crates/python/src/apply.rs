@@ -1,13 +1,12 @@
 //! Applies a plan to a column, a slice at a time, on several threads.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::ops::ControlFlow;
 
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::DataType;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use urlslice_batch::Reader;
 use urlslice_columns::{Error, Plan};
 
 use crate::column::chunks;
@@ -46,7 +45,8 @@ fn apply(
     urls: &Bound<'_, PyAny>,
     bases: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Table> {
-    let slices = slices(chunks("urls", urls)?, bases.map(|it| chunks("base", it)).transpose()?)?;
+    let slices =
+        slices(chunks("urls", urls)?, bases.map(|bases| chunks("base", bases)).transpose()?)?;
     let plan = &plan.string_views(*slices[0].urls.data_type() == DataType::Utf8View);
     let schema = plan.schema().map_err(exception)?;
     let batches = urls.py().detach(|| in_parallel(plan, threads, &slices)).map_err(exception)?;
@@ -68,8 +68,12 @@ fn slices(urls: Vec<ArrayRef>, bases: Option<Vec<ArrayRef>>) -> PyResult<Vec<Sli
     let (mut urls, mut bases) = (Cursor::new(urls), bases.map(Cursor::new));
     let mut slices = Vec::new();
     while left > 0 || slices.is_empty() {
-        let rows = urls.run().min(bases.as_mut().map_or(left, Cursor::run)).min(SLICE_ROWS);
-        slices.push(Slice { urls: urls.take(rows), bases: bases.as_mut().map(|it| it.take(rows)) });
+        let rows =
+            urls.contiguous().min(bases.as_mut().map_or(left, Cursor::contiguous)).min(SLICE_ROWS);
+        slices.push(Slice {
+            urls: urls.take(rows),
+            bases: bases.as_mut().map(|bases| bases.take(rows)),
+        });
         left -= rows;
     }
     Ok(slices)
@@ -88,7 +92,7 @@ impl Cursor {
     }
 
     /// How many of the next rows lie in one chunk.
-    fn run(&mut self) -> usize {
+    fn contiguous(&mut self) -> usize {
         while self.row == self.chunks[self.chunk].len() && self.chunk + 1 < self.chunks.len() {
             (self.chunk, self.row) = (self.chunk + 1, 0);
         }
@@ -103,28 +107,18 @@ impl Cursor {
 
 /// Threads last for one call, since those of a lasting pool would be missing after a `fork`.
 fn in_parallel(plan: &Plan, threads: usize, slices: &[Slice]) -> Result<Vec<RecordBatch>, Error> {
-    let threads = match threads {
-        _ if slices.len() == 1 => 1,
-        0 => thread::available_parallelism().map_or(1, usize::from),
-        chosen => chosen,
-    };
-    let results: Vec<OnceLock<_>> = slices.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for index in indices.take_while(|&index| index < slices.len()) {
-            results[index].get_or_init(|| slices[index].batches(plan));
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 1..threads.min(slices.len()) {
-            // If a thread cannot start, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
-    let batches: Result<Vec<_>, _> = results.into_iter().filter_map(OnceLock::into_inner).collect();
-    Ok(batches?.concat())
+    let threads = if slices.len() == 1 { 1 } else { threads.min(slices.len()) };
+    let (workers, mut batches, mut outcome) =
+        (Reader::new().threads(threads).workers()?, Vec::new(), Ok(()));
+    workers.run(
+        slices,
+        |slice| slice.batches(plan),
+        |more, _| {
+            outcome = more.map(|more| batches.extend(more));
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        },
+    );
+    outcome.map(|()| batches)
 }
 
 impl Slice {

@@ -1,7 +1,6 @@
 //! Keyword options, which mirror the command's flags.
 
 use std::fmt::Display;
-use std::io;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -9,9 +8,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyString};
 use urlslice_batch::Reader;
-use urlslice_columns::{Condition, Plan};
+use urlslice_columns::{Condition, Plan, read_suffix_list};
 use urlslice_core::Kernel;
-use urlslice_parts::{Extractor, SuffixList};
+use urlslice_parts::Extractor;
 
 use crate::error::{exception, value_error};
 
@@ -29,10 +28,13 @@ impl<'py> Options<'py> {
     }
 
     /// Applies the options of every function that splits many URLs. Also gives the thread count.
-    pub fn splitting(&self, plan: Plan) -> PyResult<(Plan, usize)> {
+    pub fn splitting(&self, mut plan: Plan) -> PyResult<(Plan, usize)> {
         let threads = self.number("threads", 0, MAX_THREADS)?.unwrap_or(0);
-        let plan = self.parsed("reading")?.into_iter().fold(plan, Plan::reading);
-        let from_environment = || std::env::var("URLSLICE_KERNEL").ok().filter(|it| !it.is_empty());
+        if let Some(reading) = self.parsed("reading")? {
+            plan = plan.reading(reading);
+        }
+        let from_environment =
+            || std::env::var("URLSLICE_KERNEL").ok().filter(|name| !name.is_empty());
         let kernel = match self.text("kernel")?.or_else(from_environment) {
             Some(name) => name.parse().map_err(value_error)?,
             None => Kernel::best(),
@@ -43,17 +45,20 @@ impl<'py> Options<'py> {
     /// Applies the options that say what fields mean.
     pub fn meaning(&self, plan: Plan) -> PyResult<Plan> {
         let mut extractor = Extractor::default();
-        extractor = self.parsed("charset")?.into_iter().fold(extractor, Extractor::charset);
-        extractor = self.parsed("separators")?.into_iter().fold(extractor, Extractor::separators);
+        if let Some(charset) = self.parsed("charset")? {
+            extractor = extractor.charset(charset);
+        }
+        if let Some(separators) = self.parsed("separators")? {
+            extractor = extractor.separators(separators);
+        }
         if let Some(path) = self.take::<PathBuf>("suffix_list", "a path")? {
-            let named = |cause: &dyn Display| format!("{}: {cause}", path.display());
-            let text = std::fs::read_to_string(&path)
-                .map_err(|error| io::Error::new(error.kind(), named(&error)))?;
-            let list = SuffixList::parse(&text).map_err(|error| value_error(named(&error)))?;
-            extractor = extractor.suffix_list(list);
+            extractor = extractor.suffix_list(read_suffix_list(path).map_err(exception)?);
         }
         let plan = plan.extractor(extractor);
-        self.text("base")?.into_iter().try_fold(plan, Plan::base).map_err(exception)
+        match self.text("base")? {
+            Some(base) => plan.base(base).map_err(exception),
+            None => Ok(plan),
+        }
     }
 
     /// Applies the options that choose rows and other columns of a file.
@@ -67,27 +72,33 @@ impl<'py> Options<'py> {
         if let Some(listed) = self.sites("not_site")? {
             plan = plan.filter(!listed);
         }
-        let plan = self.text("base_column")?.into_iter().fold(plan, Plan::base_column);
+        if let Some(column) = self.text("base_column")? {
+            plan = plan.base_column(column);
+        }
         Ok(plan.keep(self.texts("keep")?).unique(self.flag("unique")?))
     }
 
     pub fn reader(&self) -> PyResult<Reader> {
         let format = self.text("format")?.filter(|name| name != "auto");
-        let reader = Reader::new()
+        let mut reader = Reader::new()
             .format(format.map(|name| name.parse()).transpose().map_err(value_error)?)
             .skip(self.number("skip", 0, usize::MAX)?.unwrap_or(0) as u64)
             .comment(self.text("comment")?.unwrap_or_default())
             .keep_blank(self.flag("keep_blank")?)
             .strict(self.flag("strict")?);
-        let limit = self.number("max_line_bytes", 1, Reader::MAX_LINE_BYTES)?;
-        let reader = limit.into_iter().fold(reader, Reader::max_line_bytes);
+        if let Some(limit) = self.number("max_line_bytes", 1, Reader::MAX_LINE_BYTES)? {
+            reader = reader.max_line_bytes(limit);
+        }
         let column = match self.rest.get_item("column")? {
-            Some(it) if it.is_instance_of::<PyInt>() => {
+            Some(value) if value.is_instance_of::<PyInt>() => {
                 self.number("column", 1, usize::MAX)?.map(|number| number.to_string())
             }
             _ => self.text("column")?,
         };
-        Ok(column.into_iter().fold(reader, Reader::column))
+        Ok(match column {
+            Some(column) => reader.column(column),
+            None => reader,
+        })
     }
 
     pub fn flag(&self, name: &str) -> PyResult<bool> {
@@ -104,7 +115,7 @@ impl<'py> Options<'py> {
 
     /// An empty list is a test too: no host is on it.
     fn sites(&self, name: &str) -> PyResult<Option<Condition>> {
-        let is_given = self.rest.get_item(name)?.is_some_and(|it| !it.is_none());
+        let is_given = self.rest.get_item(name)?.is_some_and(|value| !value.is_none());
         let names = self.texts(name)?;
         is_given.then(|| Condition::sites(names)).transpose().map_err(exception)
     }
@@ -123,7 +134,8 @@ impl<'py> Options<'py> {
 
     fn number(&self, name: &str, least: usize, most: usize) -> PyResult<Option<usize>> {
         let in_range = |number: i128| {
-            let valid = usize::try_from(number).ok().filter(|it| (least..=most).contains(it));
+            let valid =
+                usize::try_from(number).ok().filter(|number| (least..=most).contains(number));
             valid.ok_or_else(|| value_error(format!("{name} must be from {least} to {most}")))
         };
         self.take(name, "an integer")?.map(in_range).transpose()

@@ -13,10 +13,10 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3_arrow::ffi::to_schema_pycapsule;
-use urlslice_batch::{Input, Monitor, Reader, Summary};
-use urlslice_columns::{Error, Plan};
+use urlslice_batch::{Input, Monitor, Reader};
+use urlslice_columns::{Error, Plan, Report};
 
-use crate::error::exception;
+use crate::error::{exception, with_keywords};
 use crate::options::{Options, one_or_many};
 use crate::table::{Batch, Capsule, column_names, export};
 
@@ -34,14 +34,14 @@ pub fn scan(
     let (plan, _) = options.splitting(options.selection(options.meaning(plan)?)?)?;
     let reader = options.reader()?;
     options.finish()?;
-    Ok(Scan { schema: plan.schema().map_err(exception)?, job: Job { plan, reader, paths } })
+    Ok(Scan { schema: plan.schema().map_err(exception)?, query: Query { plan, reader, paths } })
 }
 
 /// The batches of some files. Each loop over it, or query of it, reads the files anew.
 #[pyclass(frozen, module = "urlslice")]
 pub struct Scan {
     schema: SchemaRef,
-    job: Job,
+    query: Query,
 }
 
 #[pymethods]
@@ -53,11 +53,11 @@ impl Scan {
     }
 
     fn __iter__(&self) -> Batches {
-        Batches(Mutex::new(Pass::Ready(self.job.clone().into())))
+        Batches(Mutex::new(Pass::Ready(self.query.clone().into())))
     }
 
     fn __repr__(&self) -> String {
-        let (files, names) = (self.job.paths.len(), self.column_names().join(", "));
+        let (files, names) = (self.query.paths.len(), self.column_names().join(", "));
         format!("<urlslice.Scan of {files} files: {names}>")
     }
 
@@ -71,7 +71,7 @@ impl Scan {
         py: Python<'py>,
         requested_schema: Option<Capsule<'py>>,
     ) -> PyResult<Capsule<'py>> {
-        let mut pass = Pass::Ready(self.job.clone().into());
+        let mut pass = Pass::Ready(self.query.clone().into());
         let batches = std::iter::from_fn(move || {
             Python::try_attach(|py| pass.next(py).map_err(|error| arrow_error(py, error)))
                 .unwrap_or_else(|| Err(ArrowError::ComputeError("Python is shutting down".into())))
@@ -108,7 +108,7 @@ impl Batches {
 }
 
 #[derive(Clone)]
-struct Job {
+struct Query {
     plan: Plan,
     reader: Reader,
     paths: Vec<PathBuf>,
@@ -116,15 +116,15 @@ struct Job {
 
 /// One reading of the files. It starts late, since DuckDB asks for a stream to learn its schema.
 enum Pass {
-    Ready(Box<Job>),
-    Running(Run),
+    Ready(Box<Query>),
+    Running(ReadAhead),
     Ended,
 }
 
 impl Pass {
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<RecordBatch>> {
         let mut run = match mem::replace(self, Self::Ended) {
-            Self::Ready(job) => Run::start(*job)?,
+            Self::Ready(query) => ReadAhead::start(*query)?,
             Self::Running(run) => run,
             Self::Ended => return Ok(None),
         };
@@ -133,24 +133,24 @@ impl Pass {
                 *self = Self::Running(run);
                 Ok(Some(batch))
             }
-            Message::End(summary) => warn(py, &summary.map_err(exception)?).map(|()| None),
+            Message::End(report) => warn(py, &report.map_err(exception)?).map(|()| None),
         }
     }
 }
 
 enum Message {
     Batch(RecordBatch),
-    End(Result<Summary, Error>),
+    End(Result<Report, Error>),
 }
 
-struct Run {
+struct ReadAhead {
     messages: Receiver<Message>,
     monitor: Monitor,
     process: u32,
 }
 
-impl Run {
-    fn start(Job { plan, reader, paths }: Job) -> PyResult<Self> {
+impl ReadAhead {
+    fn start(Query { plan, reader, paths }: Query) -> PyResult<Self> {
         let (sender, messages) = mpsc::sync_channel(BATCHES_AHEAD);
         let monitor = Monitor::default();
         let reader = reader.monitor(monitor.clone());
@@ -162,7 +162,7 @@ impl Run {
                     Err(_) => ControlFlow::Break(()),
                 }
             });
-            let _ = sender.send(Message::End(report.map(|report| report.input)));
+            let _ = sender.send(Message::End(report));
         })?;
         Ok(Self { messages, monitor, process: std::process::id() })
     }
@@ -185,7 +185,7 @@ impl Run {
     }
 }
 
-impl Drop for Run {
+impl Drop for ReadAhead {
     fn drop(&mut self) {
         self.monitor.stop();
         if self.process != std::process::id() {
@@ -195,16 +195,13 @@ impl Drop for Run {
     }
 }
 
-fn warn(py: Python<'_>, summary: &Summary) -> PyResult<()> {
-    let Summary { malformed, rows, .. } = summary;
-    let message = match summary.first_malformed.first() {
-        Some(first) => format!(
-            "{malformed} of {rows} records malformed, each read as a row of nulls; first: {first}"
-        ),
-        None if *rows > 0 && summary.null_rows == *rows => {
-            "no record has a URL; column= names where it is".into()
+fn warn(py: Python<'_>, report: &Report) -> PyResult<()> {
+    for warning in report.warnings() {
+        let mut text = with_keywords(&warning.message);
+        if let Some(first) = warning.examples.first() {
+            text += &format!("; first: {}", with_keywords(&first.message()));
         }
-        None => return Ok(()),
-    };
-    py.import("warnings")?.call_method1("warn", (message,)).map(drop)
+        py.import("warnings")?.call_method1("warn", (text,))?;
+    }
+    Ok(())
 }

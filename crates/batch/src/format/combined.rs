@@ -2,11 +2,16 @@
 
 use urlslice_core::Reading;
 
-use super::log::{CUT_SHORT, or_null, quoted, request_parts, set_unescaped, words};
-use super::{Parser, column_index, is_filled, parse_lines, wanted};
-use crate::Reader;
+use super::kit::log::{CUT_SHORT, or_null, quoted, request_parts, set_unescaped, words};
+use super::kit::{Method, Parser, Setup, Sign, Spec, column_index, is_filled, parse_lines};
 use crate::error::Fault;
-use crate::records::{Parsed, Records};
+use crate::records::{Records, Verdict};
+use crate::settings::Parsing;
+
+pub(super) const COMBINED: Spec = Spec {
+    signs: &[Sign::Records(|sample| sample.has_records_that(Combined::fits))],
+    method: Method::Text(|_, options| Combined::new(options).map(Setup::of)),
+};
 
 const NAMES: [&str; 11] = [
     "client", "ident", "user", "time", "method", "target", "protocol", "status", "bytes",
@@ -17,27 +22,27 @@ const TARGET: usize = 5;
 const STATUS: usize = 7;
 const REFERRER: usize = 9;
 
-pub(super) struct Combined {
+struct Combined {
     columns: Vec<usize>,
     needs_start: bool,
     needs_end: bool,
 }
 
 impl Combined {
-    pub fn new(options: &Reader) -> Result<Self, Fault> {
+    fn new(options: &Parsing) -> Result<Self, Fault> {
         let find = |name| match name {
             "url" => Ok(TARGET),
             "referer" => Ok(REFERRER),
             "timestamp" => column_index("time", &NAMES),
             _ => column_index(name, &NAMES),
         };
-        let columns: Vec<usize> = wanted(options, "target").map(find).collect::<Result<_, _>>()?;
+        let columns: Vec<usize> = options.wanted("target").map(find).collect::<Result<_, _>>()?;
         let needs_start = columns.iter().any(|&column| column < METHOD);
         let needs_end = columns.iter().any(|&column| column >= STATUS);
         Ok(Self { columns, needs_start, needs_end })
     }
 
-    pub fn fits(line: &[u8]) -> bool {
+    fn fits(line: &[u8]) -> bool {
         around_request(line).is_some_and(|(start, _)| {
             let time = start.rsplit(|&byte| byte == b'[').next().unwrap_or_default();
             time.len() < start.len() && time.contains(&b':') && time[0].is_ascii_digit()
@@ -45,7 +50,7 @@ impl Combined {
     }
 
     #[inline]
-    fn parse_line(&self, line: &[u8], records: &mut Records) -> Parsed {
+    fn parse_line(&self, line: &[u8], records: &mut Records) -> Verdict {
         let (start, rest) = around_request(line).ok_or("there is no [time] and quoted request")?;
         let (request, end) = quoted(rest).ok_or(CUT_SHORT)?;
         let mut fields = [None; NAMES.len()];
@@ -105,7 +110,7 @@ fn read_end<'a>(mut rest: &'a [u8], fields: &mut [Option<&'a [u8]>]) -> usize {
 }
 
 impl Parser for Combined {
-    fn parse(&self, text: &[u8], options: &Reader, records: &mut Records) {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         parse_lines(text, options, records, is_filled, |line, records| {
             self.parse_line(line, records)
         });

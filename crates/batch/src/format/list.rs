@@ -2,21 +2,27 @@
 
 use std::sync::Arc;
 
-use super::{Parser, Syntax, is_filled, parse_lines, trim};
-use crate::Reader;
+use super::kit::{Method, Parser, Setup, Spec, Syntax, is_filled, parse_lines, trim};
 use crate::error::Fault;
 use crate::records::Records;
+use crate::settings::Parsing;
 
-pub(super) fn syntax(header: Option<&[u8]>, options: &Reader) -> Result<Syntax, Fault> {
+pub(super) const LINES: Spec =
+    Spec { signs: &[], method: Method::Text(|_, options| setup(options)) };
+
+pub(super) fn setup(options: &Parsing) -> Result<Setup, Fault> {
+    Ok(Setup { syntax: syntax(None, options)?, preamble: 0 })
+}
+
+pub(super) fn syntax(header: Option<&[u8]>, options: &Parsing) -> Result<Syntax, Fault> {
     let other_column = options.column.iter().filter(|name| header.is_none() && *name != "1");
     if let Some(name) = other_column.chain(&options.keep).next() {
-        return Err(Fault::format(format!(
-            "there is no column '{name}': this is a plain list of URLs, or --from must name its format"
-        )));
+        let cause = format!("there is no column '{name}': this is a plain list of URLs");
+        return Err(Fault::format(cause).with_advice(", or {format} must name its format"));
     }
     let header = header.map(Arc::from);
     Ok(match options.comment {
-        Some(_) => Syntax::Text(Arc::new(Commented { header })),
+        Some(_) => Syntax::Records(Arc::new(Commented { header })),
         None => Syntax::List { header },
     })
 }
@@ -27,7 +33,7 @@ struct Commented {
 }
 
 impl Parser for Commented {
-    fn parse(&self, text: &[u8], options: &Reader, records: &mut Records) {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         let is_record = |line: &[u8]| options.keep_blank || is_filled(line);
         parse_lines(text, options, records, is_record, |line, records| {
             records.set(0, Some(trim(line)));

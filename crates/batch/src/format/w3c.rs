@@ -4,15 +4,28 @@ use std::sync::Arc;
 
 use urlslice_core::Reading;
 
-use super::log::{check_complete, hex_byte, or_null, words};
-use super::{Parser, column_index, is_filled, lines, parse_lines, trim, wanted, without_line_end};
-use crate::Reader;
+use super::kit::log::{check_complete, hex_byte, or_null, words};
+use super::kit::{
+    Method, Parser, Setup, Sign, Spec, column_index, is_filled, lines, parse_lines, trim,
+    without_line_end,
+};
 use crate::error::Fault;
-use crate::records::{Parsed, Records};
+use crate::records::{Records, Verdict};
+use crate::settings::Parsing;
+
+pub(super) const W3C: Spec = Spec {
+    signs: &[Sign::Declaration(|sample| {
+        lines(sample.text).take(BANNER_LINES).any(W3c::is_directive)
+    })],
+    method: Method::Text(|sample, options| W3c::new(sample.text, options).map(Setup::of)),
+};
+
+/// The fields are named within this many lines of the start.
+const BANNER_LINES: usize = 20;
 
 const FIELDS: &[u8] = b"#Fields:";
 
-pub(super) struct W3c {
+struct W3c {
     header: Vec<u8>,
     width: usize,
     columns: Vec<Column>,
@@ -36,12 +49,12 @@ struct Request {
 }
 
 impl W3c {
-    pub fn is_directive(line: &[u8]) -> bool {
+    fn is_directive(line: &[u8]) -> bool {
         line.starts_with(FIELDS)
     }
 
     /// Starts from the first `#Fields` line of `sample`.
-    pub fn new(sample: &[u8], options: &Reader) -> Result<Self, Fault> {
+    fn new(sample: &[u8], options: &Parsing) -> Result<Self, Fault> {
         let header = lines(sample).map(without_line_end).find(|line| Self::is_directive(line));
         let header = header.ok_or_else(|| Fault::format("there is no #Fields line"))?;
         let names: Vec<_> = words(&header[FIELDS.len()..]).map(String::from_utf8_lossy).collect();
@@ -69,12 +82,12 @@ impl W3c {
         Ok(Self {
             header: header.to_vec(),
             width: names.len(),
-            columns: wanted(options, "url").map(column).collect::<Result<_, _>>()?,
+            columns: options.wanted("url").map(column).collect::<Result<_, _>>()?,
             is_cloudfront: names.iter().any(|name| name.starts_with("x-edge-")),
         })
     }
 
-    fn parse_row(&self, fields: &[&[u8]], records: &mut Records) -> Parsed {
+    fn parse_row(&self, fields: &[&[u8]], records: &mut Records) -> Verdict {
         let get = |index: usize| or_null(fields.get(index)?);
         for (column, source) in self.columns.iter().enumerate() {
             match source {
@@ -115,7 +128,8 @@ impl W3c {
             (Some(only), None) if !self.is_cloudfront || !only.contains(&b'%') => {
                 records.set(column, Some(only));
             }
-            _ => records.set_with(column, |out| pieces.iter().for_each(|it| self.append(it, out))),
+            _ => records
+                .set_with(column, |out| pieces.iter().for_each(|piece| self.append(piece, out))),
         }
     }
 
@@ -131,7 +145,7 @@ impl W3c {
 }
 
 impl Parser for W3c {
-    fn parse(&self, text: &[u8], options: &Reader, records: &mut Records) {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         let is_record = |line: &[u8]| is_filled(line) && !line.starts_with(b"#");
         let mut fields = Vec::new();
         parse_lines(text, options, records, is_record, |line, records| {
@@ -160,7 +174,7 @@ impl Parser for W3c {
         Some(FIELDS)
     }
 
-    fn with_header(&self, header: &[u8], options: &Reader) -> Result<Arc<dyn Parser>, Fault> {
+    fn with_header(&self, header: &[u8], options: &Parsing) -> Result<Arc<dyn Parser>, Fault> {
         let mut next = Self::new(header, options)?;
         next.header = header.to_vec();
         Ok(Arc::new(next))

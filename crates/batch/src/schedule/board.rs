@@ -1,192 +1,307 @@
-//! The shared state of a run: which inputs are open, and which blocks are in flight.
+//! Everything that is in flight in a run, and the rules for what may happen next.
+//!
+//! Later stages go first, and so do earlier inputs. All limits are linear in the number of threads.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
+use std::collections::{BTreeMap, VecDeque};
 
-use crate::source::Source;
-use crate::worker::{MALFORMED_EXAMPLES, Tally};
-use crate::{Error, Input, Summary};
+use super::doorbell::Doorbell;
+use super::in_order::InOrder;
+use super::queue::{Queue, Turn};
+use super::stages::{Cut, Next, Stages};
 
-/// Blocks that an input may have in flight, for each thread, while its results are delivered.
-const WINDOW: usize = 4;
+/// Blocks that the first queue may have in flight, for each thread.
+const BLOCKS_PER_THREAD: usize = 4;
 
-/// Blocks that an input may read ahead while it waits for its turn.
-const READ_AHEAD: usize = 64;
+/// Blocks that all later queues may have in flight together, for each thread but one. It is large
+/// since this is how far compressed files are read side by side, while their results wait.
+const READ_AHEAD_PER_THREAD: usize = 64;
 
-pub(super) struct Board<T> {
-    waiting: VecDeque<Input>,
-    /// The open inputs, in order. There are at most as many as threads.
-    lanes: VecDeque<Lane<T>>,
-    opened: usize,
-    threads: usize,
-    interleave: bool,
-    summary: Summary,
-    /// Set if the run ended before its inputs did.
-    ending: Option<Option<Error>>,
-    pub is_delivering: bool,
-    pub waiters: usize,
+/// Pieces that the first queue may have loaded or loading for each thread, and a later one in all.
+const PIECES: usize = 2;
+
+/// Which results may pass each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// None.
+    #[default]
+    Whole,
+    /// Those of different inputs.
+    ByInput,
+    /// Those of different inputs or sections.
+    BySection,
 }
 
-struct Lane<T> {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct QueueId {
     input: usize,
-    name: Arc<str>,
-    /// `None` while a worker reads from it, and after its end.
-    source: Option<Source>,
-    is_exhausted: bool,
-    slots: VecDeque<Slot<T>>,
-    delivered_blocks: u64,
-    delivered_lines: u64,
+    /// From 1. An input's own source has 0.
+    section: usize,
 }
 
-struct Slot<T> {
-    /// Lines that were skipped before the block, and lines in it.
-    lines: Option<(u64, u64)>,
-    done: Option<(Tally, Option<T>)>,
-}
-
-/// Names a block in flight.
+/// Names a piece or a block in flight.
 #[derive(Clone, Copy)]
 pub(super) struct Ticket {
-    input: usize,
-    block: u64,
+    queue: QueueId,
+    pub place: u64,
 }
 
-/// The right to take one job from a source, which must then be released.
-pub(super) struct Claim {
-    pub ticket: Ticket,
-    pub name: Arc<str>,
-    pub source: Source,
+/// Something for a worker to do, without the board.
+pub(super) enum Step<S: Stages> {
+    Load { ticket: Ticket, loader: S::Loader },
+    Cut { queue: QueueId, source: S::Source, piece: Option<S::Piece> },
+    Parse { ticket: Ticket, job: S::Job },
+    Map { ticket: Ticket, parsed: S::Parsed, lines_before: u64 },
+    Deliver(S::Output),
+    FollowUp { place: u64, task: S::Task },
 }
 
-pub(super) struct Delivery<T> {
-    pub result: Option<T>,
-    pub rows: u64,
-    pub error: Option<Error>,
+/// What came of a [`Step`].
+pub(super) enum Done<S: Stages> {
+    Load { ticket: Ticket, piece: S::Piece },
+    Cut { queue: QueueId, source: S::Source, cut: CutOf<S>, rings_before: u64 },
+    Parse { ticket: Ticket, parsed: S::Parsed, lines: u64 },
+    Map { ticket: Ticket, output: S::Output },
+    Deliver(Vec<S::Task>),
+    FollowUp { place: u64, output: S::Output },
 }
 
-impl<T> Board<T> {
-    pub fn new(inputs: Vec<Input>, threads: usize, interleave: bool) -> Self {
+type CutOf<S> = Cut<<S as Stages>::Job, <S as Stages>::Source, <S as Stages>::Loader>;
+
+/// Where the next step is to be found.
+enum Choice {
+    DeliverFollowUp,
+    Deliver(QueueId),
+    Ready,
+    Cut(QueueId),
+    Load(QueueId),
+}
+
+pub(super) struct Board<S: Stages> {
+    threads: usize,
+    order: Order,
+    doorbell: Doorbell,
+    /// Only the first `threads` of them get new work.
+    queues: BTreeMap<QueueId, Queue<S>>,
+    /// In all queues, from cut to delivery.
+    blocks: usize,
+    /// Steps that need nothing but a worker.
+    ready: VecDeque<Step<S>>,
+    follow_ups: InOrder<S::Output>,
+    /// For each delivery whose follow-ups are in flight, the place of its last.
+    rounds: VecDeque<u64>,
+    is_delivering: bool,
+}
+
+impl<S: Stages> Board<S> {
+    pub fn new(sources: Vec<S::Source>, threads: usize, order: Order, doorbell: Doorbell) -> Self {
+        let queue = |(input, source)| (QueueId { input, section: 0 }, Queue::new(source));
         Self {
-            waiting: inputs.into(),
-            lanes: VecDeque::new(),
-            opened: 0,
             threads,
-            interleave,
-            summary: Summary::default(),
-            ending: None,
+            order,
+            doorbell,
+            queues: sources.into_iter().enumerate().map(queue).collect(),
+            blocks: 0,
+            ready: VecDeque::new(),
+            follow_ups: InOrder::new(),
+            rounds: VecDeque::new(),
             is_delivering: false,
-            waiters: 0,
         }
     }
 
-    /// `None` if a worker must wait, and `Some(None)` if nothing is left to read.
-    pub fn claim(&mut self) -> Option<Option<Claim>> {
-        for (position, lane) in self.lanes.iter_mut().enumerate() {
-            let is_delivered = position == 0 || self.interleave;
-            let window = if is_delivered { WINDOW * self.threads } else { READ_AHEAD };
-            if lane.slots.len() < window && lane.source.is_some() {
-                return Some(lane.claim());
+    pub fn is_finished(&self) -> bool {
+        self.queues.is_empty() && self.rounds.is_empty()
+    }
+
+    pub fn has_step(&self) -> bool {
+        self.choose().is_some()
+    }
+
+    pub fn next_step(&mut self) -> Option<Step<S>> {
+        self.take(self.choose()?)
+    }
+
+    /// Returns the next step for the same worker. That is its block's next, if it can go on, since
+    /// the block is in that worker's cache.
+    pub fn record(&mut self, done: Done<S>, has_idle_threads: bool) -> Option<Step<S>> {
+        let own = match done {
+            Done::Load { ticket, piece } => {
+                // A source that fails does not wait for its other pieces.
+                self.queues
+                    .entry(ticket.queue)
+                    .and_modify(|queue| queue.pieces.fill(ticket.place, piece));
+                None
+            }
+            Done::Cut { queue, source, cut, rings_before } => {
+                let parse = cut.job.map(|job| self.admit(queue, job));
+                self.return_source(queue, source, cut.next, rings_before);
+                // With threads to spare, the source is what limits the run. It is not kept waiting
+                // while another thread wakes up.
+                if has_idle_threads
+                    && matches!(self.choose_new_work(), Some(Choice::Cut(next)) if next == queue)
+                {
+                    self.ready.extend(parse);
+                    self.take(Choice::Cut(queue))
+                } else {
+                    parse
+                }
+            }
+            Done::Parse { ticket, parsed, lines } => self.number(ticket, parsed, lines),
+            Done::Map { ticket, output } => {
+                self.queue(ticket.queue).outputs.fill(ticket.place, output);
+                None
+            }
+            Done::Deliver(tasks) => {
+                self.is_delivering = false;
+                self.start_round(tasks);
+                None
+            }
+            Done::FollowUp { place, output } => {
+                self.follow_ups.fill(place, output);
+                None
+            }
+        };
+        own.or_else(|| self.next_step())
+    }
+
+    fn choose(&self) -> Option<Choice> {
+        (self.choose_delivery())
+            .or((!self.ready.is_empty()).then_some(Choice::Ready))
+            .or_else(|| self.choose_new_work())
+    }
+
+    fn choose_delivery(&self) -> Option<Choice> {
+        if self.is_delivering {
+            return None;
+        }
+        if self.follow_ups.is_ready() {
+            return Some(Choice::DeliverFollowUp);
+        }
+        if self.rounds.len() >= self.threads {
+            return None;
+        }
+        let candidates = if self.order == Order::Whole { 1 } else { self.threads };
+        let mut last_input = None;
+        for (&id, queue) in self.queues.iter().take(candidates) {
+            let follows_own_input = last_input.replace(id.input) == Some(id.input);
+            if queue.outputs.is_ready() && (!follows_own_input || self.order == Order::BySection) {
+                return Some(Choice::Deliver(id));
             }
         }
-        if self.lanes.len() < self.threads
-            && let Some(input) = self.waiting.pop_front()
-        {
-            self.lanes.push_back(Lane {
-                input: self.opened,
-                name: input.name.as_str().into(),
-                source: Some(Source::new(input)),
-                is_exhausted: false,
-                slots: VecDeque::new(),
-                delivered_blocks: 0,
-                delivered_lines: 0,
-            });
-            self.opened += 1;
-            return self.lanes.back_mut().map(Lane::claim);
-        }
-        (self.waiting.is_empty() && self.lanes.iter().all(|lane| lane.is_exhausted)).then_some(None)
+        None
     }
 
-    pub fn release(&mut self, ticket: Ticket, source: Source) {
-        let (lane, _) = self.find(ticket);
-        lane.is_exhausted = source.is_exhausted();
-        lane.source = (!lane.is_exhausted).then_some(source);
-    }
-
-    pub fn count_lines(&mut self, ticket: Ticket, skipped: u64, lines: u64) {
-        let (lane, slot) = self.find(ticket);
-        lane.slots[slot].lines = Some((skipped, lines));
-    }
-
-    /// `None` until every earlier block is counted.
-    pub fn lines_before(&mut self, ticket: Ticket) -> Option<u64> {
-        let (lane, slot) = self.find(ticket);
-        let earlier = lane.slots.range(..slot).map(|slot| slot.lines.map(|(a, b)| a + b));
-        Some(lane.delivered_lines + earlier.sum::<Option<u64>>()? + lane.slots[slot].lines?.0)
-    }
-
-    pub fn complete(&mut self, ticket: Ticket, tally: Tally, result: Option<T>) {
-        let (lane, slot) = self.find(ticket);
-        lane.slots[slot].done = Some((tally, result));
-    }
-
-    /// Takes the next result in order, if it is ready.
-    pub fn next_delivery(&mut self) -> Option<Delivery<T>> {
-        let candidates = if self.interleave { self.lanes.len() } else { 1 };
-        let is_ready = |lane: &Lane<T>| lane.slots.front().is_some_and(|slot| slot.done.is_some());
-        let position = self.lanes.iter().take(candidates).position(is_ready)?;
-        let lane = &mut self.lanes[position];
-        let slot = lane.slots.pop_front()?;
-        let ((tally, result), (skipped, lines)) = (slot.done?, slot.lines.unwrap_or_default());
-
-        let lines_before = lane.delivered_lines + skipped;
-        let summary = &mut self.summary;
-        summary.rows += tally.rows;
-        summary.null_rows += tally.null_rows;
-        summary.malformed += tally.malformed;
-        let examples =
-            tally.first_malformed.into_iter().map(|it| it.locate(&lane.name, lines_before));
-        let room = MALFORMED_EXAMPLES - summary.first_malformed.len();
-        summary.first_malformed.extend(examples.take(room));
-        let error = tally.fault.map(|fault| fault.locate(&lane.name, lines_before));
-
-        lane.delivered_blocks += 1;
-        lane.delivered_lines = lines_before + lines;
-        if lane.is_exhausted && lane.slots.is_empty() {
-            self.lanes.remove(position);
-        }
-        Some(Delivery { result, rows: tally.rows, error })
-    }
-
-    pub fn end(&mut self, error: Option<Error>) {
-        self.ending.get_or_insert(error);
-    }
-
-    pub fn take_outcome(&mut self) -> Result<Summary, Error> {
-        let mut summary = std::mem::take(&mut self.summary);
-        match self.ending.take() {
-            Some(Some(error)) => Err(error),
-            None if summary.malformed > 0 && summary.malformed == summary.rows => {
-                let all =
-                    format!("all {} records are malformed; --from names the format", summary.rows);
-                Err(summary.first_malformed.swap_remove(0).with_note(&all))
+    fn choose_new_work(&self) -> Option<Choice> {
+        let in_first = self.queues.first_key_value()?.1.outputs.len();
+        for (position, (&id, queue)) in self.queues.iter().take(self.threads).enumerate() {
+            let (has_room, most_pieces) = match position {
+                0 => (in_first < BLOCKS_PER_THREAD * self.threads, PIECES * self.threads),
+                _ => (self.blocks - in_first < READ_AHEAD_PER_THREAD * (self.threads - 1), PIECES),
+            };
+            if has_room && queue.can_cut(&self.doorbell) {
+                return Some(Choice::Cut(id));
             }
-            _ => Ok(summary),
+            if has_room && queue.pieces.len() < most_pieces && queue.has_more_to_load() {
+                return Some(Choice::Load(id));
+            }
         }
+        None
     }
 
-    fn find(&mut self, ticket: Ticket) -> (&mut Lane<T>, usize) {
-        let lane = self.lanes.iter_mut().find(|lane| lane.input == ticket.input);
-        let lane = lane.expect("a lane stays until its blocks are delivered");
-        let slot = (ticket.block - lane.delivered_blocks) as usize;
-        (lane, slot)
+    fn take(&mut self, choice: Choice) -> Option<Step<S>> {
+        Some(match choice {
+            Choice::DeliverFollowUp => {
+                let (place, output) = self.follow_ups.pop()?;
+                self.rounds.pop_front_if(|last| *last == place);
+                self.is_delivering = true;
+                Step::Deliver(output)
+            }
+            Choice::Deliver(id) => {
+                let (_, output) = self.queue(id).outputs.pop()?;
+                self.blocks -= 1;
+                self.remove_if_done(id);
+                self.is_delivering = true;
+                Step::Deliver(output)
+            }
+            Choice::Ready => self.ready.pop_front()?,
+            Choice::Cut(id) => {
+                let (source, piece) = self.queue(id).take_source()?;
+                Step::Cut { queue: id, source, piece }
+            }
+            Choice::Load(id) => {
+                let queue = self.queue(id);
+                let loader = queue.loads.as_ref()?.loader.clone();
+                Step::Load { ticket: Ticket { queue: id, place: queue.pieces.reserve() }, loader }
+            }
+        })
     }
-}
 
-impl<T> Lane<T> {
-    fn claim(&mut self) -> Option<Claim> {
-        let source = self.source.take()?;
-        let block = self.delivered_blocks + self.slots.len() as u64;
-        self.slots.push_back(Slot { lines: None, done: None });
-        Some(Claim { ticket: Ticket { input: self.input, block }, name: self.name.clone(), source })
+    fn admit(&mut self, id: QueueId, job: S::Job) -> Step<S> {
+        self.blocks += 1;
+        let queue = self.queue(id);
+        queue.parsed.reserve();
+        Step::Parse { ticket: Ticket { queue: id, place: queue.outputs.reserve() }, job }
+    }
+
+    fn return_source(
+        &mut self,
+        id: QueueId,
+        source: S::Source,
+        next: Next<S::Source, S::Loader>,
+        seen: u64,
+    ) {
+        let turn = match next {
+            Next::Now => Turn::Now(source),
+            Next::Piece => Turn::WithPiece(source),
+            Next::Loading(loads) => {
+                self.queue(id).loads = Some(loads);
+                Turn::WithPiece(source)
+            }
+            Next::Later => Turn::AfterRing { source, seen },
+            Next::Sections(sources) => {
+                let ids = (1..).map(|section| QueueId { section, ..id });
+                self.queues.extend(ids.zip(sources.into_iter().map(Queue::new)));
+                Turn::Ended
+            }
+            Next::Never => {
+                self.queue(id).loads = None;
+                Turn::Ended
+            }
+        };
+        self.queue(id).turn = turn;
+        self.remove_if_done(id);
+    }
+
+    /// Lets every block go on whose earlier blocks are now parsed. Returns the first one's step.
+    fn number(&mut self, ticket: Ticket, parsed: S::Parsed, lines: u64) -> Option<Step<S>> {
+        let queue = self.queues.get_mut(&ticket.queue)?;
+        queue.parsed.fill(ticket.place, (parsed, lines));
+        let mut steps = std::iter::from_fn(|| {
+            let (place, (parsed, lines)) = queue.parsed.pop()?;
+            let lines_before = queue.lines;
+            queue.lines += lines;
+            Some(Step::Map { ticket: Ticket { place, ..ticket }, parsed, lines_before })
+        });
+        let first = steps.next();
+        self.ready.extend(steps);
+        first
+    }
+
+    fn start_round(&mut self, tasks: Vec<S::Task>) {
+        let mut last = None;
+        for task in tasks {
+            let place = *last.insert(self.follow_ups.reserve());
+            self.ready.push_back(Step::FollowUp { place, task });
+        }
+        self.rounds.extend(last);
+    }
+
+    fn queue(&mut self, id: QueueId) -> &mut Queue<S> {
+        self.queues.get_mut(&id).expect("a queue stays until its blocks are delivered")
+    }
+
+    fn remove_if_done(&mut self, id: QueueId) {
+        if self.queue(id).is_done() {
+            self.queues.remove(&id);
+        }
     }
 }

@@ -13,8 +13,12 @@ fn each_case_gives_its_urls_with_any_line_end_or_blank_lines() {
     for case in include_str!("inputs.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(case).unwrap();
         let name = case["file"].as_str().unwrap();
-        let want: Vec<_> =
-            case["urls"].as_array().unwrap().iter().map(|it| it.as_str().unwrap_or("~")).collect();
+        let want: Vec<_> = case["urls"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|url| url.as_str().unwrap_or("~"))
+            .collect();
         assert_eq!(cells(&Reader::new(), name, input(name)), want, "{name}");
 
         let Ok(text) = String::from_utf8(input(name)) else { continue };

@@ -52,7 +52,7 @@ fn a_long_line_is_refused_after_the_rows_before_it() {
     assert_eq!(rows.len(), 1);
     assert_eq!(
         outcome.unwrap_err(),
-        "input: line 3: the line is longer than 5 bytes (--max-line-bytes)"
+        "input: line 3: the line is longer than 5 bytes (`max_line_bytes`)"
     );
 }
 
@@ -64,9 +64,9 @@ fn an_endless_line_is_refused() {
 }
 
 #[test]
-fn binary_files_are_refused_with_the_flag_that_reads_them() {
-    let noise: Vec<u8> = (0..4000_u32).map(|it| (it * 7 % 40) as u8).collect();
-    assert!(refusal(&Reader::new(), "input", noise).contains("--from lines"));
+fn binary_files_are_refused_with_the_setting_that_reads_them() {
+    let noise: Vec<u8> = (0..4000_u32).map(|index| (index * 7 % 40) as u8).collect();
+    assert!(refusal(&Reader::new(), "input", noise).contains("`format=lines`"));
 }
 
 #[test]

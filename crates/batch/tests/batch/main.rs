@@ -55,17 +55,28 @@ impl Read for Trickle {
     }
 }
 
-/// Reads `text` from memory, in blocks of several sizes, and checks that all agree.
+/// Reads `text` in blocks of several sizes, and checks that all agree: from memory and from a file,
+/// which the workers load in pieces however small they are, and as a stream.
 fn read_as(reader: &Reader, name: &str, text: impl AsRef<[u8]>) -> (Vec<Row>, Result<u64, String>) {
-    let read = |block_bytes, threads| {
+    let read = |input, block_bytes, threads| {
         let reader = reader.clone().block_bytes(block_bytes).threads(threads);
-        let (rows, outcome) = collect(&reader, [Input::bytes(name, text.as_ref())]);
+        let (rows, outcome) = collect(&reader, [input]);
         (rows, outcome.map_err(|error| error.to_string()))
     };
-    let whole = read(1 << 20, 1);
+    let (text, folder) = (text.as_ref(), tempfile::tempdir().unwrap());
+    let path = folder.path().join(name.replace('/', "-"));
+    std::fs::write(&path, text).unwrap();
+    let whole = read(Input::bytes(name, text), 1 << 20, 1);
     for (block_bytes, threads) in [(1, 1), (7, 3), (64, 2)] {
-        assert_eq!(read(block_bytes, threads), whole, "in blocks of {block_bytes}");
+        let from_memory = read(Input::bytes(name, text), block_bytes, threads);
+        assert_eq!(from_memory, whole, "in blocks of {block_bytes}");
     }
+    let (rows, outcome) = read(Input::path(&path), 11, 2);
+    let outcome = outcome.map_err(|error| error.replacen(path.to_str().unwrap(), name, 1));
+    assert_eq!((rows, outcome), whole, "from a file");
+    // A stream is judged by what it has sent, so this one sends all in one read.
+    let stream = Input::reader(name, io::Cursor::new(text.to_vec()));
+    assert_eq!(read(stream, 13, 2), whole, "from a stream");
     whole
 }
 

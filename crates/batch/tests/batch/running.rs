@@ -115,12 +115,74 @@ fn the_callers_pool_does_the_work_even_if_a_closure_uses_it_too() {
     assert_eq!(receiver.try_iter().sum::<usize>(), 5000);
 }
 
+/// A thread that waits in a nested join starts other tasks of its pool, workers among them. If
+/// those waited for the block underneath, the run would never end.
+#[test]
+fn closures_that_wait_in_rayon_never_hang_a_run() {
+    let text = Shape::Crawl.lines(1000, 1);
+    let map = |block: &urlslice_batch::Block<'_>| {
+        let uneven = |row: usize| {
+            std::thread::yield_now();
+            usize::from(row < usize::MAX)
+        };
+        let rows: usize = (0..block.len()).into_par_iter().with_max_len(1).map(uneven).sum();
+        (rows, (rows > 0).then(|| block.line(0)))
+    };
+    let (sender, finished) = mpsc::channel();
+    std::thread::spawn(move || {
+        let pool = |threads| {
+            Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
+        };
+        for _ in 0..40 {
+            for reader in [
+                small_blocks().threads(4),
+                small_blocks().threads(0).pool(pool(2)),
+                small_blocks().threads(8).pool(pool(4)),
+            ] {
+                let mut seen = 0;
+                let count = |(rows, line): (usize, Option<u64>)| {
+                    assert!(line.is_none_or(|line| line == seen + 1));
+                    seen += rows as u64;
+                    Continue(())
+                };
+                reader.run([Input::bytes("t", &*text)], map, count).unwrap();
+            }
+        }
+        sender.send(()).unwrap();
+    });
+    finished.recv_timeout(Duration::from_secs(300)).expect("the runs hang, or one has failed");
+}
+
+#[test]
+fn a_run_may_start_on_the_only_thread_of_its_pool() {
+    let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
+    let reader = small_blocks().pool(pool.clone());
+    let stream = Input::reader("stream", std::io::Cursor::new(Shape::Crawl.lines(500, 1)));
+    assert_eq!(pool.install(|| collect(&reader, [crawl(500), stream])).0.len(), 1000);
+}
+
+#[test]
+fn a_pipe_that_waits_holds_no_interleaved_input_back() {
+    let ((silent, _open), (busy, mut writer)) =
+        (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+    writeln!(writer, "a.com").unwrap();
+    let inputs = [Input::reader("silent", silent), Input::reader("busy", busy)];
+    let summary = small_blocks().interleave(true).run(inputs, |_| (), Break).unwrap();
+    assert_eq!(summary.rows, 1);
+}
+
 #[test]
 fn a_file_that_shrinks_is_an_error_and_one_that_grows_is_read_to_its_first_length() {
-    let text = Shape::Crawl.lines(20_000, 1);
+    let urls = Shape::Crawl.lines(20_000, 1);
+    for header in ["", "url,note\n", "#Fields: cs-uri\n"] {
+        check_changing_file(&[header.as_bytes(), &urls].concat());
+    }
+}
+
+fn check_changing_file(text: &[u8]) {
     let read = |change: fn(&std::fs::File)| {
         let mut file = tempfile::NamedTempFile::new().unwrap();
-        file.write_all(&text).unwrap();
+        file.write_all(text).unwrap();
         let reader = Reader::new().threads(1).block_bytes(100_000);
         reader.run(
             [Input::path(file.path())],

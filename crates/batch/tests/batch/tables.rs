@@ -48,12 +48,12 @@ fn columns_are_chosen_and_kept_by_name_or_number() {
 #[test]
 fn what_is_ambiguous_names_the_flag_that_settles_it() {
     let text = "http://a.com/,200\nhttp://b.com/,404\n";
-    assert!(refusal(&Reader::new(), "t", text).ends_with("pass --from csv or --from lines"));
+    assert!(refusal(&Reader::new(), "t", text).ends_with("pass `format=csv` or `format=lines`"));
     assert_eq!(
         cells(&Reader::new().format(Format::Csv), "t", text),
         ["http://a.com/", "http://b.com/"]
     );
-    assert!(refusal(&Reader::new(), "t.csv", "from,to\na.com,b.com\n").contains("--column"));
+    assert!(refusal(&Reader::new(), "t.csv", "from,to\na.com,b.com\n").contains("`column`"));
     assert_eq!(cells(&Reader::new(), "t.tsv", text), ["http://a.com/,200", "http://b.com/,404"]);
     assert_eq!(urls("http://a.com/1,2\nhttp://b.com/\n"), ["http://a.com/1,2", "http://b.com/"]);
 }

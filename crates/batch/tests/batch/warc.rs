@@ -39,7 +39,7 @@ fn a_capture_gives_one_row_whatever_its_content_holds() {
 
 #[test]
 fn a_wat_gives_one_row_for_each_capture_that_it_describes() {
-    let all = |url| ["request", "response", "metadata"].map(|it| described(it, url)).concat();
+    let all = |url| ["request", "response", "metadata"].map(|kind| described(kind, url)).concat();
     let text = [
         described("warcinfo", "file.gz"),
         all("a"),

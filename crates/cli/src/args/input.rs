@@ -6,7 +6,7 @@ use clap::Args;
 use urlslice_batch::{Format, Input, Reader};
 use urlslice_core::{Kernel, Reading};
 
-use super::{one_of, reading};
+use super::choices::{one_of, reading};
 use crate::failure::Failure;
 
 const MAX_THREADS: i64 = 1024;
@@ -61,7 +61,7 @@ type Detection = Option<Format>;
 fn formats() -> Vec<(&'static str, Detection)> {
     [("auto", None)]
         .into_iter()
-        .chain(Format::ALL.iter().map(|&(name, it)| (name, Some(it))))
+        .chain(Format::ALL.iter().map(|&(name, format)| (name, Some(format))))
         .collect()
 }
 
@@ -88,7 +88,10 @@ impl InputArgs {
             .max_line_bytes(self.max_line_bytes as usize)
             .kernel(self.kernel)
             .threads(self.threads());
-        self.column.iter().fold(reader, Reader::column)
+        match &self.column {
+            Some(column) => reader.column(column),
+            None => reader,
+        }
     }
 
     /// The inputs, and their size if all are files. A mistyped name fails now, not hours later.
@@ -103,10 +106,10 @@ impl InputArgs {
         for path in &self.files {
             let metadata = (!is_stdin(path)).then(|| path.metadata()).transpose();
             let metadata = metadata.map_err(|error| Failure::of_file(path.display(), &error))?;
-            if metadata.as_ref().is_some_and(|it| it.is_dir()) {
+            if metadata.as_ref().is_some_and(|entry| entry.is_dir()) {
                 return Err(Failure::Data(format!("{}: this is a directory", path.display())));
             }
-            let size = metadata.filter(|it| it.is_file()).map(|it| it.len());
+            let size = metadata.filter(|entry| entry.is_file()).map(|entry| entry.len());
             total = total.zip(size).map(|(total, size)| total + size);
             inputs.push(if is_stdin(path) { Input::stdin() } else { Input::path(path) });
         }

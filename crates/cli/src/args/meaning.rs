@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use urlslice_columns::{Condition, Error};
-use urlslice_parts::{Charset, Extractor, Separators, SuffixList};
+use urlslice_columns::{Condition, Error, read_suffix_list};
+use urlslice_parts::{Charset, Extractor, Separators};
 
-use super::one_of;
+use super::choices::one_of;
 use crate::failure::Failure;
 
 #[derive(Args)]
@@ -32,11 +32,7 @@ impl MeaningArgs {
         let extractor =
             Extractor::default().charset(self.charset).separators(self.separators.clone());
         let Some(path) = &self.suffix_list else { return Ok(extractor) };
-        let text =
-            std::fs::read_to_string(path).map_err(|it| Failure::of_file(path.display(), &it))?;
-        let list = SuffixList::parse(&text)
-            .map_err(|it| Failure::Data(format!("{}: {it}", path.display())))?;
-        Ok(extractor.suffix_list(list))
+        Ok(extractor.suffix_list(read_suffix_list(path)?))
     }
 }
 
@@ -57,7 +53,7 @@ pub struct TestArgs {
 impl TestArgs {
     pub fn conditions(&self) -> Result<Vec<Condition>, Error> {
         let mut all: Vec<Condition> =
-            self.conditions.iter().map(|it| it.parse()).collect::<Result<_, _>>()?;
+            self.conditions.iter().map(|test| test.parse()).collect::<Result<_, _>>()?;
         if !self.site.is_empty() {
             all.push(Condition::sites(&self.site)?);
         }

@@ -1,5 +1,6 @@
 //! The flags. Help, man page and completions are all made from them.
 
+mod choices;
 mod help;
 mod input;
 mod meaning;
@@ -7,7 +8,7 @@ mod output;
 
 use std::ffi::OsString;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use choices::reading;
 use clap::{Args, Parser, Subcommand};
 pub use input::InputArgs;
 pub use meaning::{MeaningArgs, TestArgs};
@@ -146,21 +147,4 @@ impl SourceArgs {
     pub fn is_wanted(&self, input: &InputArgs) -> bool {
         self.with_source || (!self.no_source && input.files.len() > 1)
     }
-}
-
-/// Takes one of these names, which also appear in help and completions.
-fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: Vec<(&'static str, T)>,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(move |given| {
-        choices.iter().find(|(name, _)| *name == given).map(|&(_, it)| it).ok_or("no such choice")
-    })
-}
-
-fn reading() -> impl TypedValueParser<Value = Reading> {
-    one_of(vec![
-        ("web", Reading::Web),
-        ("reference", Reading::Reference),
-        ("target", Reading::Target),
-    ])
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use urlslice_columns::{Compression, Output, OutputFormat};
 
-use super::one_of;
+use super::choices::one_of;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]

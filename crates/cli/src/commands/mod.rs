@@ -2,12 +2,12 @@
 
 mod bench;
 mod explain;
-mod job;
+mod invocation;
 mod manual;
 
 use std::io::{self, Write};
 
-use job::Job;
+use invocation::Invocation;
 use urlslice_columns::{OutputFormat, Plan};
 use urlslice_core::Kernel;
 
@@ -17,8 +17,11 @@ use crate::failure::Failure;
 pub fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Offsets { with_url, source, base, input, output } => {
-            let plan = Plan::offsets().with_url(with_url).with_source(source.is_wanted(&input));
-            Job::new(base.into_iter().try_fold(plan, Plan::base)?, &input, &output).run()
+            let mut plan = Plan::offsets().with_url(with_url).with_source(source.is_wanted(&input));
+            if let Some(base) = base {
+                plan = plan.base(base)?;
+            }
+            Invocation::new(plan, &input, &output).run()
         }
         Command::Fields { fields, unique, job } => {
             let is_list =
@@ -30,11 +33,11 @@ pub fn run(command: Command) -> Result<(), Failure> {
             derive(Plan::params(fields)?.with_source(source.is_wanted(&job.input)), &job)?.run()
         }
         Command::Count { fields, top, job } => {
-            derive(top.into_iter().fold(Plan::count(fields)?, Plan::top), &job)?.run()
+            derive(Plan::count(fields)?.top(top.unwrap_or(usize::MAX)), &job)?.run()
         }
         // A table that is filtered into `kept.csv` stays the table that it was.
         Command::Filter { job } => {
-            match job.output.to.or(job.output.named_format().filter(|it| it.is_binary())) {
+            match job.output.to.or(job.output.named_format().filter(|format| format.is_binary())) {
                 None | Some(OutputFormat::Lines) => {
                     derive(Plan::records(), &job)?.format(Some(OutputFormat::Lines)).run()
                 }
@@ -52,9 +55,15 @@ pub fn run(command: Command) -> Result<(), Failure> {
     }
 }
 
-fn derive(plan: Plan, args: &JobArgs) -> Result<Job<'_>, Failure> {
-    let plan = args.meaning.base.iter().try_fold(plan, Plan::base)?;
-    let plan = args.base_column.iter().fold(plan, Plan::base_column);
-    let plan = args.tests.conditions()?.into_iter().fold(plan, Plan::filter);
-    Ok(Job::new(plan.extractor(args.meaning.extractor()?), &args.input, &args.output))
+fn derive(mut plan: Plan, args: &JobArgs) -> Result<Invocation<'_>, Failure> {
+    if let Some(base) = &args.meaning.base {
+        plan = plan.base(base)?;
+    }
+    if let Some(column) = &args.base_column {
+        plan = plan.base_column(column);
+    }
+    for condition in args.tests.conditions()? {
+        plan = plan.filter(condition);
+    }
+    Ok(Invocation::new(plan.extractor(args.meaning.extractor()?), &args.input, &args.output))
 }

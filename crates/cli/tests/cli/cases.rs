@@ -22,7 +22,7 @@ fn every_case_gives_its_fields() {
 fn text_is_the_same_for_every_kernel_and_thread_count() {
     let folder = Folder::new();
     let mix = urlslice_datasets::data_dir("the mix through the command")
-        .map(|it| urlslice_datasets::mix(&it).unwrap());
+        .map(|data| urlslice_datasets::mix(&data).unwrap());
     let text =
         [mix.unwrap_or_default(), urlslice_datasets::Shape::Hostile.lines(30_000, 1)].concat();
     std::fs::write(folder.path("big"), text).unwrap();

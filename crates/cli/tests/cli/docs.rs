@@ -16,7 +16,7 @@ fn every_console_block_prints_what_it_shows() {
     });
     for page in pages
         .chain([repository("README.md")])
-        .filter(|it| it.extension().is_some_and(|it| it == "md"))
+        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
     {
         let (text, folder) = (fs::read_to_string(&page).unwrap(), Folder::new());
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
@@ -58,11 +58,15 @@ fn every_help_has_examples_that_run() {
 #[test]
 fn the_reference_lists_every_field_and_scheme() {
     let page = fs::read_to_string(repository("docs/fields.md")).unwrap();
-    let fields = Field::TABLE.iter().map(|it| {
-        format!("| `{}` | {} | {:?} | {} |\n", it.name, it.group, it.value_type, it.meaning)
+    let fields = Field::TABLE.iter().map(|row| {
+        format!("| `{}` | {} | {:?} | {} |\n", row.name, row.group, row.value_type, row.meaning)
     });
-    let ports = Scheme::TABLE.iter().map(|it| {
-        format!("`{}`{}", it.name, it.default_port.map_or(String::new(), |port| format!(" {port}")))
+    let ports = Scheme::TABLE.iter().map(|row| {
+        format!(
+            "`{}`{}",
+            row.name,
+            row.default_port.map_or(String::new(), |port| format!(" {port}"))
+        )
     });
     let table: String = fields.collect();
     assert!(page.contains(&table), "docs/fields.md should hold:\n{table}");

@@ -24,8 +24,8 @@ fn prepared() -> Folder {
 fn temporary_bytes(folder: &Folder) -> Option<u64> {
     let mut entries = folder.0.path().read_dir().unwrap().map(Result::unwrap);
     entries
-        .find(|it| it.file_name().to_string_lossy().ends_with(".tmp"))
-        .map(|it| it.metadata().unwrap().len())
+        .find(|entry| entry.file_name().to_string_lossy().ends_with(".tmp"))
+        .map(|entry| entry.metadata().unwrap().len())
 }
 
 #[track_caller]
@@ -199,4 +199,12 @@ fn a_stalled_consumer_keeps_memory_flat() {
         status.split_whitespace().nth(1).unwrap().parse::<u32>().unwrap() < 64 << 10,
         "{status}"
     );
+}
+
+#[test]
+fn writing_parquet_starts_no_workers_of_its_own() {
+    // The main thread, and the one that reads the pipe.
+    let script = "yes a.com/x 2>/dev/null | urlslice fields -j 1 --to parquet >fifo & exec 3<fifo; \
+        head -c 2000 <&3 >/dev/null; ls /proc/$!/task | wc -l; exec 3<&-; wait";
+    assert_eq!(Folder::new().shell(&format!("mkfifo fifo; {script}")).ok(), "2\n");
 }

@@ -99,7 +99,7 @@ fn a_false_batch_length_is_not_allocated() {
     let block = footer.recordBatches().unwrap().get(0).0;
 
     // A block ends with the length of its body, in eight bytes. This adds 4 GiB.
-    let at = file.windows(block.len()).rposition(|it| it == block).unwrap();
+    let at = file.windows(block.len()).rposition(|bytes| bytes == block).unwrap();
     file[at + block.len() - 4] = 1;
     fs::write(folder.path("bad"), file).unwrap();
     capped(&folder, "URLSLICE bad").ends(1, "a batch is longer than the file");

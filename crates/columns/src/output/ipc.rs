@@ -1,25 +1,27 @@
 //! The Arrow IPC file format.
 
-use std::io::{self, Write};
+use std::io;
 
+use arrow_array::RecordBatch;
 use arrow_ipc::writer::FileWriter;
 use arrow_schema::ArrowError;
 
+use super::options::{Options, Sink};
+use super::record_batch::{record_batch, schema};
+use crate::error::Error;
+use crate::report::Report;
 use crate::run::Run;
-use crate::{Error, Report, arrow};
 
-pub(super) fn write(run: Run<'_>, sink: &mut (dyn Write + Send)) -> Result<Report, Error> {
-    let schema = arrow::schema(&run.headings)?;
+pub(super) fn write(run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Report, Error> {
+    let schema = schema(&run.plan.headings, false)?;
     let mut writer = FileWriter::try_new_buffered(sink, &schema).map_err(into_io)?;
-    let report = run.drive(
-        |table| arrow::record_batch(&schema, table),
-        |batch| {
+    let report =
+        run.drive(&|table, _| record_batch(&schema, table, None), &mut |batch: RecordBatch| {
             if batch.num_rows() > 0 {
                 writer.write(&batch).map_err(into_io)?;
             }
             Ok(())
-        },
-    )?;
+        })?;
     writer.finish().map_err(into_io)?;
     Ok(report)
 }

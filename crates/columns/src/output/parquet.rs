@@ -1,8 +1,7 @@
-//! Parquet. Each column of each row group is encoded and compressed as a task of its own.
+//! Parquet. Each column of each row group is encoded and compressed as a task for the workers.
 
-use std::collections::VecDeque;
-use std::io::{self, Write};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::io;
+use std::mem;
 
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{Field, SchemaRef};
@@ -15,40 +14,47 @@ use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::run::Run;
-use crate::{Error, Report, arrow};
+use super::options::{Options, Sink};
+use super::record_batch::{record_batch, schema};
+use crate::error::Error;
+use crate::report::Report;
+use crate::run::{Halt, Run, Task, Writer};
 
 /// A row group ends at either size.
 const GROUP_ROWS: usize = 1 << 20;
 const GROUP_BYTES: usize = 32 << 20;
 
-pub(super) fn write(run: Run<'_>, sink: &mut (dyn Write + Send)) -> Result<Report, Error> {
-    let schema = arrow::schema(&run.headings)?;
-    let mut writer = Writer::new(sink, schema.clone(), run.plan.threads).map_err(into_io)?;
-    let report = run.drive(
-        |table| arrow::record_batch(&schema, table),
-        |batch| Ok(writer.add(batch).map_err(into_io)?),
-    )?;
-    writer.finish().map_err(into_io)?;
+pub(super) fn write(run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Report, Error> {
+    let schema = schema(&run.plan.headings, false)?;
+    let mut writer = GroupWriter::new(sink, schema.clone()).map_err(into_io)?;
+    let report =
+        run.drive(&|table, _| record_batch(&schema, table, None).map(Piece::Rows), &mut writer)?;
+    writer.file.close().map_err(into_io)?;
     Ok(report)
 }
 
-struct Writer<W: Write + Send> {
-    file: SerializedFileWriter<W>,
+enum Piece {
+    Rows(RecordBatch),
+    /// The next column of the oldest row group that is not written yet.
+    Chunk(Box<ArrowColumnChunk>),
+}
+
+struct GroupWriter<'a> {
+    file: SerializedFileWriter<Sink<'a>>,
     factory: ArrowRowGroupWriterFactory,
     schema: SchemaRef,
-    pool: ThreadPool,
+    started_groups: usize,
+    /// The rows of the next group, with their number and size.
     batches: Vec<RecordBatch>,
     rows: usize,
     bytes: usize,
-    /// The row groups that are being encoded, the oldest first.
-    groups: VecDeque<Vec<Receiver<ParquetResult<ArrowColumnChunk>>>>,
+    /// The columns of a group that have come back so far.
+    chunks: Vec<ArrowColumnChunk>,
 }
 
-impl<W: Write + Send> Writer<W> {
-    fn new(sink: W, schema: SchemaRef, threads: Option<usize>) -> ParquetResult<Self> {
+impl<'a> GroupWriter<'a> {
+    fn new(sink: Sink<'a>, schema: SchemaRef) -> ParquetResult<Self> {
         // Readers that know nothing of Arrow's schema find the version here.
         let metadata =
             schema.metadata().iter().map(|(key, value)| KeyValue::new(key.clone(), value.clone()));
@@ -59,69 +65,61 @@ impl<W: Write + Send> Writer<W> {
             .build();
         let (file, factory) = ArrowWriter::try_new(sink, schema.clone(), Some(properties))?
             .into_serialized_writer()?;
-        let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-        let pool = pool.map_err(io::Error::other)?;
-        Ok(Self {
-            file,
-            factory,
-            schema,
-            pool,
-            batches: Vec::new(),
-            rows: 0,
-            bytes: 0,
-            groups: VecDeque::new(),
-        })
+        let (batches, chunks) = (Vec::new(), Vec::new());
+        Ok(Self { file, factory, schema, started_groups: 0, batches, rows: 0, bytes: 0, chunks })
     }
 
-    fn add(&mut self, batch: RecordBatch) -> ParquetResult<()> {
+    fn add_rows(&mut self, batch: RecordBatch) -> ParquetResult<Vec<Task<Piece>>> {
         if batch.num_rows() > 0 {
             self.rows += batch.num_rows();
             self.bytes += batch.get_array_memory_size();
             self.batches.push(batch);
         }
         if self.rows >= GROUP_ROWS || self.bytes >= GROUP_BYTES {
-            self.start_group()?;
-            // One column is often most of the work, so several groups are needed to fill the pool.
-            self.write_groups(self.pool.current_num_threads().div_ceil(2))?;
+            self.start_group()
+        } else {
+            Ok(Vec::new())
         }
-        Ok(())
     }
 
-    fn finish(mut self) -> ParquetResult<()> {
-        if self.rows > 0 {
-            self.start_group()?;
-        }
-        self.write_groups(0)?;
-        self.file.close().map(drop)
+    fn start_group(&mut self) -> ParquetResult<Vec<Task<Piece>>> {
+        let (writers, batches) = (
+            self.factory.create_column_writers(self.started_groups)?,
+            mem::take(&mut self.batches),
+        );
+        (self.started_groups, self.rows, self.bytes) = (self.started_groups + 1, 0, 0);
+        let task = |(column, writer)| -> Task<Piece> {
+            let field: Field = self.schema.field(column).clone();
+            let arrays = batches.iter().map(|batch| batch.column(column).clone()).collect();
+            Box::new(move || {
+                Ok(Piece::Chunk(encode(writer, &field, arrays).map_err(into_io)?.into()))
+            })
+        };
+        Ok(writers.into_iter().enumerate().map(task).collect())
     }
 
-    fn start_group(&mut self) -> ParquetResult<()> {
-        let index = self.file.flushed_row_groups().len() + self.groups.len();
-        let writers = self.factory.create_column_writers(index)?.into_iter().enumerate();
-        let tasks = writers.map(|(column, writer)| {
-            let field = self.schema.fields()[column].clone();
-            let arrays = self.batches.iter().map(|batch| batch.column(column).clone()).collect();
-            let (sender, receiver) = sync_channel(1);
-            // Nobody listens if the run has failed meanwhile.
-            self.pool.spawn(move || drop(sender.send(encode(writer, &field, arrays))));
-            receiver
-        });
-        self.groups.push_back(tasks.collect());
-        self.batches.clear();
-        (self.rows, self.bytes) = (0, 0);
-        Ok(())
-    }
-
-    /// Waits for the oldest row groups and writes them, until only `remaining` are in flight.
-    fn write_groups(&mut self, remaining: usize) -> ParquetResult<()> {
-        for columns in self.groups.drain(..self.groups.len().saturating_sub(remaining)) {
+    fn add_chunk(&mut self, chunk: ArrowColumnChunk) -> ParquetResult<()> {
+        self.chunks.push(chunk);
+        if self.chunks.len() == self.schema.fields().len() {
             let mut group = self.file.next_row_group()?;
-            for column in columns {
-                column.recv().map_err(io::Error::other)??.append_to_row_group(&mut group)?;
-            }
+            self.chunks.drain(..).try_for_each(|chunk| chunk.append_to_row_group(&mut group))?;
             group.close()?;
         }
         Ok(())
+    }
+}
+
+impl Writer<Piece> for GroupWriter<'_> {
+    fn write(&mut self, piece: Piece) -> Result<Vec<Task<Piece>>, Halt> {
+        let tasks = match piece {
+            Piece::Rows(batch) => self.add_rows(batch),
+            Piece::Chunk(chunk) => self.add_chunk(*chunk).map(|()| Vec::new()),
+        };
+        Ok(tasks.map_err(into_io)?)
+    }
+
+    fn last_tasks(&mut self) -> Result<Vec<Task<Piece>>, Error> {
+        Ok(if self.rows > 0 { self.start_group().map_err(into_io)? } else { Vec::new() })
     }
 }
 

@@ -56,7 +56,7 @@ fn every_layout_gives_one_untrimmed_row_for_each_element() {
         let batch = fields("url,path,line").record_batch(&array).unwrap();
         assert_eq!(
             strings(&batch, "url"),
-            URLS[1..].iter().map(|it| it.map(str::to_owned)).collect::<Vec<_>>()
+            URLS[1..].iter().map(|url| url.map(str::to_owned)).collect::<Vec<_>>()
         );
         assert_eq!(
             strings(&batch, "path"),
@@ -177,5 +177,57 @@ fn string_views_are_valid_and_hold_what_strings_do() {
                 assert!(views.as_string_view().iter().eq(plain.as_string::<i32>()));
             }
         }
+    }
+}
+
+#[test]
+fn string_views_of_raw_fields_point_into_their_input() {
+    let urls = StringViewArray::from(vec!["https://a.example/a/long/enough/path"; 20]);
+    let batch = fields("path,normalized").string_views(true).record_batch(&urls).unwrap();
+    let is_shared = |name: &str, row| {
+        let cell = batch[name].as_string_view().value(row);
+        urls.value(row).as_bytes().as_ptr_range().contains(&cell.as_ptr())
+    };
+    assert!((0..20).all(|row| is_shared("path", row) && !is_shared("normalized", row)));
+}
+
+fn parquet_in_groups(
+    urls: impl IntoIterator<Item = String>,
+    group_rows: usize,
+    has_dictionary: bool,
+) -> Vec<u8> {
+    let urls = Arc::new(StringArray::from_iter_values(urls)) as ArrayRef;
+    let batch = RecordBatch::try_from_iter([("url", urls)]).unwrap();
+    let properties = parquet::file::properties::WriterProperties::builder()
+        .set_max_row_group_row_count(Some(group_rows))
+        .set_dictionary_enabled(has_dictionary);
+    let mut writer =
+        parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties.build()))
+            .unwrap();
+    writer.write(&batch).unwrap();
+    writer.into_inner().unwrap()
+}
+
+#[test]
+fn row_groups_keep_their_order_and_their_rows_numbers() {
+    let url = |row: usize| format!("{}.example{}", row % 7, "/long/enough".repeat(row % 3));
+    let want: String = (0..500).map(|row| format!("{}\t{}\n", row + 1, url(row))).collect();
+    for has_dictionary in [false, true] {
+        let file = parquet_in_groups((0..500).map(url), 33, has_dictionary);
+        let output = Output::new(OutputFormat::Tsv).header(false);
+        assert_eq!(crate::write(&fields("line,url"), &output, &file), want.as_bytes());
+        let top = Plan::count(["host"]).unwrap().top(1);
+        assert_eq!(crate::write(&top, &output, &file), b"72\t0.example\n");
+    }
+}
+
+#[test]
+fn long_cells_come_in_batches_of_few_rows() {
+    for (has_dictionary, kinds) in [(false, 200), (true, 1)] {
+        let urls = (0..200).map(|row| format!("/{}{}", row % kinds, "a".repeat(100_000)));
+        let file = parquet_in_groups(urls, 200, has_dictionary);
+        let batches = scan(&fields("url"), &Reader::new(), &file).unwrap();
+        assert_eq!(batches.iter().map(RecordBatch::num_rows).sum::<usize>(), 200);
+        assert!(batches.iter().all(|batch| batch.num_rows() <= 5));
     }
 }

@@ -2,8 +2,8 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 
-use crate::Reader;
-use crate::format::{lines, without_line_end};
+use crate::format::kit::{Boundary, lines, without_line_end};
+use crate::settings::Parsing;
 
 /// A row that starts with one of these is data, not a comment.
 const SPREADSHEET_ERRORS: [&str; 8] =
@@ -27,8 +27,8 @@ pub(super) struct Record<'a> {
 }
 
 impl Dialect {
-    pub(super) fn is_comment(self, line: &[u8], options: &Reader) -> bool {
-        let is_cell = || SPREADSHEET_ERRORS.iter().any(|it| line.starts_with(it.as_bytes()));
+    pub(super) fn is_comment(self, line: &[u8], options: &Parsing) -> bool {
+        let is_cell = || SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error.as_bytes()));
         (self.has_comments && line.starts_with(b"#") && !is_cell()) || options.is_comment(line)
     }
 
@@ -39,9 +39,25 @@ impl Dialect {
             .all(|&byte| matches!(byte, b' ' | b'\t' | b'"') || Some(byte) == self.delimiter)
     }
 
-    /// Whether a quoted cell is open after `line`. Finding only this is much quicker than parsing,
-    /// which lets the serial stage cut blocks while the workers parse them.
-    pub fn ends_in_quotes(self, line: &[u8], mut is_in_quotes: bool, options: &Reader) -> bool {
+    /// Where the last record of `text` ends. Finding only this is much quicker than parsing, which
+    /// lets the serial stage cut blocks while the workers parse them.
+    pub fn last_boundary(self, text: &[u8], mut is_in_quotes: bool, options: &Parsing) -> Boundary {
+        if !is_in_quotes && memchr::memchr(b'"', text).is_none() {
+            return Boundary::At(text.len());
+        }
+        let (mut last, mut end) = (Boundary::None, 0);
+        for line in lines(text) {
+            end += line.len();
+            is_in_quotes = self.ends_in_quotes(line, is_in_quotes, options);
+            if !is_in_quotes {
+                last = Boundary::At(end);
+            }
+        }
+        last
+    }
+
+    /// Whether a quoted cell is open after `line`.
+    fn ends_in_quotes(self, line: &[u8], mut is_in_quotes: bool, options: &Parsing) -> bool {
         if !is_in_quotes && self.is_comment(line, options) {
             return false;
         }
@@ -64,7 +80,7 @@ impl Dialect {
     pub(super) fn records<'t>(
         self,
         text: &'t [u8],
-        options: &Reader,
+        options: &Parsing,
     ) -> impl Iterator<Item = Record<'t>> {
         let (mut lines, mut end) = (lines(text), 0);
         std::iter::from_fn(move || {
@@ -103,7 +119,9 @@ impl Cells {
             let cell;
             (cell, rest) = if text[spaces..].starts_with(b"\"") {
                 self.quoted(&text[spaces..])
-            } else if let Some(end) = self.delimiter.and_then(|it| memchr::memchr(it, text)) {
+            } else if let Some(end) =
+                self.delimiter.and_then(|delimiter| memchr::memchr(delimiter, text))
+            {
                 (Some(&text[..end]), Some(&text[end + 1..]))
             } else {
                 (Some(text), None)

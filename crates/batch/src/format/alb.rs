@@ -1,0 +1,101 @@
+//! The logs of AWS load balancers.
+
+use urlslice_core::Reading;
+
+use super::kit::log::{
+    CUT_SHORT, or_null, proxy_columns, quoted, request_parts, set_unescaped, words,
+};
+use super::kit::{Method, Parser, Setup, Sign, Spec, is_filled, parse_lines};
+use crate::error::Fault;
+use crate::records::Records;
+use crate::settings::Parsing;
+
+pub(super) const ALB: Spec = Spec {
+    signs: &[Sign::Records(|sample| sample.has_records_that(Alb::fits))],
+    method: Method::Text(|_, options| Alb::new(options).map(Setup::of)),
+};
+
+/// AWS's names for the fields, with `request` in its three parts and `target:port` as `upstream`.
+const NAMES: [&str; 21] = [
+    "type",
+    "time",
+    "elb",
+    "client",
+    "upstream",
+    "request_processing_time",
+    "target_processing_time",
+    "response_processing_time",
+    "status",
+    "target_status_code",
+    "received_bytes",
+    "sent_bytes",
+    "method",
+    "url",
+    "protocol",
+    "user_agent",
+    "ssl_cipher",
+    "ssl_protocol",
+    "target_group_arn",
+    "trace_id",
+    "domain_name",
+];
+const REQUEST: usize = 12;
+
+type Fields<'a> = [Option<&'a [u8]>; NAMES.len()];
+
+struct Alb {
+    columns: Vec<usize>,
+}
+
+impl Alb {
+    fn new(options: &Parsing) -> Result<Self, Fault> {
+        proxy_columns(options, &NAMES).map(|columns| Self { columns })
+    }
+
+    fn fits(line: &[u8]) -> bool {
+        let is_time = |word: &[u8]| word.get(10) == Some(&b'T') && word.ends_with(b"Z");
+        words(line).take(2).any(is_time) && Self::fields(line).is_ok()
+    }
+
+    /// The fields, and how many of them are there.
+    fn fields(line: &[u8]) -> Result<(Fields<'_>, usize), &'static str> {
+        let quote = memchr::memchr(b'"', line).ok_or(CUT_SHORT)?;
+        // A classic load balancer writes no type.
+        let first = match REQUEST.checked_sub(words(&line[..quote]).count()) {
+            Some(first @ (0 | 1)) => first,
+            _ => return Err("the 13th field is not the quoted request"),
+        };
+        let mut fields = [None; NAMES.len()];
+        for (field, word) in fields[first..].iter_mut().zip(words(&line[..quote])) {
+            *field = or_null(word);
+        }
+        let (request, mut rest) = quoted(&line[quote + 1..]).ok_or(CUT_SHORT)?;
+        let mut count = REQUEST + 3;
+        fields[REQUEST..count].copy_from_slice(&request_parts(request));
+        while count < fields.len() {
+            let next = match rest.trim_ascii_start() {
+                [b'"', inside @ ..] => quoted(inside),
+                plain => words(plain).next().map(|word| plain.split_at(word.len())),
+            };
+            let Some((field, after)) = next else { break };
+            (fields[count], rest, count) = (or_null(field), after, count + 1);
+        }
+        Ok((fields, count))
+    }
+}
+
+impl Parser for Alb {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
+        parse_lines(text, options, records, is_filled, |line, records| {
+            let (fields, count) = Self::fields(line)?;
+            for (column, &index) in self.columns.iter().enumerate() {
+                set_unescaped(records, column, fields[index]);
+            }
+            if self.columns[0] < count { Ok(()) } else { Err(CUT_SHORT) }
+        });
+    }
+
+    fn reading(&self) -> Reading {
+        if self.columns[0] == REQUEST + 1 { Reading::Target } else { Reading::Web }
+    }
+}

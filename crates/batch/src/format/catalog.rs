@@ -1,0 +1,66 @@
+//! The one table of input formats.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::kit::Spec;
+use super::{alb, cdx, cdxj, columnar, combined, jsonl, list, squid, table, w3c, warc};
+use crate::error::{Error, Fault};
+
+macro_rules! formats {
+    ($($variant:ident $name:literal $spec:path, $meaning:literal)*) => {
+        /// How an input holds its URLs. Compression is no part of this: it is always found by content.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Format {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl Format {
+            /// Every format, with its name.
+            pub const ALL: &[(&str, Format)] = &[$(($name, Self::$variant),)*];
+
+            pub(crate) fn spec(self) -> &'static Spec {
+                match self {
+                    $(Self::$variant => &$spec,)*
+                }
+            }
+        }
+    };
+}
+
+// Where two formats show the same kind of sign, the earlier one is taken.
+formats! {
+    Lines "lines" list::LINES, "One URL on each line."
+    Csv "csv" table::CSV, "A table, separated by commas, semicolons, bars or tabs."
+    Tsv "tsv" table::TSV, "A table, separated by tabs."
+    Jsonl "jsonl" jsonl::JSONL, "One JSON object on each line."
+    Parquet "parquet" columnar::PARQUET, "Apache Parquet. Needs `urlslice-columns`."
+    Arrow "arrow" columnar::ARROW, "An Arrow IPC file or stream. Needs `urlslice-columns`."
+    Cdx "cdx" cdx::CDX, "A web archive index with plain fields."
+    Cdxj "cdxj" cdxj::CDXJ, "A web archive index with a JSON object after key and timestamp."
+    Warc "warc" warc::WARC, "WARC, WAT or WET."
+    Combined "combined" combined::COMBINED, "An Apache or nginx access log, combined or common."
+    W3c "w3c" w3c::W3C, "A W3C extended log, from CloudFront or IIS."
+    Alb "alb" alb::ALB, "An AWS load balancer's log."
+    Squid "squid" squid::SQUID, "Squid's native access log."
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        if let Some(&(_, format)) = Self::ALL.iter().find(|(known, _)| *known == name) {
+            return Ok(format);
+        }
+        let names: Vec<_> = Self::ALL.iter().map(|&(name, _)| name).collect();
+        let cause = format!("there is no format '{name}'; there are: {}", names.join(", "));
+        Err(Fault::format(cause).locate("", 0))
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::ALL.iter().find(|(_, format)| format == self).map_or("", |(name, _)| name))
+    }
+}

@@ -1,0 +1,64 @@
+//! CDXJ: a web archive index with a JSON object after each key and timestamp.
+
+use super::kit::json::Members;
+use super::kit::{Method, Parser, Sample, Setup, Sign, Spec, is_filled, parse_lines, trim};
+use crate::records::{Records, Verdict};
+use crate::settings::Parsing;
+
+pub(super) const CDXJ: Spec = Spec {
+    signs: &[Sign::Records(is_like)],
+    method: Method::Text(|_, options| Ok(Setup::of(Cdxj::new(options)))),
+};
+
+pub(super) fn is_like(sample: &Sample<'_>) -> bool {
+    sample.has_records_that(Cdxj::fits)
+}
+
+/// A line's key, its timestamp, and the rest.
+pub(super) fn key_and_timestamp(line: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
+    let (key, rest) = line.split_at(memchr::memchr(b' ', line)?);
+    let rest = trim(rest);
+    let (timestamp, rest) = rest.split_at(rest.iter().position(|byte| b" {".contains(byte))?);
+    Some((key, timestamp, trim(rest)))
+}
+
+struct Cdxj {
+    members: Members,
+    key_column: Option<usize>,
+    timestamp_column: Option<usize>,
+}
+
+impl Cdxj {
+    fn new(options: &Parsing) -> Self {
+        let column = |name| options.wanted("url").position(|wanted| wanted == name);
+        let members = Members::new(options.wanted("url"));
+        Self { members, key_column: column("urlkey"), timestamp_column: column("timestamp") }
+    }
+
+    fn fits(line: &[u8]) -> bool {
+        key_and_timestamp(line).is_some_and(|(_, timestamp, json)| {
+            timestamp.first().is_some_and(u8::is_ascii_digit) && json.starts_with(b"{")
+        })
+    }
+
+    fn parse_line(&self, line: &[u8], records: &mut Records) -> Verdict {
+        const NO_JSON: &str = "no JSON object follows key and timestamp";
+        let (key, timestamp, rest) = key_and_timestamp(trim(line)).ok_or(NO_JSON)?;
+        for (column, value) in [(self.key_column, key), (self.timestamp_column, timestamp)] {
+            if let Some(column) = column {
+                records.set(column, Some(value));
+            }
+        }
+        // OpenWayback puts the record's type before the object.
+        self.members.read(&rest[memchr::memchr(b'{', rest).ok_or(NO_JSON)?..], records)
+    }
+}
+
+impl Parser for Cdxj {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
+        let is_record = |line: &[u8]| is_filled(line) && !matches!(line, [b'!' | b'@', ..]);
+        parse_lines(text, options, records, is_record, |line, records| {
+            self.parse_line(line, records)
+        });
+    }
+}

@@ -1,0 +1,30 @@
+//! JSON Lines: one object on each line.
+
+use super::kit::json::Members;
+use super::kit::{Method, Parser, Setup, Sign, Spec, is_filled, parse_lines};
+use crate::records::Records;
+use crate::settings::Parsing;
+
+pub(super) const JSONL: Spec = Spec {
+    signs: &[Sign::Records(|sample| sample.has_records_that(JsonLines::fits))],
+    method: Method::Text(|_, options| Ok(Setup::of(JsonLines::new(options)))),
+};
+
+struct JsonLines(Members);
+
+impl JsonLines {
+    fn new(options: &Parsing) -> Self {
+        Self(Members::new(options.wanted("url")))
+    }
+
+    fn fits(line: &[u8]) -> bool {
+        line.strip_prefix(b"{")
+            .is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
+    }
+}
+
+impl Parser for JsonLines {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
+        parse_lines(text, options, records, is_filled, |line, records| self.0.read(line, records));
+    }
+}

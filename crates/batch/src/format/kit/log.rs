@@ -1,0 +1,138 @@
+//! What the log formats have in common: words, quoted fields and request lines.
+
+use super::columns::column_index;
+use crate::error::Fault;
+use crate::records::{Records, Verdict};
+use crate::settings::Parsing;
+
+pub(crate) const CUT_SHORT: &str = "the line ends before its URL does";
+
+/// Where the wanted columns are among the `names` of a proxy's log.
+pub(crate) fn proxy_columns(options: &Parsing, names: &[&str]) -> Result<Vec<usize>, Fault> {
+    let find = |name| match name {
+        "target" => column_index("url", names),
+        "timestamp" => column_index("time", names),
+        _ => column_index(name, names),
+    };
+    options.wanted("url").map(find).collect()
+}
+
+/// The fields between runs of spaces.
+pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|byte| matches!(byte, b' ' | b'\t')).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn is_number(word: &[u8]) -> bool {
+    !word.is_empty() && word.iter().all(u8::is_ascii_digit)
+}
+
+/// Logs write `-` for nothing.
+#[inline]
+pub(crate) fn or_null(field: &[u8]) -> Option<&[u8]> {
+    (!matches!(field, b"" | b"-")).then_some(field)
+}
+
+/// A field without quotes is known to be whole only if another follows, or none should.
+pub(crate) fn check_complete(index: usize, fields_found: usize, fields_expected: usize) -> Verdict {
+    if fields_found >= fields_expected.min(index + 2) { Ok(()) } else { Err(CUT_SHORT) }
+}
+
+/// Splits what follows an opening quote into the field and the rest of the line.
+#[inline]
+pub(crate) fn quoted(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mut at = 0;
+    loop {
+        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)?;
+        match text[at..] {
+            [b'"'] | [b'"', b' ' | b'\t', ..] => return Some((&text[..at], &text[at + 1..])),
+            // Some servers leave a quote inside a field unescaped.
+            [b'"', ..] => at += 1,
+            _ => at += 2,
+        }
+    }
+}
+
+/// Sets a cell to a field with `\"`, `\\`, `\n` and `\xHH` undone.
+#[inline]
+pub(crate) fn set_unescaped(records: &mut Records, column: usize, field: Option<&[u8]>) {
+    let Some(mut rest) = field.filter(|field| memchr::memchr(b'\\', field).is_some()) else {
+        return records.set(column, field);
+    };
+    records.set_with(column, |out| {
+        while let [first, after @ ..] = rest {
+            let (byte, length) = match after {
+                _ if *first != b'\\' => (*first, 1),
+                [b'x', digits @ ..] => hex_byte(digits).map_or((b'\\', 1), |byte| (byte, 4)),
+                [escaped @ (b'"' | b'\\'), ..] => (*escaped, 2),
+                [b'n', ..] => (b'\n', 2),
+                [b'r', ..] => (b'\r', 2),
+                [b't', ..] => (b'\t', 2),
+                [b'b', ..] => (0x08, 2),
+                [b'v', ..] => (0x0b, 2),
+                _ => (b'\\', 1),
+            };
+            out.push(byte);
+            rest = &rest[length..];
+        }
+    });
+}
+
+/// The byte that two leading hex digits stand for.
+pub(crate) fn hex_byte(digits: &[u8]) -> Option<u8> {
+    let [high, low] = digits.first_chunk()?.map(|digit| char::from(digit).to_digit(16));
+    Some((high? << 4 | low?) as u8)
+}
+
+/// The method, target and protocol of a request line. Noise from scanners has none of them.
+#[inline(always)]
+pub(crate) fn request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
+    match request {
+        [
+            b'G',
+            b'E',
+            b'T',
+            b' ',
+            b'/',
+            ..,
+            b'!'..=0xff,
+            b' ',
+            b'H',
+            b'T',
+            b'T',
+            b'P',
+            b'/',
+            b'0'..=b'9',
+            b'.',
+            b'0'..=b'9',
+        ] => {
+            let protocol = request.len() - 8;
+            [&request[..3], &request[4..protocol - 1], &request[protocol..]].map(Some)
+        }
+        _ => any_request_parts(request),
+    }
+}
+
+fn any_request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
+    let in_method = |byte: &u8| byte.is_ascii_alphabetic() || matches!(byte, b'-' | b'_');
+    let (method, rest) =
+        request.split_at(request.iter().take_while(|byte| in_method(byte)).count());
+    if !method.first().is_some_and(u8::is_ascii_alphabetic) || !rest.starts_with(b" ") {
+        return [None; 3];
+    }
+    // A target may hold spaces, and HTTP/0.9 names no protocol.
+    let rest = rest.trim_ascii_end();
+    let (target, protocol) = match rest.iter().rposition(|&byte| byte == b' ') {
+        Some(space) if is_protocol(&rest[space + 1..]) => {
+            (&rest[..space], Some(&rest[space + 1..]))
+        }
+        _ => (rest, None),
+    };
+    [Some(method), or_null(target.trim_ascii()), protocol]
+}
+
+#[inline]
+fn is_protocol(word: &[u8]) -> bool {
+    let is_one =
+        |name: &[u8; 5]| [b"HTTP/", b"RTSP/"].iter().any(|known| name.eq_ignore_ascii_case(*known));
+    word.first_chunk().is_some_and(is_one)
+}

@@ -1,0 +1,20 @@
+//! What formats are built from.
+
+mod columns;
+mod framer;
+pub(super) mod json;
+mod lines;
+pub(super) mod log;
+mod parser;
+mod sample;
+mod spec;
+mod text_framer;
+
+pub(crate) use columns::column_index;
+pub(crate) use framer::{Ending, Frame, Framer};
+pub(super) use lines::{is_filled, parse_lines, trim};
+pub(crate) use lines::{lines, without_line_end};
+pub(crate) use parser::{Boundary, Parser, Syntax};
+pub(crate) use sample::Sample;
+pub(crate) use spec::{Method, Setup, Sign, Spec};
+pub(crate) use text_framer::TextFramer;

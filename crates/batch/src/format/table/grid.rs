@@ -1,0 +1,214 @@
+//! A sample as one separator cuts it, and the tests of whether that makes a table.
+
+use super::dialect::{Cells, Dialect};
+use crate::error::Fault;
+use crate::format::kit::trim;
+use crate::settings::Parsing;
+
+/// Headers that name the URL's column, the best first.
+pub(super) const KNOWN_NAMES: [&str; 6] = ["url", "uri", "link", "href", "domain", "host"];
+
+const SAMPLE_ROWS: usize = 200;
+const MAX_COLUMNS: usize = 1 << 14;
+
+/// A title above the header may have URLs in this many rows. With more, they are data.
+const MAX_TITLE_URLS: usize = 2;
+
+/// Without a known header, this share of the rows must have the same number of cells.
+const EVEN_PERCENT: usize = 90;
+
+/// The sample as one separator cuts it, without its blank rows.
+pub(super) struct Grid<'a> {
+    pub delimiter: Option<u8>,
+    pub rows: Vec<Row<'a>>,
+}
+
+pub(super) struct Row<'a> {
+    pub text: &'a [u8],
+    pub end: usize,
+    pub cells: Vec<String>,
+    /// It starts with `#`, which is not part of its first cell.
+    pub is_banner: bool,
+}
+
+/// Where the data starts in a grid.
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    pub header: Option<usize>,
+    pub first_row: usize,
+    pub width: usize,
+}
+
+impl Row<'_> {
+    pub fn is_quoted(&self) -> bool {
+        matches!(trim(self.text), [b'"', .., b'"'])
+    }
+
+    fn has_url(&self) -> bool {
+        self.cells.iter().any(|cell| is_url_or_host(cell))
+    }
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(sample: &'a [u8], delimiter: Option<u8>, options: &Parsing) -> Self {
+        let dialect = Dialect { delimiter, has_comments: true };
+        let mut splitter = Cells::new(dialect);
+        let records =
+            dialect.records(sample, options).filter(|record| !dialect.is_blank(record.text));
+        let rows = records.take(SAMPLE_ROWS).map(|record| {
+            let (text, mut cells) = (record.text, Vec::new());
+            let is_banner = dialect.is_comment(text, options);
+            let content = text.strip_prefix(b"#").filter(|rest| rest.first() != delimiter.as_ref());
+            splitter.for_each(content.unwrap_or(text), MAX_COLUMNS, |_, cell| {
+                cells.push(String::from_utf8_lossy(cell).trim().to_owned());
+            });
+            Row { text, end: record.end, cells, is_banner }
+        });
+        Self { delimiter, rows: rows.collect() }
+    }
+
+    fn data(&self, first_row: usize) -> impl Iterator<Item = &Row<'a>> + Clone {
+        self.rows[first_row..].iter().filter(|row| !row.is_banner)
+    }
+
+    /// The commonest number of cells.
+    fn usual_width(&self) -> Option<usize> {
+        let widths = self.data(0).map(|row| row.cells.len());
+        widths
+            .clone()
+            .max_by_key(|&width| (widths.clone().filter(|&other| other == width).count(), width))
+    }
+
+    /// Finds a header by a column's name, under any title.
+    pub fn named_header(&self, options: &Parsing) -> Option<Body> {
+        let is_known = |cell: &String| {
+            let given = options.column.iter().filter(|name| name.parse::<usize>().is_err());
+            given.map(String::as_str).chain(KNOWN_NAMES).any(|name| name.eq_ignore_ascii_case(cell))
+        };
+        let is_header = |&index: &usize| {
+            let row = &self.rows[index];
+            let mut above = self.rows[..index].iter().filter(|row| !row.is_banner);
+            row.cells.iter().any(is_known)
+                && !row.cells.iter().any(|cell| cell.contains("://") || cell.starts_with('/'))
+                && match self.delimiter {
+                    None => {
+                        !row.is_banner
+                            && above.all(|title| title.text.contains(&b' ') && !title.has_url())
+                    }
+                    Some(_) => {
+                        row.cells.len() > 1
+                            && above.filter(|row| row.has_url()).count() <= MAX_TITLE_URLS
+                    }
+                }
+        };
+        let candidates = (0..self.rows.len()).filter(is_header);
+        // A title may mention a name too, but the header stands right above the data.
+        let heads_data = |&index: &usize| self.data(index + 1).next().is_none_or(Row::has_url);
+        let index = candidates.clone().find(heads_data).or(candidates.clone().next())?;
+        Some(Body {
+            header: Some(index),
+            first_row: index + 1,
+            width: self.rows[index].cells.len(),
+        })
+    }
+
+    /// Finds a table by its rows having the same number of cells.
+    pub fn even_rows(&self, is_table: bool) -> Option<Body> {
+        let width = self.usual_width().filter(|&width| width > 1)?;
+        let first_row =
+            self.rows.iter().position(|row| row.cells.len() == width && !row.is_banner)?;
+        // A line that is just a URL is no title, so this is a list in which some have commas.
+        if self.data(0).any(|row| row.cells.len() == 1 && is_url_or_host(&row.cells[0]))
+            && self.starts_with_urls()
+        {
+            return None;
+        }
+        let rows = self.data(first_row);
+        let even = rows.clone().filter(|row| row.cells.len() == width).count();
+        let body = self.body_from(first_row, width);
+        let is_padding =
+            |row: &Row<'_>| row.cells.iter().filter(|cell| !cell.is_empty()).count() < 2;
+        let is_even = 100 * even >= EVEN_PERCENT * rows.clone().count()
+            && !self.url_columns(body).is_empty()
+            && !(self.delimiter == Some(b'\t') && rows.clone().all(is_padding));
+        (is_table || is_even).then_some(body)
+    }
+
+    /// Takes rows of mere words above the first URL as title, and the last of them as header.
+    pub fn body_from(&self, first_row: usize, width: usize) -> Body {
+        let is_words = |row: &&Row<'_>| {
+            row.is_banner
+                || !(row.has_url() || row.cells.iter().any(|cell| is_path_or_number(cell)))
+        };
+        let words = self.rows[first_row..].iter().take_while(is_words).count();
+        if words == 0 || !self.data(first_row + words).next().is_some_and(Row::has_url) {
+            return Body { header: None, first_row, width };
+        }
+        let header = Some(first_row + words - 1).filter(|&index| !self.rows[index].is_banner);
+        Body { header, first_row: first_row + words, width }
+    }
+
+    fn starts_with_urls(&self) -> bool {
+        2 * self.data(0).filter(|row| is_url_or_host(&row.cells[0])).count() > self.data(0).count()
+    }
+
+    /// The columns that hold mostly URLs or hosts or, failing that, paths.
+    pub fn url_columns(&self, body: Body) -> Vec<usize> {
+        let columns_of = |test: fn(&str) -> bool| -> Vec<usize> {
+            let passes = |&column: &usize| {
+                let cells = self.data(body.first_row).filter_map(|row| row.cells.get(column));
+                let filled = cells.filter(|cell| !cell.is_empty());
+                2 * filled.clone().filter(|cell| test(cell)).count() > filled.count()
+            };
+            (0..body.width).filter(passes).collect()
+        };
+        Some(columns_of(is_url_or_host))
+            .filter(|columns| !columns.is_empty())
+            .unwrap_or_else(|| columns_of(|cell| cell.starts_with('/')))
+    }
+
+    /// Judges rows that start with a URL, whose separators might belong to it.
+    pub fn fits_list(&self, body: Body) -> Result<bool, Fault> {
+        let rows: Vec<_> = self.data(body.first_row).collect();
+        let Some(delimiter) = self.delimiter.filter(|&byte| byte != b'\t').map(char::from) else {
+            return Ok(false);
+        };
+        if self.url_columns(body).first() != Some(&0)
+            || rows.iter().any(|row| row.text.starts_with(b"\""))
+        {
+            return Ok(false);
+        }
+        // One line is no pattern, unless it is plainly a URL and numbers.
+        let is_ambiguous = match rows[..] {
+            [row] => {
+                !row.cells[0].contains(['?', '#', '@'])
+                    && row.cells[1..].iter().all(|cell| cell.parse::<u64>().is_ok())
+            }
+            _ => rows.iter().all(|row| row.cells.len() == body.width),
+        };
+        if !is_ambiguous {
+            return Ok(true);
+        }
+        let width = body.width;
+        let cause = format!(
+            "every line has {width} cells between '{delimiter}', which may also be part of a URL"
+        );
+        Err(Fault::format(cause).with_advice("; pass {format=csv} or {format=lines}"))
+    }
+}
+
+fn is_url_or_host(cell: &str) -> bool {
+    let url = urlslice_core::split(cell);
+    let is_name = |host: &str| {
+        let tld = host.rsplit('.').next().unwrap_or_default();
+        tld.len() > 1
+            && tld.starts_with(char::is_alphabetic)
+            && !host.contains([' ', ',', ';', '|', '\t'])
+    };
+    url.host()
+        .is_some_and(|host| url.scheme().is_some() || (url.userinfo().is_none() && is_name(host)))
+}
+
+fn is_path_or_number(cell: &str) -> bool {
+    cell.contains('/') && !cell.contains(' ') || cell.parse::<u64>().is_ok()
+}

@@ -1,0 +1,110 @@
+//! Opens a path, some memory or a reader as a stream.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::PathBuf;
+
+use super::pump::Pump;
+use super::random_access::RandomAccess;
+use super::stream::Stream;
+use crate::monitor::{Monitor, Stop};
+
+/// Where an input's bytes are.
+pub(crate) enum Origin {
+    Path(PathBuf),
+    Memory(Vec<u8>),
+    Stream(Box<dyn Read + Send>),
+}
+
+impl Origin {
+    /// Whether a read may wait for another program.
+    pub fn is_live(&self) -> bool {
+        match self {
+            Self::Path(path) => {
+                path.metadata().is_ok_and(|entry| !entry.is_file() && !entry.is_dir())
+            }
+            Self::Memory(_) => false,
+            Self::Stream(_) => true,
+        }
+    }
+}
+
+/// An input, under the layers that have been undone so far.
+pub(crate) struct Opened {
+    /// The name whose extension may tell the format.
+    pub name: String,
+    pub stream: Stream,
+    /// Present as long as the stream is exactly this file's bytes.
+    pub file: Option<RandomAccess>,
+    pub monitor: Monitor,
+    #[cfg_attr(not(feature = "compression"), expect(dead_code))]
+    pub stop: Stop,
+}
+
+impl Opened {
+    pub fn new(name: &str, origin: Origin, monitor: &Monitor, stop: &Stop) -> io::Result<Self> {
+        let live = |pump| (Stream::new(Counted::new(pump, monitor), true), None);
+        let stored = |file: RandomAccess| {
+            (Stream::new(Counted::new(file.cursor(0), monitor), false), Some(file))
+        };
+        let (stream, file) = match origin {
+            Origin::Memory(bytes) => stored(RandomAccess::of_memory(bytes)),
+            Origin::Stream(reader) => live(Pump::start(stop, |inlet| inlet.pour(reader))?),
+            Origin::Path(path) => match path.metadata()? {
+                entry if entry.is_dir() => {
+                    return Err(io::Error::new(io::ErrorKind::IsADirectory, "this is a directory"));
+                }
+                entry if entry.is_file() => stored(RandomAccess::of_file(File::open(path)?)?),
+                // Even opening a FIFO blocks.
+                _ => live(Pump::start(stop, |inlet| inlet.pour(File::open(path)?))?),
+            },
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            stream,
+            file,
+            monitor: monitor.clone(),
+            stop: stop.clone(),
+        })
+    }
+
+    /// Takes the stream, to wrap it in a decoder.
+    pub fn take_stream(&mut self) -> Stream {
+        self.file = None;
+        std::mem::replace(&mut self.stream, Stream::new(io::empty(), false))
+    }
+
+    /// Takes the content as a file, for formats that seek. A stream is copied to a temporary one.
+    pub fn take_file(&mut self) -> io::Result<RandomAccess> {
+        if let Some(file) = self.file.take() {
+            return Ok(file);
+        }
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut self.stream, &mut copy)?;
+        RandomAccess::of_file(copy)
+    }
+}
+
+/// Reports what is read to a monitor.
+pub(super) struct Counted<R> {
+    reader: R,
+    monitor: Monitor,
+}
+
+impl<R> Counted<R> {
+    pub fn new(reader: R, monitor: &Monitor) -> Self {
+        Self { reader, monitor: monitor.clone() }
+    }
+}
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.reader.read(out).inspect(|&count| self.monitor.add_bytes(count as u64))
+    }
+}
+
+impl<R: Seek> Seek for Counted<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.reader.seek(to)
+    }
+}

@@ -1,0 +1,81 @@
+//! A file, or bytes in memory, that many threads read at once.
+//!
+//! Files are read by position and not mapped, since a log that is truncated under a mapping kills
+//! the process.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
+
+/// Bytes that can be read at any position. Clones share them.
+#[derive(Clone)]
+pub struct RandomAccess {
+    store: Arc<Store>,
+    size: u64,
+}
+
+enum Store {
+    File(File),
+    Memory(Vec<u8>),
+}
+
+impl RandomAccess {
+    pub(crate) fn of_file(file: File) -> io::Result<Self> {
+        Ok(Self { size: file.metadata()?.len(), store: Arc::new(Store::File(file)) })
+    }
+
+    pub(crate) fn of_memory(bytes: Vec<u8>) -> Self {
+        Self { size: bytes.len() as u64, store: Arc::new(Store::Memory(bytes)) }
+    }
+
+    /// The number of bytes when the file was opened.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// A reader of its own, which starts at `position`. It has no buffer.
+    pub fn cursor(&self, position: u64) -> FileCursor {
+        FileCursor { file: self.clone(), position }
+    }
+
+    pub(crate) fn read_at(&self, out: &mut [u8], position: u64) -> io::Result<usize> {
+        match &*self.store {
+            #[cfg(unix)]
+            Store::File(file) => std::os::unix::fs::FileExt::read_at(file, out, position),
+            #[cfg(windows)]
+            Store::File(file) => std::os::windows::fs::FileExt::seek_read(file, out, position),
+            Store::Memory(bytes) => (&bytes[position.min(self.size) as usize..]).read(out),
+        }
+    }
+}
+
+impl std::fmt::Debug for RandomAccess {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("RandomAccess").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+/// A position in a [`RandomAccess`].
+#[derive(Debug)]
+pub struct FileCursor {
+    file: RandomAccess,
+    position: u64,
+}
+
+impl Read for FileCursor {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.file.read_at(out, self.position).inspect(|&count| self.position += count as u64)
+    }
+}
+
+impl Seek for FileCursor {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(distance) => self.position.checked_add_signed(distance),
+            SeekFrom::End(distance) => self.file.size.checked_add_signed(distance),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

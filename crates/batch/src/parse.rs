@@ -1,0 +1,211 @@
+//! What a worker does with one job: find its records, and split their URLs.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use urlslice_core::{Columns, Reading, Tokenizer};
+
+use crate::block::{Block, Rows};
+use crate::decode::Cells;
+use crate::error::{Error, ErrorKind, Fault};
+use crate::format::{self, Frame, Parser, Syntax};
+use crate::io::{Buffer, Spares};
+use crate::records::{Malformed, Records};
+use crate::settings::{Parsing, Splitting};
+use crate::split::{Job, Work};
+use crate::summary::{MALFORMED_EXAMPLES, Summary};
+
+/// The memory that a worker uses again from block to block.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    pub spares: Spares,
+    found: Option<Box<Found>>,
+}
+
+/// What parsing and splitting have found in a job.
+#[derive(Default)]
+struct Found {
+    records: Records,
+    columns: Columns,
+    reading: Reading,
+    lines: u64,
+    null_rows: usize,
+    malformed: usize,
+    first_malformed: Vec<Fault>,
+    /// What ends the input after these rows.
+    fault: Option<Fault>,
+}
+
+/// A job with its rows, which waits only for the number of its first line.
+pub(crate) struct Parsed {
+    input: Arc<str>,
+    skipped_lines: u64,
+    /// `None` if there is nothing but a fault.
+    content: Option<Content>,
+    found: Box<Found>,
+}
+
+enum Content {
+    Frame(Frame),
+    Cells(Box<dyn Cells>),
+}
+
+impl Parsed {
+    pub fn new(
+        job: Job,
+        workspace: &mut Workspace,
+        parsing: &Parsing,
+        splitting: &Splitting,
+    ) -> Self {
+        let mut found = workspace.found.take().unwrap_or_default();
+        (found.lines, found.null_rows, found.malformed) = (0, 0, 0);
+        let natural = match &job.work {
+            Work::Frame(Frame { syntax: Syntax::Records(parser), .. }) => parser.reading(),
+            _ => Reading::Web,
+        };
+        found.reading = splitting.reading_for(natural);
+        let tokenizer = Tokenizer::new().kernel(parsing.kernel).reading(found.reading);
+        let content = match job.work {
+            Work::Frame(mut frame) => match &frame.syntax {
+                Syntax::List { .. } => found.split_list(frame.text.text(), tokenizer, parsing),
+                Syntax::Records(parser) => {
+                    found.parse_records(&**parser, frame.text.text(), parsing, splitting.strict);
+                    found.split_records(&mut frame.text, tokenizer)
+                }
+            }
+            .map(|()| Content::Frame(frame)),
+            Work::Cells(cells) => {
+                found.split_cells(&*cells, tokenizer).map(|()| Content::Cells(cells))
+            }
+            Work::Failure(fault) => Err(fault),
+        };
+        let content = content.map_err(|fault| found.fault = Some(fault)).ok();
+        Self { input: job.input, skipped_lines: job.skipped_lines, content, found }
+    }
+
+    /// The lines that the job covers.
+    pub fn lines(&self) -> u64 {
+        self.skipped_lines + self.found.lines
+    }
+
+    pub fn block(&self, lines_before: u64) -> Option<Block<'_>> {
+        let found = &*self.found;
+        let (text, rows, frame) = match self.content.as_ref()? {
+            Content::Frame(frame @ Frame { syntax: Syntax::List { .. }, .. }) => {
+                (frame.text.text(), Rows::List, Some(frame))
+            }
+            Content::Frame(frame) => {
+                (frame.text.text(), Rows::Records(&found.records), Some(frame))
+            }
+            Content::Cells(cells) => (cells.text(), Rows::Decoded(&**cells), None),
+        };
+        let rewritten = if let Rows::Records(records) = rows { records.values.len() } else { 0 };
+        Some(Block {
+            source: &self.input,
+            text,
+            verbatim: text.len() - rewritten,
+            offset: frame.and_then(|frame| frame.offset),
+            columns: &found.columns,
+            rows,
+            null_count: found.null_rows,
+            header: frame.and_then(|frame| frame.syntax.header()),
+            reading: found.reading,
+            lines_before: lines_before + self.skipped_lines,
+            row_lines: OnceCell::new(),
+        })
+    }
+
+    /// Gives the memory back. Returns what the block has held, and any error that follows it.
+    pub fn finish(self, lines_before: u64, workspace: &mut Workspace) -> (Summary, Option<Error>) {
+        let Self { input, skipped_lines, content, mut found } = self;
+        let locate = |fault: Fault| fault.locate(&input, lines_before + skipped_lines);
+        let summary = Summary {
+            rows: found.columns.len() as u64,
+            null_rows: found.null_rows as u64,
+            malformed: found.malformed as u64,
+            first_malformed: found.first_malformed.drain(..).map(locate).collect(),
+        };
+        let error = found.fault.take().map(locate);
+        workspace.found = Some(found);
+        match content {
+            Some(Content::Frame(frame)) => workspace.spares.give(frame.text),
+            Some(Content::Cells(_)) => {}
+            None => return (Summary::default(), error),
+        }
+        (summary, error)
+    }
+}
+
+impl Found {
+    fn split_list(
+        &mut self,
+        mut text: &[u8],
+        tokenizer: Tokenizer,
+        parsing: &Parsing,
+    ) -> Result<(), Fault> {
+        let limit = parsing.max_line_bytes;
+        if text.len() > limit {
+            let mut start = 0;
+            for (index, line) in format::lines(text).enumerate() {
+                if format::without_line_end(line).len() > limit {
+                    self.fault = Some(Fault::too_long("the line", limit).at(index as u64));
+                    break;
+                }
+                start += line.len();
+            }
+            text = &text[..start];
+        }
+        tokenizer
+            .keep_blank(parsing.keep_blank)
+            .split_lines(text, &mut self.columns)
+            .map_err(unsplit)?;
+        self.lines = self.columns.line_count() as u64;
+        Ok(())
+    }
+
+    fn parse_records(
+        &mut self,
+        parser: &dyn Parser,
+        text: &[u8],
+        parsing: &Parsing,
+        is_strict: bool,
+    ) {
+        let records = &mut self.records;
+        records.reset(text, 1 + parsing.keep.len());
+        parser.parse(text, parsing, records);
+
+        let describe = |lines: &[u64], Malformed { row, cause }| {
+            Fault::new(ErrorKind::Malformed, cause).at(lines[row]).counting(parser.unit())
+        };
+        self.fault = records.fault.take();
+        if is_strict && let Some(&first) = records.malformed.first() {
+            self.fault = Some(describe(&records.lines, first));
+            records.truncate(first.row);
+        }
+        let examples = records.malformed.iter().take(MALFORMED_EXAMPLES);
+        self.first_malformed.extend(examples.map(|&example| describe(&records.lines, example)));
+        (self.lines, self.malformed) = (records.line_count, records.malformed.len());
+    }
+
+    fn split_records(&mut self, text: &mut Buffer, tokenizer: Tokenizer) -> Result<(), Fault> {
+        text.extend(&self.records.values);
+        let urls = self.records.cells.iter().step_by(self.records.width).map(|url| url.range());
+        self.null_rows = urls.clone().filter(Option::is_none).count();
+        let ranges = urls.map(Option::unwrap_or_default);
+        tokenizer.split_ranges(text.text(), ranges, &mut self.columns).map_err(unsplit)
+    }
+
+    fn split_cells(&mut self, cells: &dyn Cells, tokenizer: Tokenizer) -> Result<(), Fault> {
+        let urls = cells.urls();
+        self.lines = urls.len() as u64;
+        self.null_rows = urls.iter().filter(|url| url.is_none()).count();
+        let ranges = urls
+            .iter()
+            .map(|url| url.as_ref().map_or(0..0, |url| url.start as usize..url.end as usize));
+        tokenizer.split_ranges(cells.text(), ranges, &mut self.columns).map_err(unsplit)
+    }
+}
+
+fn unsplit(error: urlslice_core::Error) -> Fault {
+    Fault::new(ErrorKind::TooLong, error.to_string()).at(0)
+}

@@ -1,0 +1,150 @@
+//! The loop of a worker: take a step from the board, do it, and record what came of it.
+
+use std::ops::ControlFlow;
+
+use super::board::{Board, Done, Order, Step};
+use super::doorbell::Doorbell;
+use super::platform::lock;
+use super::platform::sync::Mutex;
+use super::platform::thread::{self, ThreadId};
+use super::stages::Stages;
+use crate::monitor::Stop;
+
+/// Takes an output, and may add tasks whose outputs it then takes too.
+type Deliver<'a, S> = &'a mut (
+            dyn FnMut(<S as Stages>::Output, &mut Vec<<S as Stages>::Task>) -> ControlFlow<()>
+                + Send
+        );
+
+/// One run.
+pub(crate) struct Engine<'a, S: Stages> {
+    stages: &'a S,
+    threads: usize,
+    stop: Stop,
+    doorbell: Doorbell,
+    /// The board lets one worker deliver at a time, so nobody waits for this lock.
+    deliver: Mutex<Deliver<'a, S>>,
+    /// Held only between steps, never while a stage runs.
+    shared: Mutex<Shared<S>>,
+}
+
+struct Shared<S: Stages> {
+    board: Board<S>,
+    /// The threads on which a worker is running.
+    workers: Vec<ThreadId>,
+    /// A worker has been asked for, and has not started yet.
+    is_recruiting: bool,
+    /// Left by workers that have ended, for those that start later.
+    scratches: Vec<S::Scratch>,
+}
+
+struct StopOnPanic<'a>(&'a Stop);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.request();
+        }
+    }
+}
+
+impl<'a, S: Stages> Engine<'a, S> {
+    pub fn new(
+        stages: &'a S,
+        sources: Vec<S::Source>,
+        deliver: Deliver<'a, S>,
+        threads: usize,
+        order: Order,
+        stop: &Stop,
+        doorbell: &Doorbell,
+    ) -> Self {
+        let board = Board::new(sources, threads, order, doorbell.clone());
+        let shared =
+            Shared { board, workers: Vec::new(), is_recruiting: false, scratches: Vec::new() };
+        Self {
+            stages,
+            threads,
+            stop: stop.clone(),
+            doorbell: doorbell.clone(),
+            deliver: Mutex::new(deliver),
+            shared: Mutex::new(shared),
+        }
+    }
+
+    /// Runs to the end, and returns the workers' scratches. `shift` must start a worker, and return
+    /// when all have ended. If the run is not over then, only a pipe can bring more.
+    pub(super) fn drive(&self, shift: impl Fn()) -> Vec<S::Scratch> {
+        loop {
+            let seen = self.doorbell.rings();
+            shift();
+            let mut shared = lock(&self.shared);
+            if shared.board.is_finished() || self.stop.is_requested() {
+                return std::mem::take(&mut shared.scratches);
+            }
+            drop(shared);
+            self.doorbell.wait_past(seen);
+        }
+    }
+
+    /// Does steps until there is none. `recruit` must have this called once more, on any thread.
+    pub(super) fn work(&self, recruit: &dyn Fn()) {
+        let (_stop_on_panic, thread) = (StopOnPanic(&self.stop), thread::current().id());
+        let mut shared = lock(&self.shared);
+        shared.is_recruiting = false;
+        // A closure may hold a lock or a thread-local while it waits in a join, so it is not
+        // entered again on its own thread. Its worker will look for steps afterwards.
+        if shared.workers.contains(&thread) {
+            return;
+        }
+        shared.workers.push(thread);
+        let mut scratch = shared.scratches.pop();
+        let mut next = shared.board.next_step();
+        while let Some(step) = next.take_if(|_| !self.stop.is_requested()) {
+            let needs_help = !shared.is_recruiting
+                && shared.workers.len() < self.threads
+                && shared.board.has_step();
+            shared.is_recruiting |= needs_help;
+            drop(shared);
+            if needs_help {
+                recruit();
+            }
+            let done = self.perform(scratch.get_or_insert_with(|| self.stages.new_scratch()), step);
+            shared = lock(&self.shared);
+            let has_idle_threads = shared.workers.len() < self.threads;
+            next = shared.board.record(done, has_idle_threads);
+        }
+        shared.workers.retain(|&other| other != thread);
+        shared.scratches.extend(scratch);
+    }
+
+    fn perform(&self, scratch: &mut S::Scratch, step: Step<S>) -> Done<S> {
+        let stages = self.stages;
+        match step {
+            Step::Load { ticket, loader } => {
+                Done::Load { ticket, piece: stages.load(scratch, &loader, ticket.place) }
+            }
+            Step::Cut { queue, mut source, piece } => {
+                let rings_before = self.doorbell.rings();
+                let cut = stages.cut(scratch, &mut source, piece);
+                Done::Cut { queue, source, cut, rings_before }
+            }
+            Step::Parse { ticket, job } => {
+                let (parsed, lines) = stages.parse(scratch, job);
+                Done::Parse { ticket, parsed, lines }
+            }
+            Step::Map { ticket, parsed, lines_before } => {
+                Done::Map { ticket, output: stages.map(scratch, parsed, lines_before) }
+            }
+            Step::Deliver(output) => {
+                let mut tasks = Vec::new();
+                if lock(&self.deliver)(output, &mut tasks).is_break() {
+                    self.stop.request();
+                }
+                Done::Deliver(tasks)
+            }
+            Step::FollowUp { place, task } => {
+                Done::FollowUp { place, output: stages.follow_up(task) }
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The settings of a run, apart by who may see them.
+
+use urlslice_core::{Kernel, Reading};
+
+/// What a format's parser may know.
+#[derive(Clone, Debug)]
+pub(crate) struct Parsing {
+    pub column: Option<String>,
+    pub keep: Vec<String>,
+    pub comment: Option<Vec<u8>>,
+    pub keep_blank: bool,
+    pub max_line_bytes: usize,
+    pub kernel: Kernel,
+}
+
+impl Default for Parsing {
+    fn default() -> Self {
+        Self {
+            column: None,
+            keep: Vec::new(),
+            comment: None,
+            keep_blank: false,
+            max_line_bytes: 64 << 20,
+            kernel: Kernel::best(),
+        }
+    }
+}
+
+impl Parsing {
+    /// The names of the columns to read: the URL's, then the kept ones.
+    pub fn wanted<'a>(&'a self, default_url: &'a str) -> impl Iterator<Item = &'a str> {
+        let url = self.column.as_deref().unwrap_or(default_url);
+        [url].into_iter().chain(self.keep.iter().map(String::as_str))
+    }
+
+    #[inline]
+    pub fn is_comment(&self, line: &[u8]) -> bool {
+        self.comment.as_ref().is_some_and(|prefix| line.trim_ascii_start().starts_with(prefix))
+    }
+}
+
+/// How parsed records become split rows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Splitting {
+    pub strict: bool,
+    pub reading: Option<Reading>,
+    pub has_base: bool,
+}
+
+impl Splitting {
+    /// The reading for a format whose URLs are usually in `natural`.
+    pub fn reading_for(&self, natural: Reading) -> Reading {
+        self.reading.unwrap_or(match natural {
+            Reading::Web if self.has_base => Reading::Reference,
+            natural => natural,
+        })
+    }
+}

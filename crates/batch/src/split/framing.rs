@@ -1,0 +1,61 @@
+//! Passes an input's text from its supply to its framer.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use super::job::Work;
+use super::supply::{Piece, Supply};
+use crate::error::Fault;
+use crate::format::{Ending, Framer};
+use crate::io::{Buffer, Spares};
+
+pub(super) struct Framing {
+    pub supply: Supply,
+    framer: Box<dyn Framer>,
+    /// What the framer has not taken yet.
+    rest: Piece,
+    /// One stretch of text may make several frames, and a failure after them.
+    made: VecDeque<Work>,
+    has_ended: bool,
+}
+
+impl Framing {
+    pub fn new(supply: Supply, framer: Box<dyn Framer>) -> Self {
+        let rest = Piece { text: Buffer::default(), ending: None };
+        Self { supply, framer, rest, made: VecDeque::new(), has_ended: false }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.has_ended && self.made.is_empty()
+    }
+
+    pub fn needs_piece(&self) -> bool {
+        let is_drained =
+            self.made.is_empty() && self.rest.text.is_empty() && self.rest.ending.is_none();
+        is_drained && self.supply.needs_piece()
+    }
+
+    /// `None` if it is done, or needs a piece first.
+    pub fn next(&mut self, spares: &mut Spares) -> Option<Work> {
+        while self.made.is_empty() && !self.has_ended {
+            let mut frames = Vec::new();
+            let outcome = if !self.rest.text.is_empty() {
+                self.framer.take(&mut self.rest.text, spares, &mut frames)
+            } else if let Some(ending) = self.rest.ending.take() {
+                self.has_ended = true;
+                let kind = if ending.is_ok() { Ending::Clean } else { Ending::Broken };
+                self.framer.finish(kind, &mut frames).and(ending.map_err(Fault::from))
+            } else {
+                spares.give(mem::take(&mut self.rest.text));
+                self.rest = self.supply.next(spares)?;
+                Ok(())
+            };
+            self.made.extend(frames.into_iter().map(Work::Frame));
+            if let Err(fault) = outcome {
+                self.made.push_back(Work::Failure(fault.at(0).counting(self.framer.unit())));
+                self.has_ended = true;
+            }
+        }
+        self.made.pop_front()
+    }
+}

@@ -1,0 +1,103 @@
+//! Opens an input: undoes its compression and encoding, and learns its format.
+
+use std::io::BufRead;
+use std::sync::Arc;
+
+use super::framing::Framing;
+use super::plain::PlainFile;
+use super::supply::{Loader, Supply};
+use crate::decode::{Decoder, Request, Section};
+use crate::error::Fault;
+use crate::format::{self, Format, Framer, Method, Sample, TextFramer};
+use crate::io::{self, Opened, Origin};
+use crate::monitor::{Monitor, Stop};
+use crate::schedule::Loads;
+use crate::settings::Parsing;
+
+/// The settings that say how an input is opened and cut.
+#[derive(Clone, Debug)]
+pub(crate) struct Opening {
+    pub format: Option<Format>,
+    pub skip: u64,
+    pub block_bytes: usize,
+    pub decoder: Option<Arc<dyn Decoder>>,
+}
+
+impl Default for Opening {
+    fn default() -> Self {
+        Self { format: None, skip: 0, block_bytes: 256 << 10, decoder: None }
+    }
+}
+
+/// What the inputs of one run share.
+#[derive(Clone)]
+pub(crate) struct Context {
+    pub opening: Opening,
+    pub parsing: Parsing,
+    pub monitor: Monitor,
+    pub stop: Stop,
+}
+
+/// An input that is ready to be cut.
+pub(super) enum Open {
+    Framed { framing: Box<Framing>, skipped_lines: u64, loads: Option<Loads<Arc<dyn Loader>>> },
+    Sections(Vec<Box<dyn Section>>),
+}
+
+pub(super) fn open(name: &str, origin: Origin, context: &Context) -> Result<Open, Fault> {
+    let Context { opening, parsing, monitor, stop } = context;
+    let mut opened = Opened::new(name, origin, monitor, stop)?;
+    io::decompress(&mut opened)?;
+
+    let format = opening.format.or_else(|| format::binary_format(opened.stream.ahead()));
+    let (framer, skipped_lines, max_overrun) = match format.map(|format| format.spec().method) {
+        Some(Method::Decoded) => {
+            let Some(decoder) = &opening.decoder else {
+                return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
+            };
+            let request = Request { columns: parsing.wanted("url").collect(), monitor };
+            return Ok(Open::Sections(decoder.open(opened.take_file()?, &request)?));
+        }
+        Some(Method::Framed(new_framer)) => (new_framer(parsing, opening.block_bytes), 0, 0),
+        Some(Method::Text(_)) | None => {
+            let (framer, skipped_lines) = open_text(&mut opened, opening, parsing)?;
+            (framer, skipped_lines, parsing.max_line_bytes + 2)
+        }
+    };
+    let (supply, loads) = match PlainFile::new(&opened, opening.block_bytes, max_overrun) {
+        Some(file) => {
+            let count = file.piece_count();
+            (Supply::Loaded(None), Some(Loads { loader: Arc::new(file) as Arc<dyn Loader>, count }))
+        }
+        None => (Supply::Stream { stream: opened.stream, block_bytes: opening.block_bytes }, None),
+    };
+    Ok(Open::Framed { framing: Box::new(Framing::new(supply, framer)), skipped_lines, loads })
+}
+
+/// Leaves the stream at the first record. Also returns how many lines precede that.
+fn open_text(
+    opened: &mut Opened,
+    opening: &Opening,
+    parsing: &Parsing,
+) -> Result<(Box<dyn Framer>, u64), Fault> {
+    let has_offsets = io::normalize_text(opened)?;
+    let (stream, given) = (&mut opened.stream, opening.format);
+    let mut skipped = 0;
+    while skipped < opening.skip && stream.skip_until(b'\n')? > 0 {
+        skipped += 1;
+    }
+
+    stream.head(|head| given == Some(Format::Lines) || format::has_telling_line(head));
+    let sample =
+        Sample::new(stream.ahead(), stream.has_ended(), &opened.name, given.is_some(), parsing);
+    let setup = match format::text_syntax(&sample, given, parsing) {
+        Ok(setup) => setup,
+        // Text that a failed read has cut off may look like anything.
+        Err(fault) => return Err(stream.error.take().map_or(fault, Fault::from)),
+    };
+    skipped += format::lines(&stream.ahead()[..setup.preamble]).count() as u64;
+    stream.consume(setup.preamble);
+
+    let offset = has_offsets.then_some(stream.position);
+    Ok((Box::new(TextFramer::new(setup.syntax, offset, parsing, opening.block_bytes)), skipped))
+}

@@ -1,0 +1,148 @@
+//! An input, or a section of one, from which jobs are cut one after another.
+
+use std::mem;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::framing::Framing;
+use super::job::{Job, Work};
+use super::open::{Context, Open, open};
+use super::supply::{Loader, Piece};
+use crate::decode::Section;
+use crate::error::{Fault, Unit};
+use crate::input::{Content, Input};
+use crate::io::{Origin, Spares};
+use crate::schedule::{self, Doorbell, Feeder};
+
+type Cut = schedule::Cut<Job, Source, Arc<dyn Loader>>;
+type Next = schedule::Next<Source, Arc<dyn Loader>>;
+
+pub(crate) struct Source {
+    name: Arc<str>,
+    /// What the next job is to tell of.
+    skipped_lines: u64,
+    state: State,
+}
+
+enum State {
+    Closed(Origin),
+    Framed(Box<Framing>),
+    Section(Box<dyn Section>),
+    /// A thread of its own cuts the input.
+    Fed(Feeder<Cut>),
+    Ended,
+}
+
+impl Source {
+    pub fn new(Input { name, content }: Input) -> Self {
+        match content {
+            Content::Bytes(origin) => Self::closed(name.into(), origin),
+            Content::Rows(section) => Self::of_section(name.into(), section),
+        }
+    }
+
+    fn closed(name: Arc<str>, origin: Origin) -> Self {
+        Self { name, skipped_lines: 0, state: State::Closed(origin) }
+    }
+
+    fn of_section(name: Arc<str>, section: Box<dyn Section>) -> Self {
+        Self { name, skipped_lines: section.rows_before(), state: State::Section(section) }
+    }
+
+    /// With a `doorbell`, this never waits for a pipe. The bell rings when there is more.
+    pub fn cut(
+        &mut self,
+        piece: Option<Piece>,
+        spares: &mut Spares,
+        context: &Context,
+        doorbell: Option<&Doorbell>,
+    ) -> Cut {
+        let outcome = match mem::replace(&mut self.state, State::Ended) {
+            State::Closed(origin) => match doorbell {
+                Some(doorbell) if origin.is_live() => self.start_feeder(origin, context, doorbell),
+                _ => self.open(origin, context),
+            },
+            State::Framed(framing) => Ok(self.next_frame(framing, piece, spares)),
+            State::Section(section) => self.next_cells(section, context.opening.block_bytes),
+            State::Fed(feeder) => self.poll(feeder),
+            State::Ended => Ok(self.give(None, Next::Never)),
+        };
+        outcome.unwrap_or_else(|fault| self.give(Some(Work::Failure(fault)), Next::Never))
+    }
+
+    fn open(&mut self, origin: Origin, context: &Context) -> Result<Cut, Fault> {
+        let next = match open(&self.name, origin, context)? {
+            Open::Framed { framing, skipped_lines, loads } => {
+                (self.state, self.skipped_lines) = (State::Framed(framing), skipped_lines);
+                loads.map_or(Next::Now, Next::Loading)
+            }
+            Open::Sections(sections) => {
+                let source = |section| Self::of_section(self.name.clone(), section);
+                Next::Sections(sections.into_iter().map(source).collect())
+            }
+        };
+        Ok(self.give(None, next))
+    }
+
+    fn next_frame(
+        &mut self,
+        mut framing: Box<Framing>,
+        piece: Option<Piece>,
+        spares: &mut Spares,
+    ) -> Cut {
+        if let Some(piece) = piece {
+            framing.supply.accept(piece);
+        }
+        let work = framing.next(spares);
+        if framing.is_done() {
+            return self.give(work, Next::Never);
+        }
+        let next = if framing.needs_piece() { Next::Piece } else { Next::Now };
+        self.state = State::Framed(framing);
+        self.give(work, next)
+    }
+
+    fn next_cells(&mut self, mut section: Box<dyn Section>, bytes: usize) -> Result<Cut, Fault> {
+        let cells = section.next_block(bytes);
+        let Some(cells) = cells.map_err(|error| Fault::from(error).at(0).counting(Unit::Record))?
+        else {
+            return Ok(self.give(None, Next::Never));
+        };
+        self.state = State::Section(section);
+        Ok(self.give(Some(Work::Cells(cells)), Next::Now))
+    }
+
+    fn start_feeder(
+        &mut self,
+        origin: Origin,
+        context: &Context,
+        doorbell: &Doorbell,
+    ) -> Result<Cut, Fault> {
+        let (mut source, context) = (Self::closed(self.name.clone(), origin), context.clone());
+        let mut spares = Spares::default();
+        let feeder = Feeder::start(doorbell, move || {
+            let cut = source.cut(None, &mut spares, &context, None);
+            if matches!(cut.next, Next::Now) {
+                ControlFlow::Continue(cut)
+            } else {
+                ControlFlow::Break(cut)
+            }
+        })?;
+        self.poll(feeder)
+    }
+
+    fn poll(&mut self, feeder: Feeder<Cut>) -> Result<Cut, Fault> {
+        let cut = feeder.poll()?.unwrap_or(Cut { job: None, next: Next::Later });
+        self.state = State::Fed(feeder);
+        Ok(cut)
+    }
+
+    fn give(&mut self, work: Option<Work>, next: Next) -> Cut {
+        let job = work.map(|work| Job {
+            input: self.name.clone(),
+            skipped_lines: mem::take(&mut self.skipped_lines),
+            work,
+        });
+        Cut { job, next }
+    }
+}

@@ -1,0 +1,85 @@
+//! Where a text cell lies in its column's buffer.
+
+use std::ops::Range;
+
+/// The most that a column may hold, which is also Arrow's limit for strings.
+pub(crate) const MAX_COLUMN_BYTES: usize = i32::MAX as usize;
+
+/// A null span is also empty, so that writing it as nothing needs no branch.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Span {
+    start: u32,
+    length_and_null: u32,
+}
+
+impl Span {
+    pub const NULL: Self = Self { start: 0, length_and_null: 1 << 31 };
+
+    #[inline(always)]
+    pub fn new(range: Option<Range<usize>>) -> Self {
+        range.map_or(Self::NULL, |range| Self {
+            start: range.start as u32,
+            length_and_null: (range.end - range.start) as u32,
+        })
+    }
+
+    /// Where `cell` is in `buffer`, if it is a slice of the part that a span can reach.
+    #[inline(always)]
+    pub fn within(buffer: &[u8], cell: &[u8]) -> Option<Self> {
+        let start = cell.as_ptr().addr().checked_sub(buffer.as_ptr().addr())?;
+        let end = start + cell.len();
+        (end <= buffer.len().min(MAX_COLUMN_BYTES)).then(|| Self::new(Some(start..end)))
+    }
+
+    /// Masks instead of branching, since presence is unpredictable.
+    #[inline(always)]
+    pub fn when(is_present: bool, start: u32, length: u32) -> Self {
+        let mask = u32::from(is_present).wrapping_neg();
+        Self {
+            start: start & mask,
+            length_and_null: length & mask | Self::NULL.length_and_null & !mask,
+        }
+    }
+
+    /// The same cell, at another place.
+    #[inline(always)]
+    pub fn moved_to(self, start: usize) -> Self {
+        Self { start: start as u32, ..self }
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.length_and_null as usize & MAX_COLUMN_BYTES
+    }
+
+    #[inline(always)]
+    pub fn is_null(self) -> bool {
+        self.length_and_null == Self::NULL.length_and_null
+    }
+
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len()
+    }
+
+    #[inline(always)]
+    pub fn get(self, buffer: &[u8]) -> Option<&[u8]> {
+        (!self.is_null()).then(|| &buffer[self.range()])
+    }
+
+    /// Copies a fixed size and cuts back, which beats a `memcpy` of an unpredictable length.
+    #[inline(always)]
+    pub fn append_to(self, buffer: &[u8], out: &mut Vec<u8>) {
+        match buffer[self.start as usize..].first_chunk::<COPY_BYTES>() {
+            Some(chunk) if self.len() <= COPY_BYTES => {
+                let end = out.len() + self.len();
+                out.extend_from_slice(chunk);
+                out.truncate(end);
+            }
+            _ => out.extend_from_slice(&buffer[self.range()]),
+        }
+    }
+}
+
+/// The spare capacity that [`Span::append_to`] likes to find.
+pub(crate) const COPY_BYTES: usize = 64;

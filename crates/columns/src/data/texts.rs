@@ -1,0 +1,123 @@
+//! A column of text.
+
+use std::borrow::Cow;
+
+use urlslice_core::{Columns, Tokenizer};
+
+use super::span::{COPY_BYTES, MAX_COLUMN_BYTES, Span};
+use crate::error::Error;
+
+/// Cells that point into one buffer: for a raw field, the input itself.
+#[derive(Default)]
+pub(crate) struct Texts<'a> {
+    pub buffer: Cow<'a, [u8]>,
+    pub spans: Vec<Span>,
+}
+
+/// Makes a column of values that lie in no one buffer.
+#[derive(Default)]
+pub(crate) struct TextsBuilder {
+    buffer: Vec<u8>,
+    spans: Vec<Span>,
+}
+
+impl TextsBuilder {
+    pub fn with_rows(rows: usize) -> Self {
+        Self { buffer: Vec::with_capacity(16 * rows), spans: Vec::with_capacity(rows) }
+    }
+
+    #[inline]
+    pub fn push(&mut self, cell: Option<&[u8]>) {
+        self.push_with(|out| cell.map(|cell| out.extend_from_slice(cell)).is_some());
+    }
+
+    /// As `push`, but quicker for a cell that is a slice of `text`.
+    #[inline(always)]
+    pub fn push_from(&mut self, text: &[u8], cell: Option<&[u8]>) {
+        match cell.and_then(|cell| Span::within(text, cell)) {
+            Some(span) => self.push_with(|out| {
+                span.append_to(text, out);
+                true
+            }),
+            None => self.push(cell),
+        }
+    }
+
+    /// Adds what `write` appends, or null if it returns false.
+    #[inline(always)]
+    pub fn push_with(&mut self, write: impl FnOnce(&mut Vec<u8>) -> bool) {
+        let start = self.buffer.len();
+        let is_present = write(&mut self.buffer);
+        self.spans.push(Span::new(is_present.then_some(start..self.buffer.len())));
+    }
+
+    pub fn finish(self) -> Result<Texts<'static>, Error> {
+        if self.buffer.len() > MAX_COLUMN_BYTES {
+            return Err(Error::TooLarge);
+        }
+        Ok(Texts { buffer: self.buffer.into(), spans: self.spans })
+    }
+}
+
+impl<'a> Texts<'a> {
+    pub fn borrowing(buffer: &'a [u8], spans: Vec<Span>) -> Self {
+        Self { buffer: buffer.into(), spans }
+    }
+
+    pub fn collect<'c>(
+        cells: impl Iterator<Item = Option<&'c [u8]>>,
+    ) -> Result<Texts<'static>, Error> {
+        let mut builder = TextsBuilder::with_rows(cells.size_hint().0);
+        cells.for_each(|cell| builder.push(cell));
+        builder.finish()
+    }
+
+    /// Points into `text` if every cell is a slice of it, and copies the cells otherwise.
+    pub fn within<'c>(
+        text: &'a [u8],
+        cells: impl Iterator<Item = Option<&'c [u8]>> + Clone,
+    ) -> Result<Self, Error> {
+        let span =
+            |cell: Option<&[u8]>| cell.map_or(Some(Span::NULL), |cell| Span::within(text, cell));
+        match cells.clone().map(span).collect() {
+            Some(spans) => Ok(Self::borrowing(text, spans)),
+            None => Self::collect(cells),
+        }
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<&[u8]>> {
+        let buffer = &*self.buffer;
+        self.spans.iter().map(|span| span.get(buffer))
+    }
+
+    /// Splits each cell as a URL, and a null one as if it were empty.
+    pub fn split(&self, tokenizer: Tokenizer) -> Result<Columns, Error> {
+        let (ranges, mut columns) = (self.spans.iter().map(|span| span.range()), Columns::new());
+        tokenizer.split_ranges(&self.buffer, ranges, &mut columns).map_err(|_| Error::TooLarge)?;
+        Ok(columns)
+    }
+
+    /// The length of all cells together.
+    pub fn bytes(&self) -> usize {
+        self.spans.iter().map(|span| span.len()).sum()
+    }
+
+    /// All cells back to back. `ended` learns where each one ends.
+    #[inline]
+    pub fn concat(&self, mut ended: impl FnMut(Span, usize)) -> Vec<u8> {
+        let (buffer, mut out) = (&*self.buffer, Vec::with_capacity(self.bytes() + COPY_BYTES));
+        for &span in &self.spans {
+            span.append_to(buffer, &mut out);
+            ended(span, out.len());
+        }
+        out
+    }
+
+    pub fn to_lowercase(&self) -> Texts<'static> {
+        let mut spans = Vec::with_capacity(self.spans.len());
+        let mut buffer = self.concat(|span, end| spans.push(span.moved_to(end - span.len())));
+        buffer.make_ascii_lowercase();
+        Texts { buffer: buffer.into(), spans }
+    }
+}

@@ -1,0 +1,30 @@
+//! Makes a table of one block: rewrite its URLs, test its rows, then derive the columns.
+
+mod hosts;
+mod parts;
+mod rows;
+
+pub(crate) use hosts::HostWatch;
+use rows::Rows;
+use urlslice_batch::Block;
+
+use crate::data::{Table, Urls};
+use crate::error::Error;
+use crate::plan::Checked;
+use crate::rewrite::Rewritten;
+
+/// Calls `with` on the table, which may point into text that lives only for this call.
+pub(crate) fn tabulate<T>(
+    plan: &Checked<'_>,
+    block: &Block<'_>,
+    with: impl FnOnce(Table<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let input = Urls::of_block(block);
+    let rewritten = plan.rewrites.apply(&input, block)?;
+    let rewritten = rewritten.as_ref().map(Rewritten::urls);
+    let mut rows = Rows::new(plan, block, &input, rewritten.as_ref());
+    for condition in plan.conditions {
+        rows.test(condition)?;
+    }
+    with(rows.table()?)
+}

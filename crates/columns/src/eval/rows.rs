@@ -1,0 +1,229 @@
+//! Makes columns of the rows of a block that have passed the tests so far.
+
+use urlslice_batch::Block;
+use urlslice_core::Url;
+use urlslice_parts::{Extractor, Field, Value, ValueType};
+
+use super::parts;
+use crate::data::{Column, Numbers, Span, Table, Texts, TextsBuilder, Urls, escape};
+use crate::error::Error;
+use crate::plan::{Checked, Condition, Content, Grouping, Subject};
+
+pub(super) struct Rows<'a> {
+    plan: &'a Checked<'a>,
+    block: &'a Block<'a>,
+    /// As they were read.
+    input: &'a Urls<'a>,
+    rewritten: Option<&'a Urls<'a>>,
+    /// The rows that have passed the conditions so far, or `None` for all.
+    selected: Option<Vec<u32>>,
+}
+
+/// Every query pair of some rows.
+#[derive(Default)]
+struct Pairs {
+    rows: Vec<u32>,
+    keys: TextsBuilder,
+    values: TextsBuilder,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(
+        plan: &'a Checked<'a>,
+        block: &'a Block<'a>,
+        input: &'a Urls<'a>,
+        rewritten: Option<&'a Urls<'a>>,
+    ) -> Self {
+        Self { plan, block, input, rewritten, selected: None }
+    }
+
+    /// Drops the rows that fail `condition`.
+    pub fn test(&mut self, condition: &Condition) -> Result<(), Error> {
+        let cells = self.field(&condition.field, condition.ignores_case())?.into_texts();
+        let passing = cells.iter().enumerate().filter(|&(_, cell)| condition.passes(cell));
+        self.selected = Some(passing.map(|(index, _)| self.row(index) as u32).collect());
+        Ok(())
+    }
+
+    fn len(&self) -> usize {
+        self.selected.as_ref().map_or(self.input.columns.len(), Vec::len)
+    }
+
+    #[inline]
+    fn row(&self, index: usize) -> usize {
+        self.selected.as_ref().map_or(index, |rows| rows[index] as usize)
+    }
+
+    fn rows(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
+        (0..self.len()).map(|index| self.row(index))
+    }
+
+    pub fn table(&self) -> Result<Table<'a>, Error> {
+        let has_pairs = self.plan.has_pairs;
+        let mut pairs = if has_pairs { self.pairs() } else { Pairs::default() };
+        let groups_rows = self.plan.grouping != Grouping::None;
+        let mut table = Table::default();
+        for heading in &self.plan.headings {
+            let mut column = match &heading.content {
+                Content::Field(field) => {
+                    self.field(field, groups_rows && matches!(field, Field::Scheme | Field::Host))?
+                }
+                Content::Cut(cut) => self.numbers(cut(self.input.columns), |cut| cut as i32),
+                Content::Escaped => self.numbers(self.input.columns.escaped(), i32::from),
+                Content::Kept(index) => {
+                    let cells = self.rows().map(|row| self.block.kept(row, *index));
+                    Column::Text(Texts::within(self.block.text(), cells)?)
+                }
+                Content::Record => {
+                    table.header = self.block.header().map(<[u8]>::to_vec);
+                    self.records()?
+                }
+                Content::PairKey => Column::Text(std::mem::take(&mut pairs.keys).finish()?),
+                Content::PairValue => Column::Text(std::mem::take(&mut pairs.values).finish()?),
+                Content::Total => continue,
+            };
+            if has_pairs && !matches!(heading.content, Content::PairKey | Content::PairValue) {
+                column.select(&pairs.rows);
+            }
+            table.columns.push(column);
+        }
+        Ok(table)
+    }
+
+    fn field(&self, field: &Field, in_lowercase: bool) -> Result<Column<'a>, Error> {
+        let described = self.rewritten.unwrap_or(self.input);
+        let column = match field {
+            Field::Source => {
+                let name = self.has_places().then(|| self.block.source().as_bytes());
+                let spans = vec![Span::new(name.map(|name| 0..name.len())); self.len()];
+                Column::Text(Texts::borrowing(name.unwrap_or_default(), spans))
+            }
+            Field::Line => self.places(|block, row| Some(block.line(row))),
+            Field::Offset => self.places(Block::offset),
+            Field::Url | Field::Kind => self.of_urls(field, self.input)?,
+            Field::Resolved if self.rewritten.is_some() => self.of_urls(&Field::Url, described)?,
+            _ => self.of_urls(field, described)?,
+        };
+        Ok(match column {
+            Column::Text(texts) if in_lowercase => Column::Text(texts.to_lowercase()),
+            column => column,
+        })
+    }
+
+    fn of_urls(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
+        let slices = |spans| self.only_selected(Column::Text(Texts::borrowing(urls.text, spans)));
+        let column = match field.part() {
+            Some(part) => slices(parts::of_part(urls.columns, part)),
+            None if *field == Field::Url => slices(parts::of_urls(urls.columns)),
+            None => self.derive(field, urls)?,
+        };
+        Ok(self.with_nulls(column, urls))
+    }
+
+    fn derive(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
+        if field.info().value_type == ValueType::Text {
+            let mut texts = TextsBuilder::with_rows(self.len());
+            self.for_each_value(
+                field,
+                urls,
+                #[inline(always)]
+                |value| texts.push_from(urls.text, value.as_bytes()),
+            );
+            return Ok(Column::Text(texts.finish()?));
+        }
+        let mut numbers = Numbers::without_nulls(Vec::with_capacity(self.len()));
+        self.for_each_value(field, urls, |value| {
+            numbers.push(match value {
+                Value::Integer(number) => Some(number as i32),
+                Value::Boolean(truth) => Some(truth.into()),
+                Value::Null | Value::Text(_) => None,
+            });
+        });
+        Ok(Column::Int32(numbers))
+    }
+
+    fn pairs(&self) -> Pairs {
+        let urls = self.rewritten.unwrap_or(self.input);
+        let (mut extractor, mut pairs, mut index) = (self.extractor(urls), Pairs::default(), 0);
+        self.for_each_url(urls, |url| {
+            extractor.for_each_pair(url, |key, value| {
+                pairs.rows.push(index);
+                pairs.keys.push(Some(key.as_bytes()));
+                pairs.values.push(Some(value.as_bytes()));
+            });
+            index += 1;
+        });
+        pairs
+    }
+
+    fn records(&self) -> Result<Column<'a>, Error> {
+        let mut records = TextsBuilder::with_rows(self.len());
+        for row in self.rows() {
+            records.push_with(|out| {
+                match self.block.record(row) {
+                    Some(record) => out.extend_from_slice(record),
+                    None => escape::line(self.input.columns.row(self.input.text, row).text(), out),
+                }
+                true
+            });
+        }
+        Ok(Column::Text(records.finish()?))
+    }
+
+    #[inline(always)]
+    fn numbers<T: Copy>(&self, all: &[T], convert: impl Fn(T) -> i32) -> Column<'a> {
+        let column =
+            Column::Int32(Numbers::without_nulls(all.iter().map(|&cell| convert(cell)).collect()));
+        self.with_nulls(self.only_selected(column), self.input)
+    }
+
+    #[inline(always)]
+    fn places(&self, place: impl Fn(&Block<'a>, usize) -> Option<u64>) -> Column<'a> {
+        let number = |row| self.has_places().then(|| place(self.block, row)).flatten();
+        Column::Int64(self.rows().map(|row| Some(number(row)? as i64)).collect())
+    }
+
+    fn has_places(&self) -> bool {
+        self.plan.subject == Subject::Files
+    }
+
+    fn extractor(&self, urls: &Urls<'_>) -> Extractor {
+        let extractor = self.plan.extractor.clone().reading(urls.reading);
+        extractor.kernel(self.plan.kernel)
+    }
+
+    #[inline(always)]
+    fn for_each_value(&self, field: &Field, urls: &Urls<'a>, mut each: impl FnMut(Value<'_>)) {
+        let mut extractor = self.extractor(urls);
+        match self.selected {
+            None => extractor.for_each_value(field, urls.text, urls.columns, each),
+            Some(_) => self.for_each_url(urls, |url| each(extractor.get(field, url))),
+        }
+    }
+
+    /// `each` is called in one place only, so that it is inlined.
+    #[inline(always)]
+    fn for_each_url(&self, urls: &Urls<'a>, mut each: impl FnMut(&Url<'a>)) {
+        let (mut all, mut next_row) = (urls.columns.rows(urls.text), 0);
+        for row in self.rows() {
+            let Some(url) = all.nth(row - next_row) else { break };
+            next_row = row + 1;
+            each(&url);
+        }
+    }
+
+    fn only_selected(&self, mut column: Column<'a>) -> Column<'a> {
+        if let Some(rows) = &self.selected {
+            column.select(rows);
+        }
+        column
+    }
+
+    fn with_nulls(&self, mut column: Column<'a>, urls: &Urls<'_>) -> Column<'a> {
+        if urls.has_nulls() {
+            let nulls = self.rows().enumerate().filter(|&(_, row)| urls.is_null(row));
+            nulls.for_each(|(index, _)| column.set_null(index));
+        }
+        column
+    }
+}

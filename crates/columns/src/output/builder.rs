@@ -1,0 +1,89 @@
+//! A format and its options, as the caller says them.
+
+use super::catalog::OutputFormat;
+use super::compression::Compression;
+use super::options::{Options, Sink};
+use crate::error::Error;
+use crate::report::Report;
+use crate::run::Run;
+
+/// A format and its options.
+#[derive(Clone, Debug)]
+pub struct Output {
+    format: OutputFormat,
+    options: Options,
+    pub(crate) has_chart: bool,
+}
+
+impl Output {
+    /// The format with its defaults.
+    pub fn new(format: OutputFormat) -> Self {
+        let options = Options {
+            compression: None,
+            header: None,
+            null: String::new(),
+            formula_guard: true,
+            is_terminal: false,
+        };
+        Self { format, options, has_chart: false }
+    }
+
+    /// Compresses text.
+    #[must_use]
+    pub fn compression(mut self, compression: impl Into<Option<Compression>>) -> Self {
+        self.options.compression = compression.into();
+        self
+    }
+
+    /// Writes a header or not. With `None`, CSV has one, and so has TSV of several columns.
+    #[must_use]
+    pub fn header(mut self, header: impl Into<Option<bool>>) -> Self {
+        self.options.header = header.into();
+        self
+    }
+
+    /// Chooses what TSV, CSV and lines have for null, instead of nothing.
+    #[must_use]
+    pub fn null(mut self, null: impl Into<String>) -> Self {
+        self.options.null = null.into();
+        self
+    }
+
+    /// Turns off, or on, the `'` before a CSV cell that a spreadsheet would run as a formula.
+    #[must_use]
+    pub fn formula_guard(mut self, formula_guard: bool) -> Self {
+        self.options.formula_guard = formula_guard;
+        self
+    }
+
+    /// Says that a terminal shows the output: control bytes are escaped, and binary is refused.
+    #[must_use]
+    pub fn terminal(mut self, is_terminal: bool) -> Self {
+        self.options.is_terminal = is_terminal;
+        self
+    }
+
+    /// Adds each row's share and a bar to a count, for people to read. The counts are then text.
+    #[must_use]
+    pub fn chart(self, has_chart: bool) -> Self {
+        Self { has_chart, ..self }
+    }
+
+    pub(crate) fn write(&self, run: Run<'_>, sink: Sink<'_>) -> Result<Report, Error> {
+        let Self { format, options, .. } = self;
+        let cause = if format.is_binary() && options.is_terminal {
+            format!("{format} is binary and would garble the terminal; write to a file or a pipe")
+        } else if format.is_binary() && options.compression.is_some() {
+            format!(
+                "readers of {format} expect no .gz or .zst around it; Parquet is compressed inside"
+            )
+        } else if *format != OutputFormat::Lines && run.plan.is_verbatim {
+            format!("records are written as lines, not as {format}")
+        } else if options.null.contains(['\t', '\r', '\n']) {
+            "the text for null must hold no tab or line end".to_owned()
+        } else {
+            return format.write(run, options, sink);
+        };
+        Err(Error::Usage(cause))
+    }
+}

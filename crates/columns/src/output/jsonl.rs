@@ -1,0 +1,49 @@
+//! JSON Lines.
+
+use urlslice_core::ByteSet;
+
+use super::options::{Options, Sink};
+use super::style::{Style, unprintable_or};
+use super::text;
+use crate::data::escape::utf8;
+use crate::error::Error;
+use crate::plan::Heading;
+use crate::report::Report;
+use crate::run::Run;
+
+pub(super) fn write(run: Run<'_>, options: &Options, sink: Sink<'_>) -> Result<Report, Error> {
+    Heading::check_distinct(&run.plan.headings)?;
+    text::write(run, &JsonLines, options, sink)
+}
+
+struct JsonLines;
+
+impl Style for JsonLines {
+    const SPECIAL: &'static ByteSet = &unprintable_or(*b"\"\\");
+    const QUOTE: Option<u8> = Some(b'"');
+    const BOOLEANS: [&'static [u8]; 2] = [b"false", b"true"];
+
+    fn separator(&self, column: usize, name: &str) -> Vec<u8> {
+        let mut key = vec![if column == 0 { b'{' } else { b',' }];
+        self.escape(name.as_bytes(), &mut key);
+        key.push(b':');
+        key
+    }
+
+    fn has_header(&self, _wanted: Option<bool>, _columns: usize) -> bool {
+        false
+    }
+
+    fn null(&self, _wanted: &str) -> Vec<u8> {
+        b"null".to_vec()
+    }
+
+    fn escape(&self, cell: &[u8], out: &mut Vec<u8>) {
+        serde_json::to_writer(out, &utf8(cell)).expect("writing a string to memory cannot fail");
+    }
+
+    #[inline]
+    fn row_end(&self, _is_empty: bool) -> &'static [u8] {
+        b"}\n"
+    }
+}

@@ -1,0 +1,16 @@
+//! What every output format is handed.
+
+use std::io::Write;
+
+use super::compression::Compression;
+
+pub(super) type Sink<'a> = &'a mut (dyn Write + Send);
+
+#[derive(Clone, Debug)]
+pub(super) struct Options {
+    pub compression: Option<Compression>,
+    pub header: Option<bool>,
+    pub null: String,
+    pub formula_guard: bool,
+    pub is_terminal: bool,
+}

@@ -1,0 +1,120 @@
+//! Turns tables into record batches.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use arrow_array::{
+    ArrayRef, BinaryArray, BooleanArray, Int32Array, Int64Array, RecordBatch, StringArray,
+    StringViewArray,
+};
+use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use urlslice_batch::Block;
+
+use super::views::SharedText;
+use crate::data::{Column, MAX_COLUMN_BYTES, Numbers, Table, Texts, TextsBuilder, Type, escape};
+use crate::error::Error;
+use crate::input::ArrowCells;
+use crate::plan::Heading;
+
+const FORMAT_VERSION: (&str, &str) = ("urlslice.format_version", "1");
+
+pub(crate) fn schema(headings: &[Heading], has_views: bool) -> Result<SchemaRef, Error> {
+    Heading::check_distinct(headings)?;
+    let field = |heading: &Heading| {
+        let data_type = match heading.cell_type {
+            Type::Text if has_views => DataType::Utf8View,
+            Type::Text => DataType::Utf8,
+            Type::Binary => DataType::Binary,
+            Type::Int32 => DataType::Int32,
+            Type::Int64 => DataType::Int64,
+            Type::Boolean => DataType::Boolean,
+        };
+        Field::new(&heading.name, data_type, true)
+    };
+    let metadata = HashMap::from([(FORMAT_VERSION.0.to_owned(), FORMAT_VERSION.1.to_owned())]);
+    Ok(Arc::new(Schema::new_with_metadata(
+        headings.iter().map(field).collect::<Vec<_>>(),
+        metadata,
+    )))
+}
+
+/// String views point into the array behind `shared`, where they can.
+pub(crate) fn record_batch(
+    schema: &SchemaRef,
+    table: Table<'_>,
+    shared: Option<&Block<'_>>,
+) -> Result<RecordBatch, Error> {
+    let urls = shared.and_then(Block::cells::<ArrowCells>).map(|cells| &cells.urls);
+    let is_raw = |text: &[u8], column: &Column<'_>| matches!(column, Column::Text(cells) if std::ptr::eq(text, &*cells.buffer));
+    let urls = urls.filter(|urls| table.columns.iter().any(|column| is_raw(&urls.text, column)));
+    let shared = urls.and_then(SharedText::new);
+    let arrays = table.columns.into_iter().zip(schema.fields());
+    let arrays = arrays
+        .map(|(column, field)| array(column, field.data_type(), shared.as_ref()))
+        .collect::<Result<_, _>>()?;
+    Ok(RecordBatch::try_new(schema.clone(), arrays)
+        .expect("schema and table come from the same headings"))
+}
+
+fn array(
+    column: Column<'_>,
+    data_type: &DataType,
+    shared: Option<&SharedText<'_>>,
+) -> Result<ArrayRef, Error> {
+    Ok(match (column, data_type) {
+        (Column::Text(texts), DataType::Binary) => Arc::new(binary(&texts)?),
+        (Column::Text(texts), DataType::Utf8View) => {
+            match shared.and_then(|text| text.views(&texts, text_nulls(&texts))) {
+                Some(views) => Arc::new(views),
+                None => Arc::new(StringViewArray::from(&string(&texts)?)),
+            }
+        }
+        (Column::Text(texts), _) => Arc::new(string(&texts)?),
+        (Column::Int32(bits), DataType::Boolean) => {
+            let values = BooleanBuffer::collect_bool(bits.values.len(), |row| bits.values[row] > 0);
+            Arc::new(BooleanArray::new(values, number_nulls(&bits)))
+        }
+        (Column::Int32(numbers), _) => {
+            let nulls = number_nulls(&numbers);
+            Arc::new(Int32Array::new(numbers.values.into(), nulls))
+        }
+        (Column::Int64(numbers), _) => {
+            let nulls = number_nulls(&numbers);
+            Arc::new(Int64Array::new(numbers.values.into(), nulls))
+        }
+    })
+}
+
+fn number_nulls<N: Copy + Default + itoa::Integer>(numbers: &Numbers<N>) -> Option<NullBuffer> {
+    let is_valid = |row| !numbers.is_null(row);
+    numbers.has_nulls().then(|| BooleanBuffer::collect_bool(numbers.values.len(), is_valid).into())
+}
+
+fn text_nulls(texts: &Texts<'_>) -> Option<NullBuffer> {
+    let spans = &texts.spans[..];
+    // Unlike `any`, a fold is vectorised.
+    let has_nulls = spans.iter().fold(false, |found, span| found | span.is_null());
+    has_nulls.then(|| BooleanBuffer::collect_bool(spans.len(), |row| !spans[row].is_null()).into())
+}
+
+fn binary(texts: &Texts<'_>) -> Result<BinaryArray, Error> {
+    if texts.bytes() > MAX_COLUMN_BYTES {
+        return Err(Error::TooLarge);
+    }
+    let mut offsets = Vec::with_capacity(texts.spans.len() + 1);
+    offsets.push(0);
+    let values = texts.concat(|_, end| offsets.push(end as i32));
+    Ok(BinaryArray::new(OffsetBuffer::new(offsets.into()), values.into(), text_nulls(texts)))
+}
+
+fn string(texts: &Texts<'_>) -> Result<StringArray, Error> {
+    StringArray::try_from_binary(binary(texts)?).or_else(|_| {
+        let mut mended = TextsBuilder::with_rows(texts.spans.len());
+        texts
+            .iter()
+            .for_each(|cell| mended.push(cell.map(escape::utf8).as_deref().map(str::as_bytes)));
+        Ok(StringArray::try_from_binary(binary(&mended.finish()?)?)
+            .expect("every cell is UTF-8 now"))
+    })
+}

@@ -1,0 +1,109 @@
+//! Writes the rows of a table in a text format's style.
+
+use std::ops::Range;
+
+use urlslice_core::Kernel;
+
+use super::options::Options;
+use super::style::Style;
+use crate::data::{COPY_BYTES, Column, Span, Table, Texts, Type};
+use crate::plan::Checked;
+
+/// How many rows are written on the guess that none needs escaping, before that is checked.
+const ROWS_PER_GUESS: usize = 128;
+
+pub(super) struct RowEncoder<'a, S> {
+    style: &'a S,
+    kernel: Kernel,
+    /// The cells are the input's own records, which are never escaped.
+    is_verbatim: bool,
+    null: Vec<u8>,
+    /// For each column, its type and what precedes its cell.
+    columns: Vec<(Type, Vec<u8>)>,
+    /// Empty if there is none.
+    pub header: Vec<u8>,
+}
+
+/// A column's buffer and spans.
+type Cells<'a> = (&'a [u8], &'a [Span]);
+
+impl<'a, S: Style> RowEncoder<'a, S> {
+    pub fn new(plan: &Checked<'_>, style: &'a S, options: &Options) -> Self {
+        let (mut columns, mut header) = (Vec::new(), Vec::new());
+        let has_header = !plan.is_verbatim && style.has_header(options.header, plan.headings.len());
+        for (index, heading) in plan.headings.iter().enumerate() {
+            let separator = style.separator(index, &heading.name);
+            if has_header {
+                header.extend_from_slice(&separator);
+                style.escape(heading.name.as_bytes(), &mut header);
+            }
+            columns.push((heading.cell_type, separator));
+        }
+        header.extend(has_header.then_some(b'\n'));
+        let null = style.null(&options.null);
+        Self { style, kernel: plan.kernel, is_verbatim: plan.is_verbatim, null, columns, header }
+    }
+
+    pub fn encode(&self, table: Table<'_>) -> Vec<u8> {
+        let rows = table.len();
+        let texts: Vec<Texts<'_>> = table.columns.into_iter().map(Column::into_texts).collect();
+        let columns: Vec<Cells<'_>> =
+            texts.iter().map(|column| (&*column.buffer, &column.spans[..])).collect();
+        let frame: usize = self.columns.iter().map(|(_, before)| before.len() + 1).sum();
+        let cell_bytes: usize = texts.iter().map(Texts::bytes).sum();
+        let mut out = Vec::with_capacity(cell_bytes + rows * frame + COPY_BYTES);
+
+        let may_guess = S::IS_TAB_SEPARATED && self.null.is_empty();
+        for start in (0..rows).step_by(ROWS_PER_GUESS) {
+            let (rows, mark) = (start..rows.min(start + ROWS_PER_GUESS), out.len());
+            if may_guess {
+                write_unescaped(&columns, rows.clone(), &mut out);
+                // If the only special bytes are those after each cell, the guess was right.
+                let cells = rows.len() * columns.len();
+                if self.is_verbatim || self.kernel.count(S::SPECIAL, &out[mark..]) == cells {
+                    continue;
+                }
+                out.truncate(mark);
+            }
+            rows.for_each(|row| self.write_row(&columns, row, &mut out));
+        }
+        out
+    }
+
+    fn write_row(&self, columns: &[Cells<'_>], row: usize, out: &mut Vec<u8>) {
+        let row_start = out.len();
+        for (&(buffer, spans), (cell_type, before)) in columns.iter().zip(&self.columns) {
+            out.extend_from_slice(before);
+            match (spans[row].get(buffer), cell_type) {
+                (None, _) => out.extend_from_slice(&self.null),
+                (Some(cell), Type::Boolean) => out.extend(S::BOOLEANS[usize::from(cell != b"0")]),
+                (Some(_), Type::Int32 | Type::Int64) => spans[row].append_to(buffer, out),
+                (Some(cell), Type::Text | Type::Binary) if self.is_plain(cell) => {
+                    out.extend(S::QUOTE);
+                    spans[row].append_to(buffer, out);
+                    out.extend(S::QUOTE);
+                }
+                (Some(cell), Type::Text | Type::Binary) => self.style.escape(cell, out),
+            }
+        }
+        out.extend_from_slice(self.style.row_end(out.len() == row_start));
+    }
+
+    #[inline]
+    fn is_plain(&self, cell: &[u8]) -> bool {
+        self.is_verbatim
+            || (self.kernel.find(S::SPECIAL, cell).is_none() && !self.style.needs_care(cell))
+    }
+}
+
+fn write_unescaped(columns: &[Cells<'_>], rows: Range<usize>, out: &mut Vec<u8>) {
+    let Some((&(last_buffer, last_spans), others)) = columns.split_last() else { return };
+    for row in rows {
+        for &(buffer, spans) in others {
+            spans[row].append_to(buffer, out);
+            out.push(b'\t');
+        }
+        last_spans[row].append_to(last_buffer, out);
+        out.push(b'\n');
+    }
+}

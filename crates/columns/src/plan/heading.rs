@@ -1,0 +1,66 @@
+//! The columns of a result.
+
+use urlslice_core::Columns;
+use urlslice_parts::{Field, ValueType};
+
+use crate::data::Type;
+use crate::error::Error;
+
+/// One column of the result.
+pub(crate) struct Heading {
+    pub name: String,
+    pub cell_type: Type,
+    pub content: Content,
+}
+
+#[derive(Clone)]
+pub(crate) enum Content {
+    Field(Field),
+    Cut(Cut),
+    Escaped,
+    Kept(usize),
+    Record,
+    PairKey,
+    PairValue,
+    /// Made from all rows together, not from each.
+    Total,
+}
+
+type Cut = fn(&Columns) -> &[u32];
+
+pub(super) const CUTS: [(&str, Cut); 8] = [
+    ("scheme_end", Columns::scheme_end),
+    ("authority_start", Columns::authority_start),
+    ("host_start", Columns::host_start),
+    ("host_end", Columns::host_end),
+    ("path_start", Columns::path_start),
+    ("path_end", Columns::path_end),
+    ("query_end", Columns::query_end),
+    ("length", Columns::length),
+];
+
+impl Heading {
+    pub fn new(name: &str, cell_type: Type, content: Content) -> Self {
+        Self { name: name.to_owned(), cell_type, content }
+    }
+
+    pub fn of_field(name: &str, field: Field) -> Self {
+        let cell_type = match field.info().value_type {
+            ValueType::Text => Type::Text,
+            ValueType::Int32 => Type::Int32,
+            ValueType::Int64 => Type::Int64,
+            ValueType::Boolean => Type::Boolean,
+        };
+        Self::new(name, cell_type, Content::Field(field))
+    }
+
+    /// Formats that find columns by name cannot have one twice.
+    pub fn check_distinct(headings: &[Self]) -> Result<(), Error> {
+        for (index, Self { name, .. }) in headings.iter().enumerate() {
+            if headings[..index].iter().any(|earlier| earlier.name == *name) {
+                return Err(Error::Usage(format!("the column '{name}' is there twice")));
+            }
+        }
+        Ok(())
+    }
+}

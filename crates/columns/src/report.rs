@@ -1,0 +1,56 @@
+//! What a run has read, and what its user should be told.
+
+use urlslice_batch::{Message, Summary};
+
+/// What a run has read, and what its user should be told.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The rows that were read, before any condition.
+    pub input: Summary,
+    /// CSV cells that got a leading `'`, since a spreadsheet would have run them.
+    pub guarded_cells: u64,
+    /// Host fields were asked of request targets, and hardly any had a host.
+    pub lacks_hosts: bool,
+}
+
+/// Something that may make a result other than its user expects.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Warning<'a> {
+    /// What has happened, and which setting helps.
+    pub message: Message,
+    /// The first few records that it is about, if it is about records.
+    pub examples: &'a [urlslice_batch::Error],
+}
+
+impl Report {
+    /// The report in words, for a command or a binding to pass on.
+    pub fn warnings(&self) -> Vec<Warning<'_>> {
+        let Summary { rows, null_rows, malformed, ref first_malformed, .. } = self.input;
+        let mut warnings = Vec::new();
+        let mut warn = |text: &str, advice, examples| {
+            warnings.push(Warning { message: Message::new(text).with_advice(advice), examples });
+        };
+        if malformed > 0 {
+            let text =
+                format!("{malformed} of {rows} records malformed, each read as a row of nulls");
+            warn(&text, " ({strict=true} stops at the first)", &first_malformed[..]);
+        }
+        if rows > 0 && null_rows == rows {
+            warn("no record has a URL", "; {column} names where it is", &[]);
+        } else if self.lacks_hosts {
+            let advice = "; try {column=referrer}, or {base} with the site's URL";
+            warn("these request targets have no host", advice, &[]);
+        }
+        if self.guarded_cells > 0 {
+            let have = if self.guarded_cells == 1 { "cell has" } else { "cells have" };
+            let text = format!(
+                "{} {have} a leading ', so that a spreadsheet runs no formula",
+                self.guarded_cells
+            );
+            warn(&text, " ({formula_guard=false})", &[]);
+        }
+        warnings
+    }
+}
