@@ -24,6 +24,12 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
         all.push(Contender::new(&name, as_lines(corpus, tokenizer)));
         if corpus.suits_peers && !is_spare {
             ranged.push(Contender::new(format!("{name}, ranges"), as_ranges(corpus, tokenizer)));
+            let heads = tokenizer.heads_only(true);
+            ranged.push(Contender::new(format!("{name}, heads only"), as_lines(corpus, heads)));
+            ranged.push(Contender::new(
+                format!("{name}, ranges, heads only"),
+                as_ranges(corpus, heads),
+            ));
             ranged.push(Contender::per_url(&format!("{name}, one per call"), corpus, move |url| {
                 black_box(&tokenizer.split(url)).path().len()
             }));

@@ -1,6 +1,7 @@
 //! Times all contenders side by side, and prints tab-separated rows for `scripts/bench`.
 //!
-//! Optional arguments keep only the corpora and the contenders whose names contain them.
+//! Optional arguments keep only the corpora and the contenders whose names contain them. `|`
+//! separates alternatives and `$` stands for the end of a name, as in `compare mix 'avx2$|oxiri'`.
 
 use std::time::{Duration, Instant};
 
@@ -18,15 +19,19 @@ struct Entry<'a> {
     best: Duration,
 }
 
+fn is_chosen(name: &str, filter: &str) -> bool {
+    filter.split('|').any(|wanted| format!("{name}$").contains(wanted))
+}
+
 fn main() {
     let mut filters = std::env::args().skip(1);
     let (corpora, names) = (filters.next().unwrap_or_default(), filters.next().unwrap_or_default());
     let all = Corpus::all();
     let mut entries = Vec::new();
-    for corpus in all.iter().filter(|corpus| corpus.name.contains(&corpora)) {
+    for corpus in all.iter().filter(|corpus| is_chosen(corpus.name, &corpora)) {
         let contenders = urlslice_benches::contenders(corpus);
         for mut contender in
-            contenders.into_iter().filter(|contender| contender.name.contains(&names))
+            contenders.into_iter().filter(|contender| is_chosen(&contender.name, &names))
         {
             let sum = (contender.run)();
             entries.push(Entry { corpus, contender, sum, best: Duration::MAX });

@@ -120,3 +120,11 @@ pub(crate) struct Tail {
     pub query_end: usize,
     pub escaped: bool,
 }
+
+impl Tail {
+    /// The tail of a URL with no `?`, `#` or `%`.
+    #[inline(always)]
+    pub fn empty(length: usize) -> Self {
+        Self { path_end: length, query_end: length, escaped: false }
+    }
+}

@@ -32,6 +32,7 @@ mod grammar;
 mod isa;
 mod kernel;
 mod names;
+mod options;
 mod reading;
 mod scalar;
 mod scans;

@@ -2,6 +2,7 @@
 
 use crate::cuts::{Head, Tail};
 use crate::grammar::{self, Search};
+use crate::options::Options;
 use crate::{Columns, Cuts, Reading};
 
 /// Searches without vectors.
@@ -51,12 +52,12 @@ pub(crate) fn split(url: &[u8], reading: Reading) -> Cuts {
     Cuts::new(head, tail, url.len())
 }
 
-pub(crate) fn split_lines(text: &[u8], reading: Reading, keep_blank: bool, columns: &mut Columns) {
+pub(crate) fn split_lines(text: &[u8], options: Options, columns: &mut Columns) {
     let mut start = 0;
     while start < text.len() {
         let end = WordSearch.first(b'\n', &text[start..]).map_or(text.len(), |end| start + end);
         let url = grammar::trim_line(text, start..end);
-        if keep_blank || !url.is_empty() {
+        if options.keep_blank || !url.is_empty() {
             let row = columns.len;
             columns.make_room(row + 1);
             columns.offset[row] = url.start as u32;
@@ -66,15 +67,28 @@ pub(crate) fn split_lines(text: &[u8], reading: Reading, keep_blank: bool, colum
         columns.line_count += 1;
         start = end + 1;
     }
-    split_rows(text, reading, columns);
+    split_rows(text, options, columns);
 }
 
 /// Fills in the cuts of rows whose offset and length are set.
-pub(crate) fn split_rows(text: &[u8], reading: Reading, columns: &mut Columns) {
+pub(crate) fn split_rows(text: &[u8], options: Options, columns: &mut Columns) {
+    let Options { reading, heads_only, .. } = options;
+    if heads_only {
+        return split_heads(text, reading, columns);
+    }
     for row in 0..columns.len {
         let (head, tail) = head_and_tail(&text[columns.url_range(row)], reading);
         columns.set_head(row, head);
         columns.set_tail(row, tail);
+    }
+}
+
+fn split_heads(text: &[u8], reading: Reading, columns: &mut Columns) {
+    for row in 0..columns.len {
+        let url = &text[columns.url_range(row)];
+        let path_end = first_of(*b"?#", url).unwrap_or(url.len());
+        columns.set_head(row, grammar::head(WordSearch, url, path_end, reading));
+        columns.set_tail(row, Tail::empty(url.len()));
     }
 }
 
@@ -87,7 +101,7 @@ fn head_and_tail(url: &[u8], reading: Reading) -> (Head, Tail) {
 #[inline(always)]
 pub(crate) fn tail(url: &[u8]) -> Tail {
     let Some(from) = first_of(*b"?#%", url) else {
-        return Tail { path_end: url.len(), query_end: url.len(), escaped: false };
+        return Tail::empty(url.len());
     };
     let find = |byte, end| WordSearch.first(byte, &url[from..end]).map(|at| from + at);
     let query_end = find(b'#', url.len()).unwrap_or(url.len());

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::isa::{Isa, Task};
+use crate::options::Options;
 use crate::{Columns, Cuts, Error, Kernel, Reading, Text, Url, scalar, vector};
 
 /// Positions are 32-bit, and kernels count a little past the end of the buffer.
@@ -15,8 +16,7 @@ const MAX_ROWS_AHEAD: usize = 1 << 20;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tokenizer {
     kernel: Kernel,
-    reading: Reading,
-    keep_blank: bool,
+    options: Options,
 }
 
 impl Tokenizer {
@@ -35,13 +35,35 @@ impl Tokenizer {
     /// Chooses the reading.
     #[must_use]
     pub fn reading(self, reading: Reading) -> Self {
-        Self { reading, ..self }
+        Self { options: Options { reading, ..self.options }, ..self }
     }
 
     /// Makes [`split_lines`](Self::split_lines) give a row of length 0 for a blank line.
     #[must_use]
     pub fn keep_blank(self, keep_blank: bool) -> Self {
-        Self { keep_blank, ..self }
+        Self { options: Options { keep_blank, ..self.options }, ..self }
+    }
+
+    /// Makes [`split_lines`](Self::split_lines) and [`split_ranges`](Self::split_ranges) skip the
+    /// search for query, fragment and escapes, for callers that need nothing after the authority.
+    ///
+    /// The rows, their offsets and lengths, the line count and the five cuts up to `path_start` are
+    /// unchanged. In every row `path_end` and `query_end` equal `length`, and `escaped` is false
+    /// even if the host holds a `%`. [`split`](Self::split) ignores this choice.
+    ///
+    /// ```
+    /// use urlslice_core::{Columns, Tokenizer};
+    ///
+    /// let (text, mut columns) = ("https://example.com?q=%20#top", Columns::new());
+    /// Tokenizer::new().heads_only(true).split_lines(text, &mut columns)?;
+    /// let url = columns.row(text, 0);
+    /// assert_eq!(url.host(), Some("example.com"));
+    /// assert_eq!((url.path(), url.query()), ("?q=%20#top", None));
+    /// # Ok::<(), urlslice_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn heads_only(self, heads_only: bool) -> Self {
+        Self { options: Options { heads_only, ..self.options }, ..self }
     }
 
     /// Splits one URL. Nothing is trimmed.
@@ -116,16 +138,15 @@ impl Tokenizer {
     // These three are not generic, so the kernels are compiled once, in this crate.
 
     fn cuts(&self, url: &[u8]) -> Cuts {
-        self.kernel.run(SplitOne { url, reading: self.reading })
+        self.kernel.run(SplitOne { url, reading: self.options.reading })
     }
 
     fn run_lines(&self, text: &[u8], columns: &mut Columns) {
-        let Self { kernel, reading, keep_blank } = *self;
-        kernel.run(SplitLines { text, reading, keep_blank, columns });
+        self.kernel.run(SplitLines { text, options: self.options, columns });
     }
 
     fn run_rows(&self, text: &[u8], columns: &mut Columns) {
-        self.kernel.run(SplitRows { text, reading: self.reading, columns });
+        self.kernel.run(SplitRows { text, options: self.options, columns });
     }
 }
 
@@ -153,8 +174,7 @@ impl Task for SplitOne<'_> {
 
 struct SplitLines<'a> {
     text: &'a [u8],
-    reading: Reading,
-    keep_blank: bool,
+    options: Options,
     columns: &'a mut Columns,
 }
 
@@ -162,18 +182,18 @@ impl Task for SplitLines<'_> {
     type Output = ();
 
     fn scalar(self) {
-        scalar::split_lines(self.text, self.reading, self.keep_blank, self.columns);
+        scalar::split_lines(self.text, self.options, self.columns);
     }
 
     #[inline(always)]
     fn vector(self, isa: impl Isa) {
-        vector::split_lines(isa, self.text, self.reading, self.keep_blank, self.columns);
+        vector::split_lines(isa, self.text, self.options, self.columns);
     }
 }
 
 struct SplitRows<'a> {
     text: &'a [u8],
-    reading: Reading,
+    options: Options,
     columns: &'a mut Columns,
 }
 
@@ -181,11 +201,11 @@ impl Task for SplitRows<'_> {
     type Output = ();
 
     fn scalar(self) {
-        scalar::split_rows(self.text, self.reading, self.columns);
+        scalar::split_rows(self.text, self.options, self.columns);
     }
 
     #[inline(always)]
     fn vector(self, isa: impl Isa) {
-        vector::split_rows(isa, self.text, self.reading, self.columns);
+        vector::split_rows(isa, self.text, self.options, self.columns);
     }
 }

@@ -16,13 +16,22 @@
 use std::ops::Range;
 
 use super::search::ChunkSearch;
+use super::tails;
 use super::tile::{MAX_LANES, TILE, TINY, lane_groups, tile_mut};
-use crate::isa::{HALF, Isa, Lanes, Reach};
+use crate::isa::{HALF, Isa, Lanes, Reach, Window};
+use crate::options::Options;
 use crate::scalar::WordSearch;
 use crate::{Columns, Reading, grammar};
 
 /// Stands in for bytes too near the end of the buffer to load, so that their URL is declined.
 const UNREADABLE: &[u8; HALF] = &[b'@'; HALF];
+
+/// The bytes that make an authority more than a name.
+const SPECIAL: [u8; 3] = *b":@[";
+
+/// If tails are skipped, `path_end` does not show a `?` or `#` that ends the host. Such a URL is
+/// declined too.
+const SPECIAL_OR_TAIL: [u8; 5] = *b":@[?#";
 
 /// Dots are sought if more than one row in this many has no prefix.
 const ROWS_PER_BARE_HOST: usize = 64;
@@ -44,7 +53,6 @@ pub(super) struct Probes {
     // Masks of the 32 bytes from there, for two rows in each entry.
     slashes: [u64; TILE / 2],
     dots: [u64; TILE / 2],
-    /// `:`, `@` and `[`, which make an authority more than a name.
     special: [u64; TILE / 2],
 }
 
@@ -54,17 +62,19 @@ pub(super) fn of_tile(
     isa: impl Isa,
     text: &[u8],
     rows: Range<usize>,
-    reading: Reading,
+    options: Options,
     probes: &mut Probes,
     columns: &mut Columns,
 ) {
+    let Options { reading, heads_only, .. } = options;
     let unprefixed = probes.find_prefixes(isa, text, rows.clone(), columns);
     // Only bare hosts need dots. If there can be just a few, the grammar is cheaper.
     let seeks_dots = reading == Reading::Web && unprefixed > rows.len() / ROWS_PER_BARE_HOST;
-    if seeks_dots {
-        probes.classify_hosts::<true>(isa, text, rows.len());
-    } else {
-        probes.classify_hosts::<false>(isa, text, rows.len());
+    match (seeks_dots, heads_only) {
+        (false, false) => probes.classify_hosts::<false, _>(isa, text, rows.len(), SPECIAL),
+        (true, false) => probes.classify_hosts::<true, _>(isa, text, rows.len(), SPECIAL),
+        (false, true) => probes.classify_hosts::<false, _>(isa, text, rows.len(), SPECIAL_OR_TAIL),
+        (true, true) => probes.classify_hosts::<true, _>(isa, text, rows.len(), SPECIAL_OR_TAIL),
     }
     let declined = probes.find_hosts(isa, rows.clone(), reading, seeks_dots, columns);
 
@@ -74,7 +84,13 @@ pub(super) fn of_tile(
             if row >= rows.end {
                 return;
             }
-            let (url, path_end) = (&text[columns.url_range(row)], columns.path_end[row] as usize);
+            let range = columns.url_range(row);
+            let url = &text[range.clone()];
+            let path_end = if heads_only {
+                tails::of_url(Window::at(isa, text, range.clone()), text, range).path_end
+            } else {
+                columns.path_end[row] as usize
+            };
             let head = if url.len() < TINY {
                 grammar::head(WordSearch, url, path_end, reading)
             } else {
@@ -148,7 +164,13 @@ impl Probes {
 
     /// Fills the masks of the bytes at which each host would start.
     #[inline(always)]
-    fn classify_hosts<const DOTS: bool>(&mut self, isa: impl Isa, text: &[u8], rows: usize) {
+    fn classify_hosts<const DOTS: bool, const N: usize>(
+        &mut self,
+        isa: impl Isa,
+        text: &[u8],
+        rows: usize,
+        special: [u8; N],
+    ) {
         let reach = Reach::new(text);
         let pairs = ROWS_PER_TURN / 2;
         for turn in 0..rows.min(TILE).div_ceil(ROWS_PER_TURN) {
@@ -160,7 +182,7 @@ impl Probes {
                 if DOTS {
                     self.dots[pair] = isa.equal(chunk, b'.');
                 }
-                self.special[pair] = isa.any_of(chunk, *b":@[");
+                self.special[pair] = isa.any_of(chunk, special);
             }
         }
     }

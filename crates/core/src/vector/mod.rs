@@ -20,18 +20,13 @@ mod tile;
 pub(crate) use single::split;
 use tile::TILE;
 
+use crate::Columns;
 use crate::isa::Isa;
-use crate::{Columns, Reading};
+use crate::options::Options;
 
 #[inline(always)]
-pub(crate) fn split_lines(
-    isa: impl Isa,
-    text: &[u8],
-    reading: Reading,
-    keep_blank: bool,
-    columns: &mut Columns,
-) {
-    let mut scanner = lines::Scanner::new(text, keep_blank);
+pub(crate) fn split_lines(isa: impl Isa, text: &[u8], options: Options, columns: &mut Columns) {
+    let mut scanner = lines::Scanner::new(text, options.keep_blank);
     let mut marks = tails::Marks::new();
     let mut probes = heads::Probes::new();
     while !scanner.is_done() {
@@ -39,21 +34,27 @@ pub(crate) fn split_lines(
         columns.make_room(first + TILE);
         scanner.append_tile(isa, columns, &mut marks);
         let rows = first..columns.len;
-        tails::of_tile(isa, text, rows.clone(), &marks, columns);
-        heads::of_tile(isa, text, rows, reading, &mut probes, columns);
+        tails::clear(rows.clone(), columns);
+        if !options.heads_only {
+            let marked = marks.rows().iter().map(|&row| usize::from(row));
+            tails::of_rows(isa, text, first, marked, columns);
+        }
+        heads::of_tile(isa, text, rows, options, &mut probes, columns);
     }
 }
 
 /// Fills in the cuts of rows whose offset and length are set.
 #[inline(always)]
-pub(crate) fn split_rows(isa: impl Isa, text: &[u8], reading: Reading, columns: &mut Columns) {
-    let mut marks = tails::Marks::new();
+pub(crate) fn split_rows(isa: impl Isa, text: &[u8], options: Options, columns: &mut Columns) {
     let mut probes = heads::Probes::new();
     columns.make_room(columns.len + TILE);
     for first in (0..columns.len).step_by(TILE) {
         let rows = first..columns.len.min(first + TILE);
-        marks.probe(isa, text, &columns.offset[rows.clone()], &columns.length[rows.clone()]);
-        tails::of_tile(isa, text, rows.clone(), &marks, columns);
-        heads::of_tile(isa, text, rows, reading, &mut probes, columns);
+        if options.heads_only {
+            tails::clear(rows.clone(), columns);
+        } else {
+            tails::of_rows(isa, text, first, 0..rows.len(), columns);
+        }
+        heads::of_tile(isa, text, rows, options, &mut probes, columns);
     }
 }

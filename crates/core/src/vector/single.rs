@@ -24,7 +24,7 @@ pub(crate) fn split(isa: impl Isa, url: &[u8], reading: Reading) -> Cuts {
 
         let first = Window::of(isa, url);
         let last = Window::of(isa, &url[length - length.min(CHUNK)..]);
-        let mut tail = Tail { path_end: length, query_end: length, escaped: false };
+        let mut tail = Tail::empty(length);
         if first.any_of(RARE) | last.any_of(RARE) != 0 {
             tail = tails::of_url(first, url, 0..length);
         }

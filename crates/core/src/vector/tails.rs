@@ -3,13 +3,16 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::tile::{TILE, TINY};
+use super::tile::{TILE, tile_mut};
+use crate::Columns;
 use crate::cuts::Tail;
 use crate::isa::{CHUNK, Isa, Reach, Window};
-use crate::{Columns, scalar};
 
 /// The bytes that give a URL a tail.
 pub(super) const RARE: [u8; 3] = *b"?#%";
+
+/// So few URLs are finished one by one, and not in rounds.
+const FEW_ROWS: usize = 2;
 
 /// The rows of a tile that may hold a [`RARE`] byte.
 pub(super) struct Marks {
@@ -39,55 +42,120 @@ impl Marks {
             }
         }
     }
+}
 
-    /// Marks URLs that no line scan has seen, by their first and last 64 bytes.
-    #[inline(always)]
-    pub fn probe(&mut self, isa: impl Isa, text: &[u8], offsets: &[u32], lengths: &[u32]) {
-        let (reach, mut len) = (Reach::new(text), 0);
-        for (row, (&start, &length)) in offsets.iter().zip(lengths).enumerate() {
-            let last_start = start + length.saturating_sub(CHUNK as u32);
-            let marked = match (reach.get(start), reach.get(last_start)) {
-                (Some(first), Some(last)) => {
-                    // Both chunks share one mask. A short URL's are the same chunk, in which
-                    // bits past its length are the next URL's:
-                    //     text    /a/b /c?d
-                    //     rare    .......1.    7 clean bytes, so /a/b is not marked
-                    // A longer URL is marked by any bit, or by having bytes between its chunks.
-                    let rare = isa.any_of(isa.load(first), RARE) | isa.any_of(isa.load(last), RARE);
-                    // With no rare byte this is 128.
-                    let clean = rare.trailing_zeros() + if rare == 0 { CHUNK as u32 } else { 0 };
-                    clean < length
-                }
-                _ => true,
-            };
-            self.rows[len % TILE] = row as u16;
-            len += usize::from(marked);
+/// Gives every row an empty tail.
+#[inline(always)]
+pub(super) fn clear(rows: Range<usize>, columns: &mut Columns) {
+    columns.path_end[rows.clone()].copy_from_slice(&columns.length[rows.clone()]);
+    columns.query_end[rows.clone()].copy_from_slice(&columns.length[rows.clone()]);
+    columns.escaped[rows].fill(false);
+}
+
+/// Finds the tails of some `rows` of the tile that starts at `first_row`.
+///
+/// A loop over one URL's chunks would end at a point that the CPU cannot predict. So each *round*
+/// reads one chunk of every URL, and lists those that go on:
+///
+/// ```text
+/// row          0     1     2     3
+/// length       40    150   70    64
+/// round 0      x     x     x     x     bytes 0..64
+/// round 1            x     x           bytes 64..128
+/// round 2            x                 bytes 128..192
+/// ```
+#[inline(always)]
+pub(super) fn of_rows(
+    isa: impl Isa,
+    text: &[u8],
+    first_row: usize,
+    rows: impl Iterator<Item = usize>,
+    columns: &mut Columns,
+) {
+    let mut tile = TileTails {
+        text,
+        offsets: tile_mut(&mut columns.offset, first_row),
+        lengths: tile_mut(&mut columns.length, first_row),
+        path_ends: tile_mut(&mut columns.path_end, first_row),
+        query_ends: tile_mut(&mut columns.query_end, first_row),
+        escaped: tile_mut(&mut columns.escaped, first_row),
+    };
+    // Every row is written to the list, and the next overwrites it unless it goes on.
+    let (mut unfinished, mut count) = ([0_u16; TILE], 0);
+    for row in rows {
+        unfinished[count % TILE] = row as u16;
+        count += usize::from(tile.read_chunk::<true>(isa, row % TILE, 0));
+    }
+    let mut at = CHUNK as u32;
+    while count > FEW_ROWS {
+        for index in 0..std::mem::take(&mut count) {
+            let row = unfinished[index % TILE];
+            unfinished[count % TILE] = row;
+            count += usize::from(tile.read_chunk::<false>(isa, usize::from(row) % TILE, at));
         }
-        self.len = len;
+        at += CHUNK as u32;
+    }
+    for &row in &unfinished[..count] {
+        let mut at = at;
+        while tile.read_chunk::<false>(isa, usize::from(row) % TILE, at) {
+            at += CHUNK as u32;
+        }
     }
 }
 
-/// Gives every row an empty tail, and then finds those of the marked ones.
-#[inline(always)]
-pub(super) fn of_tile(
-    isa: impl Isa,
-    text: &[u8],
-    rows: Range<usize>,
-    marks: &Marks,
-    columns: &mut Columns,
-) {
-    columns.path_end[rows.clone()].copy_from_slice(&columns.length[rows.clone()]);
-    columns.query_end[rows.clone()].copy_from_slice(&columns.length[rows.clone()]);
-    columns.escaped[rows.clone()].fill(false);
-    for &marked in marks.rows() {
-        let row = rows.start + usize::from(marked);
-        let url = columns.url_range(row);
-        let tail = match Reach::new(text).get(url.start as u32) {
-            _ if url.len() < TINY => scalar::tail(&text[url]),
-            Some(bytes) if url.len() <= 2 * CHUNK => of_short_url(isa, bytes, url.len()),
-            _ => of_url(Window::at(isa, text, url.clone()), text, url),
+/// A tile's part of the columns that tails are found from and written to.
+struct TileTails<'a> {
+    text: &'a [u8],
+    offsets: &'a [u32; TILE],
+    lengths: &'a [u32; TILE],
+    path_ends: &'a mut [u32; TILE],
+    query_ends: &'a mut [u32; TILE],
+    escaped: &'a mut [bool; TILE],
+}
+
+impl TileTails<'_> {
+    /// Brings a row's tail up to date with its 64 bytes from `at`, and says whether more follow.
+    ///
+    /// Two masks are enough to tell three bytes apart:
+    ///
+    /// ```text
+    /// URL                /a%20?b#c
+    /// stops              .....1.1.    ? or #: the first ends the path
+    /// percent_or_hash    ..1....1.
+    /// in both            .......1.    #
+    /// in the second only ..1......    %
+    /// ```
+    #[inline(always)]
+    fn read_chunk<const IS_FIRST: bool>(&mut self, isa: impl Isa, row: usize, at: u32) -> bool {
+        let (position, length) = (self.offsets[row] + at, self.lengths[row]);
+        let mut padded;
+        let bytes = match Reach::new(self.text).get(position) {
+            Some(bytes) => bytes,
+            None => {
+                let rest = &self.text[position as usize..];
+                padded = [0; CHUNK];
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded
+            }
         };
-        columns.set_tail(row, tail);
+        let left = (length - at) as usize;
+        let window = Window::new(isa, isa.load(bytes), left);
+        let (stops, percent_or_hash) = (window.any_of(*b"?#"), window.any_of(*b"%#"));
+
+        let stop = select_unpredictable(stops == 0, length, at + stops.trailing_zeros());
+        let has_percent = percent_or_hash & !stops != 0;
+        if IS_FIRST {
+            (self.path_ends[row], self.query_ends[row]) = (stop, length);
+            self.escaped[row] = has_percent;
+        } else {
+            self.path_ends[row] = self.path_ends[row].min(stop);
+            self.escaped[row] |= has_percent;
+        }
+        let hashes = stops & percent_or_hash;
+        if hashes != 0 {
+            self.query_ends[row] = self.query_ends[row].min(at + hashes.trailing_zeros());
+        }
+        left > CHUNK
     }
 }
 
@@ -95,7 +163,7 @@ pub(super) fn of_tile(
 #[inline(always)]
 pub(super) fn of_url<I: Isa>(mut window: Window<I>, text: &[u8], url: Range<usize>) -> Tail {
     let length = url.end - url.start;
-    let mut tail = Tail { path_end: length, query_end: length, escaped: false };
+    let mut tail = Tail::empty(length);
     let mut at = 0;
     loop {
         let first = |mask: u64| {
@@ -111,25 +179,4 @@ pub(super) fn of_url<I: Isa>(mut window: Window<I>, text: &[u8], url: Range<usiz
         }
         window = Window::at(window.isa, text, url.start + at..url.end);
     }
-}
-
-/// The tail of a URL that `bytes` start with. Having no loop, it has no branch to mispredict.
-///
-/// ```text
-/// bytes       /a#b?c /%    the URL's length is 6
-/// question    ....1....    4, but in the fragment
-/// hash        ..1......    2, which ends both path and query
-/// percent     ........1    8, which is past the end
-/// ```
-#[inline(always)]
-fn of_short_url(isa: impl Isa, bytes: &[u8; 2 * CHUNK], length: usize) -> Tail {
-    let [low, high]: &[[u8; CHUNK]; 2] = bytemuck::cast_ref(bytes);
-    let (low, high) = (isa.load(low), isa.load(high));
-    let mut firsts = [0; RARE.len()];
-    for (first, byte) in firsts.iter_mut().zip(RARE) {
-        let mask = u128::from(isa.equal(low, byte)) | u128::from(isa.equal(high, byte)) << CHUNK;
-        *first = length.min(mask.trailing_zeros() as usize);
-    }
-    let [question, hash, percent] = firsts;
-    Tail { path_end: question.min(hash), query_end: hash, escaped: percent < length }
 }

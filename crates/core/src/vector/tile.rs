@@ -19,6 +19,6 @@ pub(super) fn lane_groups<I: Isa>(rows: usize) -> impl Iterator<Item = usize> {
 
 /// A tile's part of a column. Its fixed size spares the bounds checks.
 #[inline(always)]
-pub(super) fn tile_mut(column: &mut [u32], first_row: usize) -> &mut [u32; TILE] {
+pub(super) fn tile_mut<T>(column: &mut [T], first_row: usize) -> &mut [T; TILE] {
     column[first_row..].first_chunk_mut().expect("room is made for a whole tile")
 }

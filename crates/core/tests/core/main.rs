@@ -33,6 +33,16 @@ fn assert_same_rows(kernel: Kernel, text: &[u8], got: &Columns, want: &Columns) 
     assert_eq!(got.line_count(), want.line_count(), "{kernel:?}");
 }
 
+/// `got` must have the rows and heads of `whole`, and empty tails.
+fn assert_heads_only(kernel: Kernel, got: &Columns, whole: &Columns) {
+    assert_eq!(got.offset(), whole.offset(), "{kernel:?}, heads only");
+    for row in 0..whole.len() {
+        let mut want = whole.cuts(row);
+        (want.path_end, want.query_end, want.escaped) = (want.length, want.length, false);
+        assert_eq!(got.cuts(row), want, "{kernel:?}, heads only, row {row}");
+    }
+}
+
 /// Splits `text` as lines, as ranges and a URL at a time, on every kernel and in every reading.
 fn assert_kernels_agree(text: &[u8]) {
     for (reading, keep_blank) in READINGS.into_iter().zip([false, true, false]) {
@@ -49,6 +59,10 @@ fn assert_kernels_agree(text: &[u8]) {
             for url in want.rows(text) {
                 assert_eq!(tokenizer.split(url.text()).cuts(), url.cuts(), "{kernel:?}: {url:?}");
             }
+            let heads = lines(tokenizer.heads_only(true), text);
+            assert_heads_only(kernel, &heads, &want);
+            assert_eq!(heads.line_count(), want.line_count(), "{kernel:?}");
+            assert_heads_only(kernel, &ranges(tokenizer.heads_only(true), text, &urls), &want);
         }
     }
 }
