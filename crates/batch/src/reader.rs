@@ -118,6 +118,7 @@ impl Reader {
     }
 
     /// Chooses the number of workers. With 0, there is one for each core or thread of the pool.
+    /// Without a pool, those beyond the number of cores start only when the others are blocked.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::{fmt, io, mem, thread, vec};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 use crate::error::{Error, Fault};
 use crate::monitor::Stop;
-use crate::schedule::{self, Cut, Doorbell, Engine, Next, Order, Stages};
+use crate::schedule::{self, Cut, Doorbell, Engine, Next, Order, Pool, Stages};
 
 /// The workers that [`Reader::workers`](crate::Reader::workers) gives. A job that does all its
 /// work on them uses as many threads as it was told to, and no more.
@@ -18,7 +18,7 @@ use crate::schedule::{self, Cut, Doorbell, Engine, Next, Order, Stages};
 pub struct Workers {
     count: usize,
     /// `None` if the calling thread is the only worker.
-    pool: Option<Arc<ThreadPool>>,
+    pool: Option<Arc<Pool>>,
 }
 
 pub(crate) type Task<'t, T> = Box<dyn FnOnce() -> T + Send + 't>;
@@ -55,21 +55,21 @@ impl<T> fmt::Debug for FollowUps<'_, T> {
 
 impl Workers {
     pub(crate) fn new(threads: usize, pool: Option<Arc<ThreadPool>>) -> Result<Self, Error> {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
         let count = match (threads, &pool) {
             (0, Some(pool)) => pool.current_num_threads(),
-            (0, None) => thread::available_parallelism().map_or(1, usize::from),
+            (0, None) => cores(),
             (threads, _) => threads,
         };
-        if pool.is_some() || count == 1 {
-            return Ok(Self { count, pool });
-        }
-        match ThreadPoolBuilder::new().num_threads(count).build() {
-            Ok(pool) => Ok(Self { count, pool: Some(Arc::new(pool)) }),
-            Err(error) => {
+        let pool = match pool {
+            Some(pool) => Pool::callers(pool),
+            None if count == 1 => return Ok(Self { count, pool: None }),
+            None => Pool::new(count, cores()).map_err(|error| {
                 let cause = format!("cannot start {count} threads: {error}");
-                Err(Fault::from(io::Error::other(cause)).locate("", 0))
-            }
-        }
+                Fault::from(io::Error::other(cause)).locate("", 0)
+            })?,
+        };
+        Ok(Self { count, pool: Some(Arc::new(pool)) })
     }
 
     /// How many may work at once.
@@ -106,7 +106,7 @@ impl Workers {
         schedule::run(&engine, self.pool());
     }
 
-    pub(crate) fn pool(&self) -> Option<&ThreadPool> {
+    pub(crate) fn pool(&self) -> Option<&Pool> {
         self.pool.as_deref()
     }
 }

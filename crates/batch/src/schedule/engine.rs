@@ -34,6 +34,7 @@ struct Shared<S: Stages> {
     workers: Vec<ThreadId>,
     /// A worker has been asked for, and has not started yet.
     is_recruiting: bool,
+    steps_done: u64,
     /// Left by workers that have ended, for those that start later.
     scratches: Vec<S::Scratch>,
 }
@@ -59,8 +60,13 @@ impl<'a, S: Stages> Engine<'a, S> {
         doorbell: &Doorbell,
     ) -> Self {
         let board = Board::new(sources, threads, order, doorbell.clone());
-        let shared =
-            Shared { board, workers: Vec::new(), is_recruiting: false, scratches: Vec::new() };
+        let shared = Shared {
+            board,
+            workers: Vec::new(),
+            is_recruiting: false,
+            steps_done: 0,
+            scratches: Vec::new(),
+        };
         Self {
             stages,
             threads,
@@ -110,11 +116,17 @@ impl<'a, S: Stages> Engine<'a, S> {
             }
             let done = self.perform(scratch.get_or_insert_with(|| self.stages.new_scratch()), step);
             shared = lock(&self.shared);
-            let has_idle_threads = shared.workers.len() < self.threads;
+            shared.steps_done += 1;
+            // A recruit that has not come may have no thread to run on.
+            let has_idle_threads = shared.workers.len() < self.threads && !shared.is_recruiting;
             next = shared.board.record(done, has_idle_threads);
         }
         shared.workers.retain(|&other| other != thread);
         shared.scratches.extend(scratch);
+    }
+
+    pub(super) fn steps_done(&self) -> u64 {
+        lock(&self.shared).steps_done
     }
 
     fn perform(&self, scratch: &mut S::Scratch, step: Step<S>) -> Done<S> {

@@ -22,5 +22,5 @@ pub(crate) use board::Order;
 pub(crate) use doorbell::Doorbell;
 pub(crate) use engine::Engine;
 pub(crate) use feeder::Feeder;
-pub(crate) use pool::run;
+pub(crate) use pool::{Pool, run};
 pub(crate) use stages::{Cut, Loads, Next, Stages};

@@ -154,6 +154,23 @@ fn closures_that_wait_in_rayon_never_hang_a_run() {
 }
 
 #[test]
+fn workers_beyond_the_cores_start_when_the_others_are_blocked() {
+    let threads = std::thread::available_parallelism().unwrap().get() + 3;
+    let all_at_once = std::sync::Barrier::new(threads);
+    let mut met = 0;
+    let workers = Reader::new().threads(threads).workers().unwrap();
+    workers.run(
+        0..threads,
+        |_| all_at_once.wait(),
+        |_, _| {
+            met += 1;
+            Continue(())
+        },
+    );
+    assert_eq!(met, threads);
+}
+
+#[test]
 fn a_run_may_start_on_the_only_thread_of_its_pool() {
     let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
     let reader = small_blocks().pool(pool.clone());
