@@ -14,22 +14,34 @@ const KEPT_BYTES: usize = 16 << 20;
 /// Room before the text, for the start of a record that the block before it has left.
 const HEADROOM: usize = 64 << 10;
 
-/// How many buffers a worker keeps for later.
-const SPARES: usize = 4;
+/// A buffer of at least this size has held a whole piece of a compressed file.
+const LARGE_BYTES: usize = 4 << 20;
+
+/// How many buffers of each kind a worker keeps for later.
+const SPARES: usize = 3;
 
 /// The buffers that a worker is done with. They are likely still in its core's cache.
 #[derive(Default)]
-pub(crate) struct Spares(Vec<Buffer>);
+pub(crate) struct Spares {
+    small: Vec<Vec<u8>>,
+    /// Apart, so that not every buffer grows large in time.
+    large: Vec<Vec<u8>>,
+}
 
 impl Spares {
     pub fn take(&mut self) -> Buffer {
-        let bytes = self.0.pop().map_or_else(|| vec![0; HEADROOM], |buffer| buffer.bytes);
-        Buffer { bytes, start: HEADROOM, end: HEADROOM }
+        Buffer::with_headroom(self.small.pop())
     }
 
-    pub fn give(&mut self, buffer: Buffer) {
-        if self.0.len() < SPARES && (HEADROOM..=KEPT_BYTES).contains(&buffer.bytes.len()) {
-            self.0.push(buffer);
+    #[cfg(feature = "compression")]
+    pub fn take_large(&mut self) -> Buffer {
+        Buffer::with_headroom(self.large.pop())
+    }
+
+    pub fn give(&mut self, Buffer { bytes, .. }: Buffer) {
+        let kind = if bytes.len() < LARGE_BYTES { &mut self.small } else { &mut self.large };
+        if kind.len() < SPARES && (HEADROOM..=KEPT_BYTES).contains(&bytes.len()) {
+            kind.push(bytes);
         }
     }
 }
@@ -95,10 +107,24 @@ impl Buffer {
         (self.start, self.end) = (0, self.end - self.start);
     }
 
-    fn room(&mut self, count: usize) -> &mut [u8] {
-        if self.bytes.len() < self.end + count {
-            self.bytes.resize(self.end + count, 0);
+    /// Space after the text, to be written and then [committed](Self::commit).
+    pub fn room(&mut self, count: usize) -> &mut [u8] {
+        let needed = self.end + count;
+        if self.bytes.len() < needed && self.is_empty() {
+            // Fresh zeros take no memory until they are written to.
+            self.bytes = vec![0; needed];
+        } else if self.bytes.len() < needed {
+            self.bytes.resize(needed, 0);
         }
-        &mut self.bytes[self.end..][..count]
+        &mut self.bytes[self.end..needed]
+    }
+
+    /// Adds the first `count` bytes of the [`room`](Self::room) to the text.
+    pub fn commit(&mut self, count: usize) {
+        self.end += count;
+    }
+
+    fn with_headroom(memory: Option<Vec<u8>>) -> Self {
+        Self { bytes: memory.unwrap_or_else(|| vec![0; HEADROOM]), start: HEADROOM, end: HEADROOM }
     }
 }

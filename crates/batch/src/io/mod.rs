@@ -3,14 +3,23 @@
 mod buffer;
 mod compression;
 mod encoding;
+mod layers;
+#[cfg(feature = "compression")]
+mod libdeflate;
+#[cfg(feature = "compression")]
+mod members;
 mod opened;
+mod progress;
 mod pump;
 mod random_access;
 mod stream;
 
 pub(crate) use buffer::{Buffer, Spares};
-pub(crate) use compression::decompress;
 pub(crate) use encoding::normalize_text;
+pub(crate) use layers::decompress;
+#[cfg(feature = "compression")]
+pub(crate) use members::{Codec, MemberStream, START_BYTES, Unpacker};
 pub(crate) use opened::{Opened, Origin};
+pub(crate) use progress::Progress;
 pub use random_access::{FileCursor, RandomAccess};
 pub(crate) use stream::Stream;

@@ -1,9 +1,11 @@
 //! Opens a path, some memory or a reader as a stream.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::path::PathBuf;
 
+use super::compression::Compression;
+use super::progress::Progress;
 use super::pump::Pump;
 use super::random_access::RandomAccess;
 use super::stream::Stream;
@@ -36,16 +38,19 @@ pub(crate) struct Opened {
     pub stream: Stream,
     /// Present as long as the stream is exactly this file's bytes.
     pub file: Option<RandomAccess>,
-    pub monitor: Monitor,
+    /// Present as long as the stream is exactly this file's bytes, decompressed once.
+    pub packed_file: Option<(RandomAccess, Compression)>,
+    pub progress: Progress,
     #[cfg_attr(not(feature = "compression"), expect(dead_code))]
     pub stop: Stop,
 }
 
 impl Opened {
     pub fn new(name: &str, origin: Origin, monitor: &Monitor, stop: &Stop) -> io::Result<Self> {
-        let live = |pump| (Stream::new(Counted::new(pump, monitor), true), None);
+        let progress = Progress::new(monitor);
+        let live = |pump| (Stream::new(progress.counting(pump), true), None);
         let stored = |file: RandomAccess| {
-            (Stream::new(Counted::new(file.cursor(0), monitor), false), Some(file))
+            (Stream::new(progress.counting(file.cursor(0)), false), Some(file))
         };
         let (stream, file) = match origin {
             Origin::Memory(bytes) => stored(RandomAccess::of_memory(bytes)),
@@ -63,14 +68,15 @@ impl Opened {
             name: name.to_owned(),
             stream,
             file,
-            monitor: monitor.clone(),
+            packed_file: None,
+            progress,
             stop: stop.clone(),
         })
     }
 
     /// Takes the stream, to wrap it in a decoder.
     pub fn take_stream(&mut self) -> Stream {
-        self.file = None;
+        (self.file, self.packed_file) = (None, None);
         std::mem::replace(&mut self.stream, Stream::new(io::empty(), false))
     }
 
@@ -82,29 +88,5 @@ impl Opened {
         let mut copy = tempfile::tempfile()?;
         io::copy(&mut self.stream, &mut copy)?;
         RandomAccess::of_file(copy)
-    }
-}
-
-/// Reports what is read to a monitor.
-pub(super) struct Counted<R> {
-    reader: R,
-    monitor: Monitor,
-}
-
-impl<R> Counted<R> {
-    pub fn new(reader: R, monitor: &Monitor) -> Self {
-        Self { reader, monitor: monitor.clone() }
-    }
-}
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        self.reader.read(out).inspect(|&count| self.monitor.add_bytes(count as u64))
-    }
-}
-
-impl<R: Seek> Seek for Counted<R> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.reader.seek(to)
     }
 }

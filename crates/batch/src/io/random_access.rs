@@ -7,6 +7,8 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
+use super::buffer::Buffer;
+
 /// Bytes that can be read at any position. Clones share them.
 #[derive(Clone)]
 pub struct RandomAccess {
@@ -36,6 +38,21 @@ impl RandomAccess {
     /// A reader of its own, which starts at `position`. It has no buffer.
     pub fn cursor(&self, position: u64) -> FileCursor {
         FileCursor { file: self.clone(), position }
+    }
+
+    /// Appends `count` bytes that the file had at `position` when it was opened.
+    pub(crate) fn append_exactly(
+        &self,
+        out: &mut Buffer,
+        position: u64,
+        count: usize,
+    ) -> io::Result<()> {
+        self.cursor(position).read_exact(out.room(count)).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => io::Error::other("the file shrank while it was read"),
+            _ => error,
+        })?;
+        out.commit(count);
+        Ok(())
     }
 
     pub(crate) fn read_at(&self, out: &mut [u8], position: u64) -> io::Result<usize> {

@@ -4,25 +4,24 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::job::Work;
-use super::supply::{Piece, Supply};
+use super::supply::{Stretch, Supply};
 use crate::error::Fault;
 use crate::format::{Ending, Framer};
-use crate::io::{Buffer, Spares};
+use crate::io::Spares;
 
 pub(super) struct Framing {
-    pub supply: Supply,
+    pub supply: Box<dyn Supply>,
     framer: Box<dyn Framer>,
     /// What the framer has not taken yet.
-    rest: Piece,
+    rest: Stretch,
     /// One stretch of text may make several frames, and a failure after them.
     made: VecDeque<Work>,
     has_ended: bool,
 }
 
 impl Framing {
-    pub fn new(supply: Supply, framer: Box<dyn Framer>) -> Self {
-        let rest = Piece { text: Buffer::default(), ending: None };
-        Self { supply, framer, rest, made: VecDeque::new(), has_ended: false }
+    pub fn new(supply: Box<dyn Supply>, framer: Box<dyn Framer>) -> Self {
+        Self { supply, framer, rest: Stretch::default(), made: VecDeque::new(), has_ended: false }
     }
 
     pub fn is_done(&self) -> bool {

@@ -3,6 +3,8 @@
 
 mod framing;
 mod job;
+#[cfg(feature = "compression")]
+mod members;
 mod open;
 mod plain;
 mod source;

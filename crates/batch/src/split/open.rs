@@ -4,14 +4,13 @@ use std::io::BufRead;
 use std::sync::Arc;
 
 use super::framing::Framing;
-use super::plain::PlainFile;
-use super::supply::{Loader, Supply};
+use super::plain::PlainSupply;
+use super::supply::{StreamSupply, Supply};
 use crate::decode::{Decoder, Request, Section};
 use crate::error::Fault;
 use crate::format::{self, Format, Framer, Method, Sample, TextFramer};
 use crate::io::{self, Opened, Origin};
 use crate::monitor::{Monitor, Stop};
-use crate::schedule::Loads;
 use crate::settings::Parsing;
 
 /// The settings that say how an input is opened and cut.
@@ -40,7 +39,7 @@ pub(crate) struct Context {
 
 /// An input that is ready to be cut.
 pub(super) enum Open {
-    Framed { framing: Box<Framing>, skipped_lines: u64, loads: Option<Loads<Arc<dyn Loader>>> },
+    Framed { framing: Box<Framing>, skipped_lines: u64 },
     Sections(Vec<Box<dyn Section>>),
 }
 
@@ -64,14 +63,20 @@ pub(super) fn open(name: &str, origin: Origin, context: &Context) -> Result<Open
             (framer, skipped_lines, parsing.max_line_bytes + 2)
         }
     };
-    let (supply, loads) = match PlainFile::new(&opened, opening.block_bytes, max_overrun) {
-        Some(file) => {
-            let count = file.piece_count();
-            (Supply::Loaded(None), Some(Loads { loader: Arc::new(file) as Arc<dyn Loader>, count }))
-        }
-        None => (Supply::Stream { stream: opened.stream, block_bytes: opening.block_bytes }, None),
-    };
-    Ok(Open::Framed { framing: Box::new(Framing::new(supply, framer)), skipped_lines, loads })
+    let supply = supply(opened, opening.block_bytes, max_overrun);
+    Ok(Open::Framed { framing: Box::new(Framing::new(supply, framer)), skipped_lines })
+}
+
+/// The rest of the stream: loaded by all workers if that is possible.
+fn supply(opened: Opened, block_bytes: usize, max_overrun: usize) -> Box<dyn Supply> {
+    if let Some(plain) = PlainSupply::new(&opened, block_bytes, max_overrun) {
+        return Box::new(plain);
+    }
+    #[cfg(feature = "compression")]
+    if let Some(members) = super::members::MemberSupply::new(&opened, block_bytes) {
+        return Box::new(members);
+    }
+    Box::new(StreamSupply { stream: opened.stream, block_bytes })
 }
 
 /// Leaves the stream at the first record. Also returns how many lines precede that.

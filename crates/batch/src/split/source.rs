@@ -72,7 +72,8 @@ impl Source {
 
     fn open(&mut self, origin: Origin, context: &Context) -> Result<Cut, Fault> {
         let next = match open(&self.name, origin, context)? {
-            Open::Framed { framing, skipped_lines, loads } => {
+            Open::Framed { framing, skipped_lines } => {
+                let loads = framing.supply.loads();
                 (self.state, self.skipped_lines) = (State::Framed(framing), skipped_lines);
                 loads.map_or(Next::Now, Next::Loading)
             }

@@ -1,52 +1,75 @@
 //! An input's text, in order: read from a stream, or loaded by the workers in pieces.
 
 use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::Arc;
 
 use crate::io::{Buffer, Spares, Stream};
+use crate::schedule::Loads;
+
+/// Some text, which may start and end anywhere.
+#[derive(Default)]
+pub(crate) struct Stretch {
+    pub text: Buffer,
+    /// How the input ends after this text, if it does.
+    pub ending: Option<io::Result<()>>,
+}
+
+/// What a worker has loaded.
+pub(crate) struct Piece {
+    pub stretch: Stretch,
+    /// The bytes of the file that it was made from.
+    #[cfg_attr(not(feature = "compression"), expect(dead_code))]
+    pub origin: Range<u64>,
+}
 
 /// Loads any one of an input's pieces, on any worker.
 pub(crate) trait Loader: Send + Sync {
     fn load(&self, index: u64, spares: &mut Spares) -> Piece;
 }
 
-/// A stretch of text, which may start and end anywhere.
-pub(crate) struct Piece {
-    pub text: Buffer,
-    /// How the input ends after this text, if it does.
-    pub ending: Option<io::Result<()>>,
-}
-
-pub(super) enum Supply {
-    Stream { stream: Stream, block_bytes: usize },
-    Loaded(Option<Piece>),
-}
-
-impl Supply {
-    pub fn accept(&mut self, piece: Piece) {
-        *self = Self::Loaded(Some(piece));
-    }
-
-    pub fn needs_piece(&self) -> bool {
-        matches!(self, Self::Loaded(None))
-    }
-
+/// Gives an input's text in order. The defaults suit a supply that has no pieces.
+pub(super) trait Supply: Send {
     /// `None` if it needs a piece first.
-    pub fn next(&mut self, spares: &mut Spares) -> Option<Piece> {
-        match self {
-            Self::Stream { stream, block_bytes } => Some(read_block(stream, *block_bytes, spares)),
-            Self::Loaded(piece) => piece.take(),
-        }
+    fn next(&mut self, spares: &mut Spares) -> Option<Stretch>;
+
+    fn loads(&self) -> Option<Loads<Arc<dyn Loader>>> {
+        None
+    }
+
+    fn needs_piece(&self) -> bool {
+        false
+    }
+
+    /// Is given the next piece, whenever it needs one.
+    fn accept(&mut self, _piece: Piece) {}
+}
+
+pub(super) struct StreamSupply {
+    pub stream: Stream,
+    pub block_bytes: usize,
+}
+
+impl Supply for StreamSupply {
+    fn next(&mut self, spares: &mut Spares) -> Option<Stretch> {
+        let is_live = self.stream.is_live;
+        Some(read_block(&mut self.stream, self.block_bytes, is_live, spares))
     }
 }
 
 /// Reads a whole block, or what a live stream has for now.
-fn read_block(stream: &mut Stream, block_bytes: usize, spares: &mut Spares) -> Piece {
+pub(super) fn read_block(
+    stream: &mut impl Read,
+    block_bytes: usize,
+    is_live: bool,
+    spares: &mut Spares,
+) -> Stretch {
     let mut text = spares.take();
     loop {
         match text.read_with(block_bytes - text.len(), |room| stream.read(room)) {
-            Ok(1..) if text.len() < block_bytes && !stream.is_live => {}
-            Ok(1..) => return Piece { text, ending: None },
-            ending => return Piece { text, ending: Some(ending.map(drop)) },
+            Ok(1..) if text.len() < block_bytes && !is_live => {}
+            Ok(1..) => return Stretch { text, ending: None },
+            ending => return Stretch { text, ending: Some(ending.map(drop)) },
         }
     }
 }

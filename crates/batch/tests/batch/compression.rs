@@ -11,11 +11,11 @@ fn all(mut encoder: impl Read) -> Vec<u8> {
     bytes
 }
 
-fn gzip(text: &[u8]) -> Vec<u8> {
+pub fn gzip(text: &[u8]) -> Vec<u8> {
     all(flate2::read::GzEncoder::new(text, flate2::Compression::fast()))
 }
 
-fn zstd(text: &[u8]) -> Vec<u8> {
+pub fn zstd(text: &[u8]) -> Vec<u8> {
     let mut encoder = zstd::stream::read::Encoder::new(text, 1).unwrap();
     encoder.include_checksum(true).unwrap();
     all(encoder)

@@ -4,6 +4,8 @@
 mod compression;
 mod formats;
 mod lines;
+#[cfg(feature = "compression")]
+mod members;
 mod running;
 mod tables;
 mod warc;

@@ -1,0 +1,147 @@
+//! The members of a gzip file and the frames of a zstd file, each of which decompresses alone.
+
+use std::io::{self, BufReader, Read, Seek};
+
+use flate2::bufread::GzDecoder;
+use zstd::zstd_safe::{self, DCtx};
+
+use super::compression::{Compression, MAX_WINDOW_LOG};
+use super::libdeflate::Inflater;
+use super::random_access::FileCursor;
+
+/// A compression whose files may be a series of members.
+#[derive(Clone, Copy)]
+pub(crate) enum Codec {
+    Gzip,
+    Zstd,
+}
+
+/// The most bytes that [`Codec::find_start`] needs to see of a member.
+pub(crate) const START_BYTES: usize = 10;
+
+/// Deflate packs no text tighter than this.
+const MAX_DEFLATE_RATIO: usize = 1032;
+
+/// For a member that does not tell its text's length.
+const USUAL_RATIO: usize = 5;
+
+impl Codec {
+    pub fn of(compression: Compression) -> Option<Self> {
+        match compression {
+            Compression::Gzip => Some(Self::Gzip),
+            Compression::Zstd => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+
+    /// The first place that looks like a member's start. It may be inside another member, which
+    /// can store any bytes as they are.
+    pub fn find_start(self, bytes: &[u8]) -> Option<usize> {
+        match self {
+            Self::Gzip => memchr::memmem::find_iter(bytes, b"\x1f\x8b\x08").find(|&start| {
+                // The flags, the time, the level and the system, as real writers set them.
+                matches!(bytes[start + 3..], [..0x20, _, _, _, _, 0 | 2 | 4, ..=13 | 255, ..])
+            }),
+            Self::Zstd => memchr::memmem::find(bytes, b"\x28\xb5\x2f\xfd"),
+        }
+    }
+
+    /// How long the text of `member` probably is, if that is exactly one member.
+    pub fn guess_text_bytes(self, member: &[u8]) -> usize {
+        let stated = match self {
+            Self::Gzip => member
+                .last_chunk()
+                .map(|&size| u32::from_le_bytes(size) as usize)
+                .filter(|&size| size / MAX_DEFLATE_RATIO <= member.len()),
+            Self::Zstd => zstd_safe::get_frame_content_size(member)
+                .ok()
+                .flatten()
+                .and_then(|size| size.try_into().ok()),
+        };
+        stated.unwrap_or(USUAL_RATIO * member.len())
+    }
+}
+
+/// Decompresses whole members in memory. It tells no errors: what it declines goes to a
+/// [`MemberStream`], which does.
+pub(crate) struct Unpacker(Engine);
+
+enum Engine {
+    Gzip(Inflater),
+    Zstd(DCtx<'static>),
+}
+
+impl Unpacker {
+    pub fn new(codec: Codec) -> Option<Self> {
+        Some(Self(match codec {
+            Codec::Gzip => Engine::Gzip(Inflater::new()?),
+            Codec::Zstd => Engine::Zstd(DCtx::try_create()?),
+        }))
+    }
+
+    /// Returns the length of the member that `input` starts with, and that of its text.
+    pub fn unpack(&mut self, input: &[u8], out: &mut [u8]) -> Option<(usize, usize)> {
+        // Each declines what only the stream would check.
+        match &mut self.0 {
+            Engine::Gzip(inflater) if !has_header_checksum(input) => inflater.inflate(input, out),
+            Engine::Zstd(context) if !asks_for_huge_window(input) => {
+                let length = zstd_safe::find_frame_compressed_size(input).ok()?;
+                Some((length, context.decompress(out, &input[..length]).ok()?))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// RFC 1952's flag FHCRC.
+fn has_header_checksum(member: &[u8]) -> bool {
+    member.get(3).is_some_and(|flags| flags & 2 != 0)
+}
+
+/// By RFC 8878, a frame that is not a single segment has a byte with its window's exponent, less
+/// 10, above three bits of fraction.
+fn asks_for_huge_window(frame: &[u8]) -> bool {
+    const SINGLE_SEGMENT: u8 = 1 << 5;
+    matches!(*frame, [0x28, _, _, _, flags, window, ..] if flags & SINGLE_SEGMENT == 0 && u32::from(window) > (MAX_WINDOW_LOG - 10) << 3)
+}
+
+/// The text of one member, of any size.
+pub(crate) enum MemberStream {
+    Gzip(Box<GzDecoder<BufReader<FileCursor>>>),
+    Zstd(zstd::Decoder<'static, BufReader<FileCursor>>),
+}
+
+impl MemberStream {
+    pub fn new(codec: Codec, start: FileCursor) -> io::Result<Self> {
+        let input = BufReader::with_capacity(64 << 10, start);
+        Ok(match codec {
+            Codec::Gzip => Self::Gzip(Box::new(GzDecoder::new(input))),
+            Codec::Zstd => {
+                let mut decoder = zstd::Decoder::with_buffer(input)?.single_frame();
+                decoder.window_log_max(MAX_WINDOW_LOG)?;
+                Self::Zstd(decoder)
+            }
+        })
+    }
+
+    /// How far the file is read. After the text's end, that is where the member ends.
+    pub fn position(&mut self) -> io::Result<u64> {
+        match self {
+            Self::Gzip(decoder) => decoder.get_mut().stream_position(),
+            Self::Zstd(decoder) => decoder.get_mut().stream_position(),
+        }
+    }
+}
+
+impl Read for MemberStream {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Gzip(decoder) => {
+                decoder.read(out).map_err(|error| Compression::Gzip.explain(error))
+            }
+            Self::Zstd(decoder) => {
+                decoder.read(out).map_err(|error| Compression::Zstd.explain(error))
+            }
+        }
+    }
+}

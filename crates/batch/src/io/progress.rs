@@ -1,0 +1,50 @@
+//! Tells a monitor how much of one input is read.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::monitor::Monitor;
+
+#[derive(Clone)]
+pub(crate) struct Progress {
+    monitor: Monitor,
+    told: Arc<AtomicU64>,
+}
+
+impl Progress {
+    pub fn new(monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), told: Arc::default() }
+    }
+
+    /// Says that the input is read up to `position`. Bytes that are read again count once.
+    pub fn reach(&self, position: u64) {
+        self.monitor.add_bytes(position.saturating_sub(self.told.fetch_max(position, Relaxed)));
+    }
+
+    pub(super) fn counting<R>(&self, reader: R) -> Counted<R> {
+        Counted { reader, count: 0, progress: self.clone() }
+    }
+}
+
+pub(super) struct Counted<R> {
+    reader: R,
+    count: u64,
+    progress: Progress,
+}
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(out)?;
+        self.count += count as u64;
+        self.progress.reach(self.count);
+        Ok(count)
+    }
+}
+
+impl<R: Seek> Seek for Counted<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.reader.seek(to)
+    }
+}
