@@ -22,6 +22,7 @@ mod report;
 mod data;
 #[cfg(feature = "arrow")]
 mod input;
+mod keys;
 mod rewrite;
 
 mod plan;

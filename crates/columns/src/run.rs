@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use urlslice_batch::{Block, FollowUps, Input, Reader, Summary, Workers};
 
-use crate::aggregate::{Ranking, Seen, Tally, Totals};
+use crate::aggregate::{Counter, Ranking, Seen, Totals};
 use crate::data::Table;
 use crate::error::Error;
 use crate::eval::{self, HostWatch};
@@ -125,19 +125,19 @@ impl<P: Send + 'static> Driver<'_, P> {
         top: Option<usize>,
         delivery: &mut Delivery<'_, P>,
     ) -> Result<Summary, Error> {
-        let totals = Totals::new();
-        let count = |own: &mut Tally, block: &Block<'_>| {
+        let totals = Totals::default();
+        let count = |own: &mut Counter, block: &Block<'_>| {
             self.tabulate(block, |table| totals.count(table, own).map(|()| Handover::Nothing))
         };
         let deliver = |outcome, tasks: &mut _| delivery.take(outcome, tasks);
-        let (summary, mut tallies) =
-            self.reader.run_on(&self.workers, inputs, Tally::default, count, deliver)?;
+        let (summary, counters) =
+            self.reader.run_on(&self.workers, inputs, Counter::default, count, deliver)?;
         if delivery.halt.is_none() {
-            tallies.iter_mut().for_each(|own| totals.absorb(own));
-            let shards = totals.into_shards();
-            let ranking = Ranking::new(&shards, self.plan, top);
-            let encode = |index| (self.encode)(ranking.table(index)?, None);
-            self.write_each(0..ranking.table_count(), encode, delivery);
+            self.workers.run(counters, |own| totals.absorb(own), |(), _| ControlFlow::Continue(()));
+            let arenas = totals.into_arenas();
+            let ranking = Ranking::new(&arenas, self.plan, top, &self.workers);
+            let encode = |bucket| (self.encode)(ranking.table(bucket)?, None);
+            self.write_each(ranking.buckets(), encode, delivery);
         }
         Ok(summary)
     }

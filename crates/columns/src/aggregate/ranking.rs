@@ -1,77 +1,212 @@
-//! Puts totals in order, and makes tables of them.
+//! Puts totals in order, on all workers.
+//!
+//! A sorted sample gives borders that cut the order into buckets of a few thousand rows. Each
+//! shard's rows are dealt to the buckets, and each bucket is then copied together, sorted in the
+//! cache and written, apart from the others.
+
+use std::cmp::Ordering;
+use std::ops::ControlFlow;
+
+use urlslice_batch::Workers;
 
 use super::chart::chart;
-use super::keys::{self, Key};
-use super::tally::Tally;
+use super::rows::{self, typed};
+use super::tally::COUNT_BYTES;
 use crate::data::{Column, Numbers, Table, Texts, Type};
 use crate::error::Error;
+use crate::keys::{Arena, Key, Place};
 use crate::plan::{Checked, Content};
 
-const ROWS_PER_TABLE: usize = 1 << 13;
+/// About the most that a bucket holds.
+const BUCKET_ROWS: usize = 4096;
+const BUCKET_BYTES: usize = 1 << 20;
+
+/// How many rows are sampled for each bucket. More make their sizes more even.
+const SAMPLES_PER_BUCKET: usize = 8;
+
+type Counts = Arena<COUNT_BYTES>;
+
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    count: u64,
+    key: Key<'a>,
+}
+
+#[inline]
+fn row_at(arena: &Counts, place: Place) -> Row<'_> {
+    let (key, count) = arena.get(place);
+    Row { count: u64::from_le_bytes(count), key }
+}
 
 /// The largest count first, and ties in the order of their cells.
-pub(crate) struct Ranking<'a> {
-    rows: Vec<(Key<'a>, u64)>,
+#[derive(Clone, Copy)]
+struct Order {
+    /// The cells in a key.
+    width: usize,
+}
+
+impl Order {
+    #[inline]
+    fn compare(self, a: &Row<'_>, b: &Row<'_>) -> Ordering {
+        b.count.cmp(&a.count).then_with(|| match self.width {
+            1 => a.key.cmp(&b.key),
+            width => rows::cells(a.key, width).cmp(rows::cells(b.key, width)),
+        })
+    }
+}
+
+/// The rows of one shard that may be in the result.
+struct Candidates<'a> {
+    arena: &'a Counts,
+    places: Vec<Place>,
+    /// Once `places` are grouped by bucket: where each bucket's start, and the last one's end.
+    starts: Vec<usize>,
+    /// Of all its rows, candidates or not.
     total: u64,
+    largest: u64,
+}
+
+impl<'a> Candidates<'a> {
+    /// Keeps a few more than the first `top` rows.
+    fn new(arena: &'a Counts, top: usize, order: Order) -> Self {
+        let room = top.saturating_mul(2).saturating_add(1);
+        let mut places = Vec::with_capacity(room.min(arena.len()));
+        let (mut total, mut largest, mut first_dropped) = (0, 0, None);
+        for place in arena.places() {
+            let row = row_at(arena, place);
+            (total, largest) = (total + row.count, largest.max(row.count));
+            if first_dropped.is_none_or(|dropped| order.compare(&row, &dropped).is_lt()) {
+                places.push(place);
+            }
+            if places.len() == room {
+                places.select_nth_unstable_by(top, |&a, &b| {
+                    order.compare(&row_at(arena, a), &row_at(arena, b))
+                });
+                first_dropped = Some(row_at(arena, places[top]));
+                places.truncate(top);
+            }
+        }
+        Self { arena, places, starts: Vec::new(), total, largest }
+    }
+
+    /// Groups the places by bucket, with a counting sort.
+    fn deal(mut self, borders: &[Row<'_>], order: Order) -> Self {
+        let bucket_of = |&place: &Place| {
+            let row = row_at(self.arena, place);
+            borders.partition_point(|border| order.compare(border, &row).is_le())
+        };
+        let buckets: Vec<usize> = self.places.iter().map(bucket_of).collect();
+        self.starts = vec![0; borders.len() + 2];
+        buckets.iter().for_each(|&bucket| self.starts[bucket + 1] += 1);
+        (0..=borders.len()).for_each(|bucket| self.starts[bucket + 1] += self.starts[bucket]);
+        let mut ends = self.starts.clone();
+        for (place, bucket) in self.places.clone().into_iter().zip(buckets) {
+            self.places[ends[bucket]] = place;
+            ends[bucket] += 1;
+        }
+        self
+    }
+
+    fn bucket(&self, index: usize) -> impl Iterator<Item = Row<'a>> {
+        self.places[self.starts[index]..self.starts[index + 1]]
+            .iter()
+            .map(|&place| row_at(self.arena, place))
+    }
+}
+
+pub(crate) struct Ranking<'a> {
+    shards: Vec<Candidates<'a>>,
+    bucket_count: usize,
+    top: usize,
+    order: Order,
     /// Of the cells in a key.
     types: Vec<Type>,
     has_chart: bool,
 }
 
 impl<'a> Ranking<'a> {
-    pub fn new(shards: &'a [Tally], plan: &Checked<'_>, top: Option<usize>) -> Self {
-        let mut rows: Vec<(Key<'_>, u64)> = shards.iter().flat_map(Tally::iter).collect();
-        let total = rows.iter().map(|&(_, count)| count).sum();
+    pub fn new(
+        arenas: &'a [Counts],
+        plan: &Checked<'_>,
+        top: Option<usize>,
+        workers: &Workers,
+    ) -> Self {
         let in_key =
             plan.headings.iter().filter(|heading| !matches!(heading.content, Content::Total));
         let types: Vec<Type> = in_key.map(|heading| heading.cell_type).collect();
+        let (top, order) = (top.unwrap_or(usize::MAX), Order { width: types.len() });
 
-        let cells = |key| keys::cells(key, types.len());
-        let order = |&(a, a_count): &_, &(b, b_count): &_| {
-            u64::cmp(&b_count, &a_count).then_with(|| cells(a).cmp(cells(b)))
-        };
-        if let Some(top) = top.filter(|&top| top < rows.len()) {
-            rows.select_nth_unstable_by(top, order);
-            rows.truncate(top);
+        let shards = map(workers, arenas, |arena| Candidates::new(arena, top, order));
+        let borders = borders(&shards, order);
+        let shards = map(workers, shards, |shard| shard.deal(&borders, order));
+        Self {
+            shards,
+            bucket_count: borders.len() + 1,
+            top,
+            order,
+            types,
+            has_chart: plan.has_chart,
         }
-        rows.sort_unstable_by(order);
-        Self { rows, total, types, has_chart: plan.has_chart }
     }
 
-    pub fn table_count(&self) -> usize {
-        self.rows.len().div_ceil(ROWS_PER_TABLE)
+    /// The buckets that hold rows of the result.
+    pub fn buckets(&self) -> impl Iterator<Item = usize> {
+        (0..self.bucket_count)
+            .filter(|&index| self.rows_before(index) < self.top.min(self.rows_before(index + 1)))
     }
 
-    pub fn table(&self, index: usize) -> Result<Table<'static>, Error> {
-        let rows = self.rows.chunks(ROWS_PER_TABLE).nth(index).unwrap_or_default();
-        let counts = rows.iter().map(|&(_, count)| count);
-        let mut columns = match self.has_chart {
-            true => chart(counts, self.rows[0].1, self.total)?,
-            false => vec![Column::Int64(Numbers::without_nulls(
-                counts.map(|count| count as i64).collect(),
-            ))],
+    pub fn table(&self, bucket: usize) -> Result<Table<'static>, Error> {
+        let scattered: Vec<Row<'_>> =
+            self.shards.iter().flat_map(|shard| shard.bucket(bucket)).collect();
+        let keys = Texts::collect(scattered.iter().map(|row| row.key))?;
+        let mut rows: Vec<Row<'_>> =
+            scattered.iter().zip(keys.iter()).map(|(row, key)| Row { key, ..*row }).collect();
+        rows.sort_unstable_by(|a, b| self.order.compare(a, b));
+        rows.truncate(self.top - self.rows_before(bucket));
+
+        let counts = rows.iter().map(|row| row.count);
+        let mut columns = if self.has_chart {
+            let largest = self.shards.iter().map(|shard| shard.largest).max().unwrap_or(0);
+            chart(counts, largest, self.shards.iter().map(|shard| shard.total).sum())?
+        } else {
+            vec![Column::Int64(Numbers::without_nulls(counts.map(|count| count as i64).collect()))]
         };
         for (index, &cell_type) in self.types.iter().enumerate() {
-            let cells = rows
-                .iter()
-                .map(|&(key, _)| keys::cells(key, self.types.len()).nth(index).flatten());
+            let cells =
+                rows.iter().map(|row| rows::cells(row.key, self.order.width).nth(index).flatten());
             columns.push(typed(cells, cell_type)?);
         }
         Ok(Table::new(columns))
     }
+
+    fn rows_before(&self, bucket: usize) -> usize {
+        self.shards.iter().map(|shard| shard.starts[bucket]).sum()
+    }
 }
 
-/// Keys hold numbers as text.
-fn typed<'a>(
-    cells: impl Iterator<Item = Option<&'a [u8]>>,
-    cell_type: Type,
-) -> Result<Column<'static>, Error> {
-    fn number<N: std::str::FromStr>(cell: Option<&[u8]>) -> Option<N> {
-        str::from_utf8(cell?).ok()?.parse().ok()
-    }
-    Ok(match cell_type {
-        Type::Text | Type::Binary => Column::Text(Texts::collect(cells)?),
-        Type::Int32 | Type::Boolean => Column::Int32(cells.map(number).collect()),
-        Type::Int64 => Column::Int64(cells.map(number).collect()),
-    })
+/// The first row of each bucket but the first.
+fn borders<'a>(shards: &[Candidates<'a>], order: Order) -> Vec<Row<'a>> {
+    let keys: usize = shards.iter().map(|shard| shard.arena.len()).sum();
+    let bytes: usize = shards.iter().map(|shard| shard.arena.bytes()).sum();
+    let bucket_rows = BUCKET_ROWS.min(BUCKET_BYTES / (bytes / keys.max(1)).max(1));
+    let all =
+        shards.iter().flat_map(|shard| shard.places.iter().map(|&place| (shard.arena, place)));
+    let sample = all.step_by((bucket_rows / SAMPLES_PER_BUCKET).max(1));
+    let mut sample: Vec<Row<'a>> = sample.map(|(arena, place)| row_at(arena, place)).collect();
+    sample.sort_unstable_by(|a, b| order.compare(a, b));
+    sample.into_iter().step_by(SAMPLES_PER_BUCKET).skip(1).collect()
+}
+
+/// The results of `work`, in the order of `items`.
+fn map<I: Send, T: Send>(
+    workers: &Workers,
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
+    let mut results = Vec::new();
+    workers.run(items, work, |result, _| {
+        results.push(result);
+        ControlFlow::Continue(())
+    });
+    results
 }

@@ -1,18 +1,18 @@
 //! The tests that rows must pass.
 
-use std::collections::HashSet;
 use std::net::Ipv4Addr;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use foldhash::fast::RandomState;
 use regex::bytes::{Regex, RegexBuilder};
 use urlslice_batch::Reader;
 use urlslice_parts::{Field, ValueType};
 
-use super::lists::read_entries;
+use super::lists::{Entry, read_entries};
 use super::operand::{ignores_case, is_name, operand};
+use crate::data::Texts;
 use crate::error::Error;
+use crate::keys::{KeySet, Shards};
 
 /// A test of one field. `!condition` is its opposite, and null passes only such a test.
 ///
@@ -25,15 +25,13 @@ pub struct Condition {
     is_negated: bool,
 }
 
-type Set = HashSet<Box<[u8]>, RandomState>;
-
 #[derive(Clone, Debug)]
 enum Rule {
     IsPresent,
     Equals(Box<[u8]>),
     Matches(Regex),
-    IsIn(Arc<Set>),
-    IsWithin { sites: Arc<Set>, longest: usize },
+    IsIn(Arc<KeySet>),
+    IsWithin { sites: Arc<KeySet>, longest: usize },
 }
 
 impl Condition {
@@ -42,19 +40,21 @@ impl Condition {
     /// # Errors
     /// If a file cannot be read, or a name is no host name.
     pub fn sites(names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
-        let site = |name: &[u8]| {
+        let site: Entry<'_> = &|name| {
             let name = name.strip_prefix(b"*.").or(name.strip_prefix(b".")).unwrap_or(name);
             operand(&Field::Hostname, name)
         };
-        let mut sites = Set::default();
+        let mut sites = List::default();
         for name in names {
             match name.as_ref().strip_prefix('@') {
-                Some(path) => sites.extend(read_list(path, &Field::Hostname, site)?),
-                None => drop(sites.insert(site(name.as_ref().as_bytes()).map_err(Error::Usage)?)),
+                Some(path) => sites.read(path, &Field::Hostname, site)?,
+                None => {
+                    let name = site(name.as_ref().as_bytes()).map_err(Error::Usage)?;
+                    sites.add(&Texts::collect([Some(&*name)].into_iter())?);
+                }
             }
         }
-        let longest = sites.iter().map(|site| site.len()).max().unwrap_or(0);
-        let rule = Rule::IsWithin { sites: Arc::new(sites), longest };
+        let rule = Rule::IsWithin { longest: sites.longest, sites: Arc::new(sites.entries.into()) };
         Ok(Self { field: Field::Hostname, rule, is_negated: false })
     }
 
@@ -92,10 +92,15 @@ impl FromStr for Condition {
         let positive =
             if rest.is_empty() { name.strip_prefix('!') } else { name.strip_suffix('!') };
         let field: Field = positive.unwrap_or(name).parse()?;
-        let normal = |text: &[u8]| operand(&field, text);
         let rule = match rest.split_at_checked(1) {
-            Some(("=", text)) => Rule::Equals(normal(text.as_bytes()).map_err(Error::Usage)?),
-            Some(("@", path)) => Rule::IsIn(Arc::new(read_list(path, &field, normal)?)),
+            Some(("=", text)) => {
+                Rule::Equals(operand(&field, text.as_bytes()).map_err(Error::Usage)?.into())
+            }
+            Some(("@", path)) => {
+                let mut list = List::default();
+                list.read(path, &field, &|line| operand(&field, line))?;
+                Rule::IsIn(Arc::new(list.entries.into()))
+            }
             Some((_, pattern)) => {
                 let any_case = ignores_case(&field) || is_name(&field);
                 let regex = RegexBuilder::new(pattern).case_insensitive(any_case).build();
@@ -108,20 +113,31 @@ impl FromStr for Condition {
     }
 }
 
-fn read_list(
-    path: &str,
-    field: &Field,
-    normal: impl Fn(&[u8]) -> Result<Box<[u8]>, String> + Sync,
-) -> Result<Set, Error> {
-    // No host starts with `#`, and block lists are full of comments.
-    let (comment, mut set) = (if is_name(field) { "#" } else { "" }, Set::default());
-    read_entries(path.as_ref(), Reader::new().comment(comment), normal, |entry| {
-        set.insert(entry);
-    })?;
-    Ok(set)
+/// The entries of lists, while they are read.
+#[derive(Default)]
+struct List {
+    entries: Shards<0>,
+    longest: usize,
 }
 
-fn is_within(hostname: &[u8], sites: &Set, longest: usize) -> bool {
+impl List {
+    fn read(&mut self, path: &str, field: &Field, entry_of: Entry<'_>) -> Result<(), Error> {
+        // No host starts with `#`, and block lists are full of comments.
+        let reader = Reader::new().comment(if is_name(field) { "#" } else { "" });
+        read_entries(path.as_ref(), reader, entry_of, |entries| self.add(entries))
+    }
+
+    fn add(&mut self, entries: &Texts<'_>) {
+        let (buffer, spans) = (&*entries.buffer, &entries.spans);
+        let entry_at = |row: usize| spans[row].get(buffer);
+        self.entries.visit(spans.len(), entry_at, |table, row, hash| {
+            table.entry(entry_at(row), hash);
+        });
+        self.longest = spans.iter().map(|span| span.len()).fold(self.longest, usize::max);
+    }
+}
+
+fn is_within(hostname: &[u8], sites: &KeySet, longest: usize) -> bool {
     // Only the end can match, which keeps a name of a million labels linear.
     let end = &hostname[hostname.len().saturating_sub(longest + 1)..];
     let is_address = || str::from_utf8(hostname).is_ok_and(|text| text.parse::<Ipv4Addr>().is_ok());

@@ -1,5 +1,8 @@
 //! Brings the text of a test to the form that its field's cells have.
 
+use std::borrow::Cow;
+
+use urlslice_core::{ByteSet, Kernel};
 use urlslice_parts::{Basis, Extractor, Field, ValueType};
 
 pub(super) fn ignores_case(field: &Field) -> bool {
@@ -12,7 +15,10 @@ pub(super) fn is_name(field: &Field) -> bool {
 }
 
 /// The error says why no cell could be `text`.
-pub(super) fn operand(field: &Field, text: &[u8]) -> Result<Box<[u8]>, String> {
+pub(super) fn operand<'t>(field: &Field, text: &'t [u8]) -> Result<Cow<'t, [u8]>, String> {
+    if is_name(field) && *field != Field::HostnameUnicode && is_plain_name(text) {
+        return Ok(text.into());
+    }
     let shown = || String::from_utf8_lossy(text).escape_debug().to_string();
     let normal = match (field.info().value_type, text) {
         (ValueType::Boolean, b"true" | b"1") => Ok(b"1".to_vec()),
@@ -26,7 +32,13 @@ pub(super) fn operand(field: &Field, text: &[u8]) -> Result<Box<[u8]>, String> {
         _ if ignores_case(field) => Ok(text.to_ascii_lowercase()),
         _ => Ok(text.to_vec()),
     };
-    normal.map(Vec::into_boxed_slice).map_err(|what| format!("'{}' is {what}", shown()))
+    normal.map(Cow::Owned).map_err(|what| format!("'{}' is {what}", shown()))
+}
+
+/// Whether a name is its own hostname at a glance, as nearly all in a block list are.
+fn is_plain_name(text: &[u8]) -> bool {
+    static UNUSUAL: ByteSet = ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement();
+    !matches!(text, [] | [.., b'.']) && Kernel::best().find(&UNUSUAL, text).is_none()
 }
 
 fn name(text: &[u8], in_unicode: bool) -> Option<Vec<u8>> {

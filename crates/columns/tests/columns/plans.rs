@@ -184,3 +184,37 @@ fn a_kept_column_does_not_take_a_fields_name() {
     );
     assert_eq!(csv, b"host,input_host\na.com,h1\n");
 }
+
+/// Keys of many lengths, with null among them, and enough to fill several buckets and pages.
+#[test]
+fn every_top_is_the_start_of_the_whole_ranking() {
+    let query = |row: usize| {
+        (row % 50 > 0)
+            .then(|| format!("{}{}", row * row % 20_011, "x".repeat([0, 9, 250, 253][row % 4])))
+    };
+    let queries = (0..40_000)
+        .map(query)
+        .chain([70_000, 70_000, 140_000].map(|length| Some("y".repeat(length))));
+    let (mut counts, mut text) = (BTreeMap::new(), String::new());
+    for query in queries {
+        text += &query.as_ref().map_or("/\n".into(), |query| format!("/?{query}\n"));
+        *counts.entry(query).or_insert(0) += 1;
+    }
+    let mut ranked: Vec<_> = counts.into_iter().collect();
+    ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+
+    for (list, path) in [("query", ""), ("path,query", "/\t")] {
+        for top in [1, 70, 9000, usize::MAX] {
+            let row = |(query, count): &(Option<String>, u32)| {
+                format!("{count}\t{path}{}\n", query.as_deref().unwrap_or("~"))
+            };
+            let (plan, mut got) = (Plan::count(list.split(',')).unwrap().top(top), Vec::new());
+            let output = Output::new(OutputFormat::Tsv).header(false).null("~");
+            plan.write(&Reader::new(), [Input::bytes("t", &*text)], &output, &mut got).unwrap();
+            assert!(
+                got == ranked.iter().take(top).map(row).collect::<String>().as_bytes(),
+                "{list}, top {top}"
+            );
+        }
+    }
+}

@@ -1,13 +1,12 @@
 //! Rows as byte strings, by which they are counted and compared.
 
-use crate::data::{Column, Table, Texts, TextsBuilder};
+use crate::data::{Column, Table, Texts, TextsBuilder, Type};
 use crate::error::Error;
+use crate::keys::Key;
 
-/// A row as bytes. A row of one cell is that cell, null or not, which spares a copy.
-pub(crate) type Key<'a> = Option<&'a [u8]>;
-
-/// Each row's key. Several cells are each preceded by their length plus one, or 0 for null.
-pub(crate) fn keys(table: Table<'_>) -> Result<Texts<'_>, Error> {
+/// Each row's key. A row of one cell is that cell, null or not, which spares a copy.
+/// Several cells are each preceded by their length plus one, or 0 for null.
+pub(super) fn keys(table: Table<'_>) -> Result<Texts<'_>, Error> {
     let rows = table.len();
     let mut columns: Vec<_> = table.columns.into_iter().map(Column::into_texts).collect();
     if columns.len() == 1 {
@@ -28,7 +27,7 @@ pub(crate) fn keys(table: Table<'_>) -> Result<Texts<'_>, Error> {
 }
 
 /// The cells in the key of a row that has `width` of them.
-pub(crate) fn cells(key: Key<'_>, width: usize) -> impl Iterator<Item = Option<&[u8]>> {
+pub(super) fn cells(key: Key<'_>, width: usize) -> impl Iterator<Item = Option<&[u8]>> {
     let mut rest = key.unwrap_or_default();
     (0..width).map(move |_| {
         if width == 1 {
@@ -40,14 +39,17 @@ pub(crate) fn cells(key: Key<'_>, width: usize) -> impl Iterator<Item = Option<&
     })
 }
 
-/// Keeps the rows of `table` whose key passes.
-pub(crate) fn retain(
-    table: &mut Table<'_>,
-    mut passes: impl FnMut(Key<'_>) -> bool,
-) -> Result<(), Error> {
-    let keys = keys(table.slice(0..table.len()))?;
-    let rows: Vec<u32> =
-        (0..).zip(keys.iter()).filter(|&(_, key)| passes(key)).map(|(row, _)| row).collect();
-    table.select(&rows);
-    Ok(())
+/// Keys hold numbers as text.
+pub(super) fn typed<'a>(
+    cells: impl Iterator<Item = Option<&'a [u8]>>,
+    cell_type: Type,
+) -> Result<Column<'static>, Error> {
+    fn number<N: std::str::FromStr>(cell: Option<&[u8]>) -> Option<N> {
+        str::from_utf8(cell?).ok()?.parse().ok()
+    }
+    Ok(match cell_type {
+        Type::Text | Type::Binary => Column::Text(Texts::collect(cells)?),
+        Type::Int32 | Type::Boolean => Column::Int32(cells.map(number).collect()),
+        Type::Int64 => Column::Int64(cells.map(number).collect()),
+    })
 }

@@ -1,0 +1,109 @@
+//! Keys back to back in pages, which is far smaller than an allocation for each.
+
+/// A byte string, or null.
+pub(crate) type Key<'a> = Option<&'a [u8]>;
+
+/// Pages are never moved or grown beyond this, unless one key alone is longer.
+const PAGE_BITS: u32 = 16;
+const PAGE_BYTES: usize = 1 << PAGE_BITS;
+
+/// In place of a length: the true one follows in four bytes.
+const LONG: u8 = 254;
+const NULL: u8 = 255;
+
+/// Where an entry is: its page, above its position in that page.
+#[derive(Clone, Copy)]
+pub(crate) struct Place(pub(super) u64);
+
+/// Entries of `N` bytes of value, a length and a key.
+#[derive(Default)]
+pub(crate) struct Arena<const N: usize> {
+    pages: Vec<Vec<u8>>,
+    len: usize,
+    bytes: usize,
+}
+
+impl<const N: usize> Arena<N> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    #[inline]
+    pub fn push(&mut self, key: Key<'_>, value: [u8; N]) -> Place {
+        let text = key.unwrap_or_default();
+        let size = N + if text.len() < LONG.into() { 1 } else { 5 } + text.len();
+        if self.pages.last().is_none_or(|page| page.len() + size > PAGE_BYTES) {
+            // The first page grows by need, since most sets are small.
+            let capacity = if self.pages.is_empty() { size } else { size.max(PAGE_BYTES) };
+            self.pages.push(Vec::with_capacity(capacity));
+        }
+        let last = self.pages.len() - 1;
+        let page = &mut self.pages[last];
+        let place = Place((last as u64) << PAGE_BITS | page.len() as u64);
+        page.extend_from_slice(&value);
+        match key.map(<[u8]>::len) {
+            None => page.push(NULL),
+            Some(length) if length < LONG.into() => page.push(length as u8),
+            Some(length) => {
+                page.push(LONG);
+                page.extend_from_slice(&(length as u32).to_le_bytes());
+            }
+        }
+        page.extend_from_slice(text);
+        (self.len, self.bytes) = (self.len + 1, self.bytes + size);
+        place
+    }
+
+    #[inline]
+    pub fn get(&self, place: Place) -> (Key<'_>, [u8; N]) {
+        let (key, value, _) = Self::read(&self.pages[place.page()][place.position()..]);
+        (key, value)
+    }
+
+    #[inline]
+    pub fn value_mut(&mut self, place: Place) -> &mut [u8; N] {
+        let entry = &mut self.pages[place.page()][place.position()..];
+        entry.first_chunk_mut().expect("an entry starts with its value")
+    }
+
+    /// In the order in which the entries were pushed.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.pages.iter().enumerate().flat_map(|(number, page)| {
+            let mut rest = &page[..];
+            std::iter::from_fn(move || {
+                let position = (!rest.is_empty()).then(|| page.len() - rest.len())?;
+                rest = Self::read(rest).2;
+                Some(Place((number as u64) << PAGE_BITS | position as u64))
+            })
+        })
+    }
+
+    /// The entry that `bytes` start with, and what follows it.
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> (Key<'_>, [u8; N], &[u8]) {
+        let (value, rest) = bytes.split_first_chunk().expect("an entry starts with its value");
+        let (length, rest) = match *rest {
+            [LONG, a, b, c, d, ..] => (u32::from_le_bytes([a, b, c, d]) as usize, &rest[5..]),
+            [NULL, ..] => return (None, *value, &rest[1..]),
+            _ => (rest[0].into(), &rest[1..]),
+        };
+        let (key, rest) = rest.split_at(length);
+        (Some(key), *value, rest)
+    }
+}
+
+impl Place {
+    #[inline]
+    fn page(self) -> usize {
+        (self.0 >> PAGE_BITS) as usize
+    }
+
+    #[inline]
+    fn position(self) -> usize {
+        self.0 as usize % PAGE_BYTES
+    }
+}

@@ -1,0 +1,13 @@
+//! Sets of byte strings that stay small and quick with many millions of members.
+
+mod arena;
+mod set;
+mod shards;
+mod short_key;
+mod table;
+
+pub(crate) use arena::{Arena, Key, Place};
+pub(crate) use set::KeySet;
+pub(crate) use shards::Shards;
+pub(crate) use short_key::ShortKey;
+pub(crate) use table::{KeyTable, hash};

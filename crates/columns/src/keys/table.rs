@@ -1,0 +1,112 @@
+//! A hash table over an arena of keys.
+//!
+//! It is written here because it must take a batch of keys at once, so that their cache misses
+//! overlap, and must grow without reading a key. A library's table can do neither.
+
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::RandomState;
+
+use super::arena::{Arena, Key, Place};
+
+/// The seed is random, so input cannot be crafted to collide.
+#[inline]
+pub(crate) fn hash(seed: &RandomState, key: Key<'_>) -> u64 {
+    let mut hasher = seed.build_hasher();
+    hasher.write(key.unwrap_or_default());
+    hasher.finish()
+}
+
+/// The high bits of a key's hash, above its place in the arena. They choose the slot, and settle
+/// most comparisons. With 36 bits for the place, one table has room for 64 GiB of keys.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Slot(u64);
+
+const PLACE_BITS: u32 = 36;
+const PLACE_MASK: u64 = (1 << PLACE_BITS) - 1;
+const EMPTY: Slot = Slot(u64::MAX);
+
+const FEWEST_SLOTS: usize = 16;
+
+/// Keys, each with `N` bytes of value. A key goes in the first free slot from that of its hash.
+#[derive(Default)]
+pub(crate) struct KeyTable<const N: usize> {
+    /// At most three in four are taken.
+    slots: Vec<Slot>,
+    arena: Arena<N>,
+}
+
+impl<const N: usize> KeyTable<N> {
+    pub fn arena(&self) -> &Arena<N> {
+        &self.arena
+    }
+
+    pub fn into_arena(self) -> Arena<N> {
+        self.arena
+    }
+
+    /// Brings the slots of these hashes into the cache. In a loop this tight, many loads are in
+    /// flight at once.
+    #[inline]
+    pub fn warm(&self, hashes: impl Iterator<Item = u64>) {
+        let slots = hashes.filter_map(|hash| self.slots.get(self.home(hash)));
+        std::hint::black_box(slots.fold(0, |all, slot| all ^ slot.0));
+    }
+
+    #[inline]
+    pub fn contains(&self, key: Key<'_>, hash: u64) -> bool {
+        !self.slots.is_empty() && self.find(key, hash).is_ok()
+    }
+
+    /// The key's value, which is zeros if the key is new, and whether it is.
+    #[inline]
+    pub fn entry(&mut self, key: Key<'_>, hash: u64) -> (&mut [u8; N], bool) {
+        if 4 * self.arena.len() >= 3 * self.slots.len() {
+            self.resize(2 * self.slots.len());
+        }
+        match self.find(key, hash) {
+            Ok(place) => (self.arena.value_mut(place), false),
+            Err(free) => {
+                let place = self.arena.push(key, [0; N]);
+                assert!(place.0 < PLACE_MASK, "a table of keys has outgrown its positions");
+                self.slots[free] = Slot(hash & !PLACE_MASK | place.0);
+                (self.arena.value_mut(place), true)
+            }
+        }
+    }
+
+    /// The key's place, or else the index of the free slot where it belongs.
+    #[inline(always)]
+    fn find(&self, key: Key<'_>, hash: u64) -> Result<Place, usize> {
+        let mut index = self.home(hash);
+        loop {
+            let slot = self.slots[index];
+            if slot == EMPTY {
+                return Err(index);
+            }
+            let place = Place(slot.0 & PLACE_MASK);
+            if (slot.0 ^ hash) >> PLACE_BITS == 0 && self.arena.get(place).0 == key {
+                return Ok(place);
+            }
+            index = (index + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    /// Scales the hash's high bits to the table's size, so slots stay in order when it grows.
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (((hash >> PLACE_BITS) * self.slots.len() as u64) >> (u64::BITS - PLACE_BITS)) as usize
+    }
+
+    #[cold]
+    fn resize(&mut self, slots: usize) {
+        let old = std::mem::replace(&mut self.slots, vec![EMPTY; slots.max(FEWEST_SLOTS)]);
+        for slot in old.into_iter().filter(|&slot| slot != EMPTY) {
+            let mut index = self.home(slot.0);
+            while self.slots[index] != EMPTY {
+                index = (index + 1) & (self.slots.len() - 1);
+            }
+            self.slots[index] = slot;
+        }
+    }
+}
