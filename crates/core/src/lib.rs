@@ -26,6 +26,7 @@
 
 mod byte_set;
 mod columns;
+mod custom_scan;
 mod cuts;
 mod error;
 mod grammar;
@@ -42,6 +43,7 @@ mod vector;
 
 pub use byte_set::ByteSet;
 pub use columns::Columns;
+pub use custom_scan::{Scan, Vectors};
 pub use cuts::{Cuts, Part};
 pub use error::Error;
 pub use kernel::Kernel;
