@@ -90,6 +90,28 @@ impl Records {
         }
     }
 
+    /// Adds a row if `parse` gives its record, a slice of the text. Otherwise nothing changes.
+    #[inline]
+    pub fn try_row<'t>(&mut self, parse: impl FnOnce(&mut Self) -> Option<&'t [u8]>) -> bool {
+        let (cells, values) = (self.cells.len(), self.values.len());
+        self.start_row();
+        let Some(record) = parse(self) else {
+            self.lines.pop();
+            self.cells.truncate(cells);
+            self.values.truncate(values);
+            return false;
+        };
+        let raw = self.cell_of(record);
+        self.raw.push(raw);
+        true
+    }
+
+    /// Whether a cell of the last row is not null.
+    #[inline]
+    pub fn is_set(&self, column: usize) -> bool {
+        self.cells[self.cells.len() - self.width + column] != Cell::NULL
+    }
+
     pub fn reject_row(&mut self, cause: &'static str) {
         let row = self.len() - 1;
         self.cells[row * self.width..].fill(Cell::NULL);

@@ -1,7 +1,11 @@
 //! CDXJ: a web archive index with a JSON object after each key and timestamp.
 
-use super::kit::json::Members;
-use super::kit::{Method, Parser, Sample, Setup, Sign, Spec, is_filled, parse_lines, trim};
+use urlslice_core::ByteSet;
+
+use super::kit::json::{Members, QuickMembers};
+use super::kit::{
+    Method, Parser, Sample, Setup, Sign, Spec, is_filled, parse_lines, parse_lines_quickly, trim,
+};
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
 
@@ -24,6 +28,7 @@ pub(super) fn key_and_timestamp(line: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
 
 struct Cdxj {
     members: Members,
+    quick: Option<QuickMembers>,
     key_column: Option<usize>,
     timestamp_column: Option<usize>,
 }
@@ -32,7 +37,8 @@ impl Cdxj {
     fn new(options: &Parsing) -> Self {
         let column = |name| options.wanted("url").position(|wanted| wanted == name);
         let members = Members::new(options.wanted("url"));
-        Self { members, key_column: column("urlkey"), timestamp_column: column("timestamp") }
+        let quick = QuickMembers::new(options.wanted("url"), options.kernel);
+        Self { members, quick, key_column: column("urlkey"), timestamp_column: column("timestamp") }
     }
 
     fn fits(line: &[u8]) -> bool {
@@ -41,24 +47,53 @@ impl Cdxj {
         })
     }
 
-    fn parse_line(&self, line: &[u8], records: &mut Records) -> Verdict {
-        const NO_JSON: &str = "no JSON object follows key and timestamp";
-        let (key, timestamp, rest) = key_and_timestamp(trim(line)).ok_or(NO_JSON)?;
+    fn set_key_and_timestamp(&self, key: &[u8], timestamp: &[u8], records: &mut Records) {
         for (column, value) in [(self.key_column, key), (self.timestamp_column, timestamp)] {
             if let Some(column) = column {
                 records.set(column, Some(value));
             }
         }
+    }
+
+    fn parse_line(&self, line: &[u8], records: &mut Records) -> Verdict {
+        const NO_JSON: &str = "no JSON object follows key and timestamp";
+        let (key, timestamp, rest) = key_and_timestamp(trim(line)).ok_or(NO_JSON)?;
+        self.set_key_and_timestamp(key, timestamp, records);
         // OpenWayback puts the record's type before the object.
         self.members.read(&rest[memchr::memchr(b'{', rest).ok_or(NO_JSON)?..], records)
+    }
+
+    /// Reads up to the object of the line that `text` starts with, and gives its position. Declines
+    /// unless the line starts with a key, and its first brace follows a space.
+    #[inline]
+    fn quick_start(&self, text: &[u8], options: &Parsing, records: &mut Records) -> Option<usize> {
+        const BRACE_OR_LINE_END: ByteSet = ByteSet::of(b"{\n");
+        let brace = options.kernel.find(&BRACE_OR_LINE_END, text)?;
+        let start = &text[..=brace];
+        if !start.ends_with(b" {") || matches!(start[0], b' ' | b'\t' | b'!' | b'@') {
+            return None;
+        }
+        if self.key_column.is_some() || self.timestamp_column.is_some() {
+            let (key, timestamp, _) = key_and_timestamp(start)?;
+            self.set_key_and_timestamp(key, timestamp, records);
+        }
+        Some(brace)
     }
 }
 
 impl Parser for Cdxj {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         let is_record = |line: &[u8]| is_filled(line) && !matches!(line, [b'!' | b'@', ..]);
-        parse_lines(text, options, records, is_record, |line, records| {
-            self.parse_line(line, records)
-        });
+        let reference = |text: &[u8], records: &mut Records| {
+            parse_lines(text, options, records, is_record, |line, records| {
+                self.parse_line(line, records)
+            });
+        };
+        let Some(members) = &self.quick else { return reference(text, records) };
+        let quick = |start, records: &mut Records| {
+            let brace = self.quick_start(&text[start..], options, records)?;
+            members.read(text, start + brace, records)
+        };
+        parse_lines_quickly(text, options, records, quick, reference);
     }
 }

@@ -1,7 +1,7 @@
 //! JSON Lines: one object on each line.
 
-use super::kit::json::Members;
-use super::kit::{Method, Parser, Setup, Sign, Spec, is_filled, parse_lines};
+use super::kit::json::{Members, QuickMembers};
+use super::kit::{Method, Parser, Setup, Sign, Spec, is_filled, parse_lines, parse_lines_quickly};
 use crate::records::Records;
 use crate::settings::Parsing;
 
@@ -10,11 +10,17 @@ pub(super) const JSONL: Spec = Spec {
     method: Method::Text(|_, options| Ok(Setup::of(JsonLines::new(options)))),
 };
 
-struct JsonLines(Members);
+struct JsonLines {
+    members: Members,
+    quick: Option<QuickMembers>,
+}
 
 impl JsonLines {
     fn new(options: &Parsing) -> Self {
-        Self(Members::new(options.wanted("url")))
+        Self {
+            members: Members::new(options.wanted("url")),
+            quick: QuickMembers::new(options.wanted("url"), options.kernel),
+        }
     }
 
     fn fits(line: &[u8]) -> bool {
@@ -25,6 +31,13 @@ impl JsonLines {
 
 impl Parser for JsonLines {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
-        parse_lines(text, options, records, is_filled, |line, records| self.0.read(line, records));
+        let reference = |text: &[u8], records: &mut Records| {
+            parse_lines(text, options, records, is_filled, |line, records| {
+                self.members.read(line, records)
+            });
+        };
+        let Some(members) = &self.quick else { return reference(text, records) };
+        let quick = |start, records: &mut Records| members.read(text, start, records);
+        parse_lines_quickly(text, options, records, quick, reference);
     }
 }

@@ -6,6 +6,7 @@ mod formats;
 mod lines;
 #[cfg(feature = "compression")]
 mod members;
+mod quick_paths;
 mod running;
 mod tables;
 mod warc;

@@ -1,5 +1,6 @@
 //! What formats are built from.
 
+pub(super) mod chunks;
 mod columns;
 mod framer;
 pub(super) mod json;
@@ -12,7 +13,7 @@ mod text_framer;
 
 pub(crate) use columns::column_index;
 pub(crate) use framer::{Ending, Frame, Framer};
-pub(super) use lines::{is_filled, parse_lines, trim};
+pub(super) use lines::{is_filled, parse_lines, parse_lines_quickly, trim};
 pub(crate) use lines::{lines, without_line_end};
 pub(crate) use parser::{Boundary, Parser, Syntax};
 pub(crate) use sample::Sample;

@@ -1,6 +1,9 @@
 //! Cuts a table into records, and those into cells.
 
+use std::ops::Range;
+
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
+use urlslice_core::Kernel;
 
 use crate::format::kit::{Boundary, lines, without_line_end};
 use crate::settings::Parsing;
@@ -39,21 +42,51 @@ impl Dialect {
             .all(|&byte| matches!(byte, b' ' | b'\t' | b'"') || Some(byte) == self.delimiter)
     }
 
-    /// Where the last record of `text` ends. Finding only this is much quicker than parsing, which
-    /// lets the serial stage cut blocks while the workers parse them.
+    /// Where the last record of `text` ends. The serial stage asks this, so it reads as little as
+    /// it can: from a line near the end that is sure to end a record. The scalar kernel, as the
+    /// reference, reads every line.
     pub fn last_boundary(self, text: &[u8], mut is_in_quotes: bool, options: &Parsing) -> Boundary {
-        if !is_in_quotes && memchr::memchr(b'"', text).is_none() {
-            return Boundary::At(text.len());
+        let (mut last, mut unsure) = (Boundary::None, 0..text.len());
+        if options.kernel != Kernel::scalar() {
+            unsure = self.unsure_lines(text, options);
         }
-        let (mut last, mut end) = (Boundary::None, 0);
-        for line in lines(text) {
+        if unsure.start > 0 {
+            (last, is_in_quotes) = (Boundary::At(unsure.start), false);
+        }
+        let mut end = unsure.start;
+        for line in lines(&text[unsure]) {
             end += line.len();
             is_in_quotes = self.ends_in_quotes(line, is_in_quotes, options);
             if !is_in_quotes {
                 last = Boundary::At(end);
             }
         }
-        last
+        if is_in_quotes { last } else { Boundary::At(text.len()) }
+    }
+
+    /// The lines that must be read to know the last boundary. Those after them neither open a cell
+    /// nor close one. The line before them, if there is one, ends a record however it starts.
+    ///
+    /// ```text
+    /// 1,"a",x    ends outside quotes, whether it starts inside or outside
+    /// 2,"b       unsure: it opens a cell, or closes one
+    /// c,""       changes nothing
+    /// ```
+    fn unsure_lines(self, text: &[u8], options: &Parsing) -> Range<usize> {
+        let (mut rest, mut unsure_end) = (text, 0);
+        while let Some(quote) = last_unpaired_quote(rest) {
+            let start = memchr::memrchr(b'\n', &rest[..quote]).map_or(0, |before| before + 1);
+            let line = lines(&rest[start..]).next().unwrap_or_default();
+            let end = start + line.len();
+            unsure_end = unsure_end.max(end);
+            if !self.ends_in_quotes(line, true, options)
+                && !self.ends_in_quotes(line, false, options)
+            {
+                return end..unsure_end;
+            }
+            rest = &rest[..start];
+        }
+        0..unsure_end
     }
 
     /// Whether a quoted cell is open after `line`.
@@ -73,7 +106,7 @@ impl Dialect {
     }
 
     /// A quote opens a cell only at its start, though people put a space after the separator.
-    fn is_cell_start(self, before: &[u8]) -> bool {
+    pub(super) fn is_cell_start(self, before: &[u8]) -> bool {
         before.iter().rfind(|&&byte| byte != b' ').is_none_or(|&byte| Some(byte) == self.delimiter)
     }
 
@@ -94,6 +127,17 @@ impl Dialect {
             let text = without_line_end(&text[start..end]);
             (count > 0).then_some(Record { text, end, lines: count, is_closed: !is_in_quotes })
         })
+    }
+}
+
+/// Two quotes in a row never change whether a cell is open, wherever they stand.
+fn last_unpaired_quote(mut text: &[u8]) -> Option<usize> {
+    loop {
+        let quote = memchr::memrchr(b'"', text)?;
+        match text[..quote].strip_suffix(b"\"") {
+            Some(before_pair) => text = before_pair,
+            None => return Some(quote),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod dialect;
 mod grid;
 mod layout;
 mod parser;
+mod quick;
 
 use std::sync::Arc;
 

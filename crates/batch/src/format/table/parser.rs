@@ -1,8 +1,9 @@
 //! Makes rows of a table's records.
 
 use super::dialect::{Cells, Dialect, Record};
+use super::quick::{FirstRecord, Outline, unquote};
 use crate::error::{ErrorKind, Fault};
-use crate::format::kit::{Boundary, Parser, trim};
+use crate::format::kit::{Boundary, Parser, lines, trim};
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
 
@@ -13,11 +14,40 @@ pub(super) struct TableParser {
     pub columns: Vec<usize>,
 }
 
+const TOO_SHORT: &str = "the row ends before the URL's column";
+
 impl TableParser {
+    fn needed_cells(&self) -> usize {
+        self.columns.iter().max().map_or(0, |last| last + 1)
+    }
+
+    /// Adds the row of a record, if it is data, with the cells that `parse` sets.
+    #[inline]
+    fn add(
+        &self,
+        record: &Record<'_>,
+        options: &Parsing,
+        records: &mut Records,
+        parse: impl FnOnce(&mut Records) -> Verdict,
+    ) {
+        let Record { text, lines, is_closed, .. } = *record;
+        if text.len() > options.max_line_bytes || !is_closed {
+            records.fault = Some(fault_of(record, options).at(records.line_count));
+            return;
+        }
+        // Files that were joined by `cat` repeat their header.
+        let is_header =
+            self.header.as_deref() == Some(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text));
+        if !is_header && !self.dialect.is_blank(text) && !self.dialect.is_comment(text, options) {
+            records.parse_row(text, parse);
+        }
+        records.line_count += lines;
+    }
+
+    /// The reference, which needs no vectors.
     fn parse_record(&self, record: &[u8], cells: &mut Cells, records: &mut Records) -> Verdict {
-        let mut outcome = Err("the row ends before the URL's column");
-        let needed = self.columns.iter().max().map_or(0, |last| last + 1);
-        cells.for_each(record, needed, |index, cell| {
+        let mut outcome = Err(TOO_SHORT);
+        cells.for_each(record, self.needed_cells(), |index, cell| {
             let cell = trim(cell);
             for (column, _) in
                 self.columns.iter().enumerate().filter(|&(_, &wanted)| wanted == index)
@@ -25,39 +55,76 @@ impl TableParser {
                 records.set(column, (!cell.is_empty()).then_some(cell));
             }
             if index == self.columns[0] {
-                outcome = match memchr::memchr(b'\n', cell) {
-                    Some(_) => Err("the URL runs over several lines; a quote may be missing"),
-                    None => Ok(()),
-                };
+                outcome = check_url(cell);
             }
         });
         outcome
     }
+
+    /// Does what `parse_record` does, for a record whose separators are known.
+    #[inline]
+    fn parse_outlined(
+        &self,
+        record: &[u8],
+        outline: &Outline,
+        buffer: &mut Vec<u8>,
+        records: &mut Records,
+    ) -> Verdict {
+        let mut outcome = Err(TOO_SHORT);
+        for (column, &index) in self.columns.iter().enumerate() {
+            let Some(cell) = outline.cell(record, index) else { continue };
+            let cell = trim(unquote(cell, outline.is_plain, buffer));
+            records.set(column, (!cell.is_empty()).then_some(cell));
+            if column == 0 {
+                outcome = if outline.is_plain { Ok(()) } else { check_url(cell) };
+            }
+        }
+        outcome
+    }
+
+    #[inline]
+    fn starts_with_comment(&self, text: &[u8], options: &Parsing) -> bool {
+        (self.dialect.has_comments || options.comment.is_some())
+            && lines(text).next().is_some_and(|line| self.dialect.is_comment(line, options))
+    }
+}
+
+fn check_url(url: &[u8]) -> Verdict {
+    match memchr::memchr(b'\n', url) {
+        Some(_) => Err("the URL runs over several lines; a quote may be missing"),
+        None => Ok(()),
+    }
+}
+
+/// Why a record that is too long, or not closed, ends the input.
+fn fault_of(record: &Record<'_>, options: &Parsing) -> Fault {
+    if record.text.len() <= options.max_line_bytes {
+        return Fault::new(ErrorKind::Malformed, "a quote is never closed");
+    }
+    let what = if record.lines > 1 { "a quote may not be closed: the row" } else { "the line" };
+    Fault::too_long(what, options.max_line_bytes)
 }
 
 impl Parser for TableParser {
-    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
-        let mut cells = Cells::new(self.dialect);
-        for Record { text, lines, is_closed, .. } in self.dialect.records(text, options) {
-            let fault = if text.len() > options.max_line_bytes {
-                let what =
-                    if lines > 1 { "a quote may not be closed: the row" } else { "the line" };
-                Some(Fault::too_long(what, options.max_line_bytes))
-            } else {
-                (!is_closed).then(|| Fault::new(ErrorKind::Malformed, "a quote is never closed"))
-            };
-            if let Some(fault) = fault {
-                records.fault = Some(fault.at(records.line_count));
-                return;
-            }
-            // Files that were joined by `cat` repeat their header.
-            let is_header =
-                self.header.as_deref() == Some(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text));
-            if !is_header && !self.dialect.is_blank(text) && !self.dialect.is_comment(text, options)
+    fn parse(&self, mut text: &[u8], options: &Parsing, records: &mut Records) {
+        let dialect = self.dialect;
+        let mut cells = Cells::new(dialect);
+        let (mut outline, mut buffer) = (Outline::new(self.needed_cells()), Vec::new());
+        while !text.is_empty() && records.fault.is_none() {
+            if !self.starts_with_comment(text, options)
+                && let Some(record) =
+                    options.kernel.scan(FirstRecord { dialect, text, outline: &mut outline })
             {
-                records.parse_row(text, |records| self.parse_record(text, &mut cells, records));
+                self.add(&record, options, records, |records| {
+                    self.parse_outlined(record.text, &outline, &mut buffer, records)
+                });
+                text = &text[record.end..];
+            } else if let Some(record) = dialect.records(text, options).next() {
+                self.add(&record, options, records, |records| {
+                    self.parse_record(record.text, &mut cells, records)
+                });
+                text = &text[record.end..];
             }
-            records.line_count += lines;
         }
     }
 

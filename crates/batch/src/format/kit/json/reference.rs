@@ -1,4 +1,4 @@
-//! Picks members out of a JSON object.
+//! Picks members out of a JSON object with serde: the reference, which judges every odd record.
 
 use std::borrow::Cow;
 use std::fmt;

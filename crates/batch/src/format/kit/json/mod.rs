@@ -1,0 +1,9 @@
+//! Picks members out of JSON objects: with vectors where that is sure, and else with serde.
+
+mod cursor;
+mod quick;
+mod reference;
+mod strings;
+
+pub(crate) use quick::QuickMembers;
+pub(crate) use reference::{Members, text_of};
