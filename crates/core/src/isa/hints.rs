@@ -3,15 +3,21 @@
 /// Asks for the memory some way past `bytes`, which a scan will reach soon.
 #[inline(always)]
 pub(crate) fn prefetch_ahead(bytes: &[u8]) {
+    const DISTANCE: usize = 2048;
+    prefetch(bytes, DISTANCE);
+}
+
+/// Asks for the memory at `position` of `bytes`, which may be past their end.
+#[inline(always)]
+pub(crate) fn prefetch(bytes: &[u8], position: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address reads and faults nothing.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        const DISTANCE: usize = 2048;
-        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(DISTANCE).cast());
+        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(position).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = bytes;
+    let _ = (bytes, position);
 }
 
 /// Marks a branch as unlikely. Being opaque, it also keeps the compiler from turning the loop

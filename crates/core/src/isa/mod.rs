@@ -27,12 +27,12 @@ mod sse2;
 mod traits;
 mod window;
 
-pub(crate) use hints::prefetch_ahead;
+pub(crate) use hints::{prefetch, prefetch_ahead, rarely};
 pub(crate) use lanes::Lanes;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) use neon::Neon;
 pub(crate) use reach::Reach;
 pub(crate) use traits::{CHUNK, HALF, Isa, Task};
-pub(crate) use window::Window;
+pub(crate) use window::{Window, first_bits};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {avx2::Avx2, avx512::Avx512, sse2::Sse2};

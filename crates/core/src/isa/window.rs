@@ -6,6 +6,12 @@ use super::traits::{CHUNK, Isa};
 
 const QUARTER: usize = CHUNK / 4;
 
+/// The mask of a chunk's first `len` bytes, or of them all.
+#[inline(always)]
+pub(crate) fn first_bits(len: usize) -> u64 {
+    if len < CHUNK { (1 << len) - 1 } else { u64::MAX }
+}
+
 /// Up to 64 bytes in registers, loaded without reading outside their buffer.
 #[derive(Clone, Copy)]
 pub(crate) struct Window<I: Isa> {
@@ -46,8 +52,7 @@ impl<I: Isa> Window<I> {
     /// The first `len` bytes of a chunk.
     #[inline(always)]
     pub fn new(isa: I, chunk: I::Chunk, len: usize) -> Self {
-        let in_place = if len < CHUNK { (1 << len) - 1 } else { u64::MAX };
-        Self { isa, chunk, in_place, shifted: 0, shift: 0 }
+        Self { isa, chunk, in_place: first_bits(len), shifted: 0, shift: 0 }
     }
 
     /// Loads 16 to 64 bytes without a branch: a quarter that would pass their end moves back.

@@ -2,20 +2,27 @@
 //!
 //! Rows are taken a tile at a time, so that each stage finds its input in the first-level cache:
 //!
-//! 1. [`lines`] finds the URLs, and marks the few that hold a `?`, `#` or `%`.
-//! 2. [`tails`] looks closer at the marked ones. The others' paths run to their end.
-//! 3. [`heads`] finds scheme and host, with one URL in each vector lane.
+//! 1. [`lines`] finds the line ends, and [`marks`] the chunks that hold a `?`, `#` or `%`.
+//! 2. [`line_tails`] reads the marked chunks again, and gives those bytes to their lines.
+//! 3. [`trim`] turns the lines into rows.
+//! 4. [`heads`] finds scheme and host, with one URL in each vector lane.
+//!
+//! When the URLs' ranges are given, [`ranges`] takes the place of the first three.
 //!
 //! No stage branches on an ordinary URL's content. Unusual ones are listed and handled afterwards.
 //!
 //! Drawings put a mask's lowest bit on the left, under the first byte, and show 0 as a dot.
 
 mod heads;
+mod line_tails;
 mod lines;
+mod marks;
+mod ranges;
 mod search;
 mod single;
 mod tails;
 mod tile;
+mod trim;
 
 pub(crate) use single::split;
 use tile::TILE;
@@ -26,34 +33,30 @@ use crate::options::Options;
 
 #[inline(always)]
 pub(crate) fn split_lines(isa: impl Isa, text: &[u8], options: Options, columns: &mut Columns) {
-    let mut scanner = lines::Scanner::new(text, options.keep_blank);
-    let mut marks = tails::Marks::new();
     let mut probes = heads::Probes::new();
-    while !scanner.is_done() {
-        let first = columns.len;
-        columns.make_room(first + TILE);
-        scanner.append_tile(isa, columns, &mut marks);
-        let rows = first..columns.len;
-        tails::clear(rows.clone(), columns);
-        if !options.heads_only {
-            let marked = marks.rows().iter().map(|&row| usize::from(row));
-            tails::of_rows(isa, text, first, marked, columns);
-        }
-        heads::of_tile(isa, text, rows, options, &mut probes, columns);
-    }
+    lines::for_each_tile(
+        isa,
+        text,
+        options,
+        columns,
+        #[inline(always)]
+        |first_row, columns| {
+            heads::of_tile(isa, text, first_row..columns.len, options, &mut probes, columns);
+        },
+    );
 }
 
 /// Fills in the cuts of rows whose offset and length are set.
 #[inline(always)]
 pub(crate) fn split_rows(isa: impl Isa, text: &[u8], options: Options, columns: &mut Columns) {
     let mut probes = heads::Probes::new();
+    let mut chunks = ranges::ChunkList::new();
     columns.make_room(columns.len + TILE);
     for first in (0..columns.len).step_by(TILE) {
         let rows = first..columns.len.min(first + TILE);
-        if options.heads_only {
-            tails::clear(rows.clone(), columns);
-        } else {
-            tails::of_rows(isa, text, first, 0..rows.len(), columns);
+        ranges::clear_tails(rows.clone(), columns);
+        if !options.heads_only {
+            chunks.find_tails(isa, text, rows.clone(), columns);
         }
         heads::of_tile(isa, text, rows, options, &mut probes, columns);
     }

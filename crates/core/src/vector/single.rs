@@ -1,7 +1,8 @@
 //! Splits one URL, for callers that have no more at hand.
 
+use super::marks::MARKING;
 use super::search::ChunkSearch;
-use super::tails::{self, RARE};
+use super::tails;
 use crate::cuts::{Head, Tail};
 use crate::isa::{CHUNK, Isa, Task, Window};
 use crate::{Cuts, Reading, grammar, scalar};
@@ -25,7 +26,7 @@ pub(crate) fn split(isa: impl Isa, url: &[u8], reading: Reading) -> Cuts {
         let first = Window::of(isa, url);
         let last = Window::of(isa, &url[length - length.min(CHUNK)..]);
         let mut tail = Tail::empty(length);
-        if first.any_of(RARE) | last.any_of(RARE) != 0 {
+        if first.any_of(MARKING) | last.any_of(MARKING) != 0 {
             tail = tails::of_url(first, url, 0..length);
         }
         let after_prefix = |mask: u64| host_start + (mask >> host_start).trailing_zeros() as usize;

@@ -5,6 +5,9 @@ use crate::isa::Isa;
 /// The most rows in a tile.
 pub(super) const TILE: usize = 512;
 
+/// The most chunks that are marked in one go, so that they stay in the first-level cache.
+pub(super) const MAX_CHUNKS: usize = 256;
+
 /// An unusual URL shorter than this is quicker to read bytewise than to load as a chunk.
 pub(super) const TINY: usize = 8;
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use urlslice_core::{ByteSet, Kernel, Tokenizer};
 use urlslice_datasets::Shape;
 
-use crate::{READINGS, assert_kernels_agree, assert_same_rows, lines, ranges};
+use crate::{READINGS, assert_heads_only, assert_kernels_agree, assert_same_rows, lines, ranges};
 
 #[test]
 fn kernels_equal_the_scalar_path_on_every_shape() {
@@ -39,7 +39,8 @@ fn kernels_equal_the_scalar_path_on_runs_of_one_pattern() {
     }
 }
 
-/// The scan guesses from one tile whether the next has CRLF, short lines or bare hosts.
+/// The scan guesses from one tile how long the next one's lines are, and each tile decides anew
+/// whether it has CRLF, something to trim or bare hosts.
 #[test]
 fn kernels_follow_a_change_of_shape() {
     let mut rng = Rng::with_seed(7);
@@ -51,6 +52,60 @@ fn kernels_follow_a_change_of_shape() {
         );
     }
     assert_kernels_agree(&text);
+}
+
+/// A line's tail bytes must reach it across the border of a chunk (64 bytes), a stride (256), a
+/// group of marks (4,096) and a tile (16,384), and must not reach its neighbours.
+#[test]
+fn tails_slide_across_every_border() {
+    let snippets = ["?#%", "#?", "%\n?\n#", "?\r\n%\r\n#\r", "#\n\n \n%", "? \n\t#", "\n?a?\nb%"];
+    for border in [64, 256, 4_096, 16_384] {
+        for snippet in snippets {
+            for (back, opening) in (0..=snippet.len()).zip(["a.b/", "?", "%", "#"].iter().cycle()) {
+                let long_line = opening.to_string() + &"a".repeat(border - back - opening.len());
+                assert_kernels_agree(format!("{long_line}{snippet}").as_bytes());
+                assert_kernels_agree(format!("{long_line}{snippet}{long_line}\n").as_bytes());
+            }
+        }
+    }
+}
+
+/// Lines of every length up to several tiles, each with a few tail bytes at random places. As
+/// ranges, the long ones are listed in several steps and overflow the list of chunks.
+#[test]
+fn tails_are_found_in_lines_of_any_length() {
+    let mut rng = Rng::with_seed(8);
+    for (longest, count) in [(4, 3_000), (40, 2_000), (200, 2_000), (2_500, 200), (40_000, 12)] {
+        for line_end in ["\n", "\r\n"] {
+            let mut text = Vec::new();
+            for _ in 0..count {
+                let mut line = vec![b'a'; rng.usize(1..=longest)];
+                for _ in 0..rng.usize(..4) {
+                    let at = rng.usize(..line.len());
+                    line[at] = *rng.choice(b"??%%#/").unwrap();
+                }
+                text.extend(rng.choice(["", "http://", "https://a.b"]).unwrap().bytes());
+                text.extend(line);
+                text.extend(line_end.bytes());
+            }
+            assert_kernels_agree(&text);
+        }
+    }
+}
+
+/// One line with something to trim must be noticed on whichever line of a tile it is.
+#[test]
+fn an_untidy_line_is_noticed_anywhere() {
+    for tidy in ["a\n", "http://a.b/?c\r\n"] {
+        for odd in ["\n", "\r\n", "a\n", "a\r\n", "a\r\r\n", " a\n", "\ta\r\n", "a \n", "a\t\r\n"] {
+            for before in (0..20).chain([127, 128, 255, 256, 272, 273, 383, 384]) {
+                for after in [0, 1, 20] {
+                    let text = [&tidy.repeat(before), odd, &tidy.repeat(after)].concat();
+                    assert_kernels_agree(text.as_bytes());
+                }
+            }
+        }
+    }
 }
 
 #[test]
@@ -68,6 +123,8 @@ fn ranges_may_overlap_and_cut_anywhere() {
         let want = ranges(scalar, &text, &cuts);
         for kernel in Kernel::variants() {
             assert_same_rows(kernel, &text, &ranges(scalar.kernel(kernel), &text, &cuts), &want);
+            let heads = ranges(scalar.kernel(kernel).heads_only(true), &text, &cuts);
+            assert_heads_only(kernel, &heads, &want);
         }
     }
 }
