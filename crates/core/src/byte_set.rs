@@ -76,6 +76,7 @@ impl ByteSet {
     }
 
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    #[inline]
     pub(crate) fn ranges(&self) -> &[ByteRange] {
         &self.ranges[..self.range_count]
     }

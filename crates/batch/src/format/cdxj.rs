@@ -90,9 +90,10 @@ impl Parser for Cdxj {
             });
         };
         let Some(members) = &self.quick else { return reference(text, records) };
+        let mut reader = members.reader(text);
         let quick = |start, records: &mut Records| {
             let brace = self.quick_start(&text[start..], options, records)?;
-            members.read(text, start + brace, records)
+            reader.read(start + brace, records)
         };
         parse_lines_quickly(text, options, records, quick, reference);
     }

@@ -37,7 +37,8 @@ impl Parser for JsonLines {
             });
         };
         let Some(members) = &self.quick else { return reference(text, records) };
-        let quick = |start, records: &mut Records| members.read(text, start, records);
+        let mut reader = members.reader(text);
+        let quick = |start, records: &mut Records| reader.read(start, records);
         parse_lines_quickly(text, options, records, quick, reference);
     }
 }

@@ -15,7 +15,8 @@ fn transcript(reader: &Reader, kept: usize, text: &[u8]) -> Vec<String> {
     let describe = |block: &Block<'_>| -> Vec<String> {
         let rows = rows_of(block).into_iter().enumerate().map(|(index, row)| {
             let cells = (0..kept).map(|column| block.kept(index, column));
-            let texts = [block.record(index)].into_iter().chain(cells);
+            let url = block.urls().nth(index).flatten().map(|url| url.text());
+            let texts = [block.record(index), url].into_iter().chain(cells);
             let texts = texts.map(|text| text.map(|text| text.escape_ascii().to_string()));
             format!("{row:?} {:?}", texts.collect::<Vec<_>>())
         });
@@ -82,7 +83,8 @@ fn damaged_lines(rng: &mut Rng, mut record: impl FnMut(&mut Rng) -> String) -> V
 }
 
 fn json_value(rng: &mut Rng, depth: usize) -> String {
-    let pieces = ["a.org/", "é", "}", "\\\"", "\\\\", "\\/", "\\n", "\\u00e9", "\\ud83d", "\\u12"];
+    let pieces: Vec<_> =
+        r#"a.org/ é } \" \\ \/ \n \b\f\r\t \u00E9 \ud83d \ude00 \u12"#.split(' ').collect();
     match rng.u8(..if depth < 3 { 10 } else { 7 }) {
         0..=2 => format!("\"{}\"", content(rng, &["https://a.org/"])),
         3..=4 => format!("\"{}\"", content(rng, &pieces)),

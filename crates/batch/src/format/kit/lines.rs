@@ -58,7 +58,7 @@ pub(crate) fn parse_lines_quickly(
     text: &[u8],
     options: &Parsing,
     records: &mut Records,
-    quick: impl Fn(usize, &mut Records) -> Option<usize>,
+    mut quick: impl FnMut(usize, &mut Records) -> Option<usize>,
     reference: impl Fn(&[u8], &mut Records),
 ) {
     let mut start = 0;

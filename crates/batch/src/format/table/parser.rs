@@ -1,8 +1,11 @@
 //! Makes rows of a table's records.
 
+use urlslice_core::{Scan, Vectors};
+
 use super::dialect::{Cells, Dialect, Record};
-use super::quick::{FirstRecord, Outline, unquote};
+use super::quick::{Outline, first_record, unquote};
 use crate::error::{ErrorKind, Fault};
+use crate::format::kit::chunks::Chunks;
 use crate::format::kit::{Boundary, Parser, lines, trim};
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
@@ -22,7 +25,7 @@ impl TableParser {
     }
 
     /// Adds the row of a record, if it is data, with the cells that `parse` sets.
-    #[inline]
+    #[inline(always)]
     fn add(
         &self,
         record: &Record<'_>,
@@ -62,7 +65,7 @@ impl TableParser {
     }
 
     /// Does what `parse_record` does, for a record whose separators are known.
-    #[inline]
+    #[inline(always)]
     fn parse_outlined(
         &self,
         record: &[u8],
@@ -82,7 +85,7 @@ impl TableParser {
         outcome
     }
 
-    #[inline]
+    #[inline(always)]
     fn starts_with_comment(&self, text: &[u8], options: &Parsing) -> bool {
         (self.dialect.has_comments || options.comment.is_some())
             && lines(text).next().is_some_and(|line| self.dialect.is_comment(line, options))
@@ -105,27 +108,67 @@ fn fault_of(record: &Record<'_>, options: &Parsing) -> Fault {
     Fault::too_long(what, options.max_line_bytes)
 }
 
-impl Parser for TableParser {
-    fn parse(&self, mut text: &[u8], options: &Parsing, records: &mut Records) {
-        let dialect = self.dialect;
-        let mut cells = Cells::new(dialect);
-        let (mut outline, mut buffer) = (Outline::new(self.needed_cells()), Vec::new());
-        while !text.is_empty() && records.fault.is_none() {
-            if !self.starts_with_comment(text, options)
+/// What is left to parse of one block.
+struct Remainder<'a> {
+    parser: &'a TableParser,
+    text: &'a [u8],
+    options: &'a Parsing,
+    records: &'a mut Records,
+    cells: Cells,
+}
+
+impl Remainder<'_> {
+    fn has_more(&self) -> bool {
+        !self.text.is_empty() && self.records.fault.is_none()
+    }
+
+    /// Takes one record with the reference.
+    #[inline(never)]
+    fn take_record(&mut self) {
+        let Self { parser, text, options, .. } = *self;
+        if let Some(record) = parser.dialect.records(text, options).next() {
+            parser.add(&record, options, self.records, |records| {
+                parser.parse_record(record.text, &mut self.cells, records)
+            });
+            self.text = &text[record.end..];
+        }
+    }
+}
+
+impl Scan for Remainder<'_> {
+    type Output = ();
+
+    fn scalar(mut self) {
+        while self.has_more() {
+            self.take_record();
+        }
+    }
+
+    #[inline(always)]
+    fn vector(mut self, vectors: impl Vectors) {
+        let Self { parser, options, .. } = self;
+        let (mut outline, mut buffer) = (Outline::new(parser.needed_cells()), Vec::new());
+        while self.has_more() {
+            let text = self.text;
+            if !parser.starts_with_comment(text, options)
                 && let Some(record) =
-                    options.kernel.scan(FirstRecord { dialect, text, outline: &mut outline })
+                    first_record(Chunks { vectors, text }, parser.dialect, &mut outline)
             {
-                self.add(&record, options, records, |records| {
-                    self.parse_outlined(record.text, &outline, &mut buffer, records)
+                parser.add(&record, options, self.records, |records| {
+                    parser.parse_outlined(record.text, &outline, &mut buffer, records)
                 });
-                text = &text[record.end..];
-            } else if let Some(record) = dialect.records(text, options).next() {
-                self.add(&record, options, records, |records| {
-                    self.parse_record(record.text, &mut cells, records)
-                });
-                text = &text[record.end..];
+                self.text = &text[record.end..];
+            } else {
+                self.take_record();
             }
         }
+    }
+}
+
+impl Parser for TableParser {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
+        let cells = Cells::new(self.dialect);
+        options.kernel.scan(Remainder { parser: self, text, options, records, cells });
     }
 
     fn header(&self) -> Option<&[u8]> {

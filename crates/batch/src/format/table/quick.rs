@@ -2,7 +2,7 @@
 //!
 //! Drawings put a mask's lowest bit on the left, under the first byte, and show 0 as a dot.
 
-use urlslice_core::{Scan, Vectors};
+use urlslice_core::Vectors;
 
 use super::dialect::{Dialect, Record};
 use crate::format::kit::chunks::{CHUNK, Chunks, before_first};
@@ -31,84 +31,73 @@ impl Outline {
     }
 }
 
-/// Finds the record that `text` starts with, which must not be a comment, and fills in its
+/// Finds the record that the text starts with, which must not be a comment, and fills in its
 /// outline. Declines if a quote is never closed.
-pub(super) struct FirstRecord<'a, 't> {
-    pub dialect: Dialect,
-    pub text: &'t [u8],
-    pub outline: &'a mut Outline,
-}
+/// With `$` for a line end:
+///
+/// ```text
+/// text          7,"a,$b",c$8,
+/// quotes        ..1....1.....
+/// inside        ..11111......
+/// ends          ..........1..    the first line end outside quotes ends the record
+/// separators    .1......1....    those outside quotes, and before that end
+/// ```
+#[inline(always)]
+pub(super) fn first_record<'t>(
+    chunks: Chunks<'t, impl Vectors>,
+    dialect: Dialect,
+    outline: &mut Outline,
+) -> Option<Record<'t>> {
+    let Chunks { vectors, text } = chunks;
+    let slots = &mut outline.separators[..];
+    let (mut count, mut lines, mut oddities) = (0, 1, 0);
+    // What the last chunk has left for this one.
+    let (mut starts_inside, mut after_separator, mut after_closing) = (0, 1, 0);
+    let mut at = 0;
+    loop {
+        let chunk = chunks.load(at);
+        let line_ends = vectors.equal(chunk, b'\n');
+        // Outside quotes a record holds no LF, so it can stand for "no separator".
+        let delimiters = vectors.equal(chunk, dialect.delimiter.unwrap_or(b'\n'));
+        let cell_starts = delimiters << 1 | after_separator;
+        let mut quotes = vectors.equal(chunk, b'"');
+        let mut inside = running_parity(quotes) ^ starts_inside;
+        let mut in_record = before_first(line_ends & !inside);
 
-impl<'t> Scan for FirstRecord<'_, 't> {
-    type Output = Option<Record<'t>>;
-
-    fn scalar(self) -> Self::Output {
-        None
-    }
-
-    /// With `$` for a line end:
-    ///
-    /// ```text
-    /// text          7,"a,$b",c$8,
-    /// quotes        ..1....1.....
-    /// inside        ..11111......
-    /// ends          ..........1..    the first line end outside quotes ends the record
-    /// separators    .1......1....    those outside quotes, and before that end
-    /// ```
-    #[inline(always)]
-    fn vector(self, vectors: impl Vectors) -> Self::Output {
-        let Self { dialect, text, outline } = self;
-        let chunks = Chunks { vectors, text };
-        let slots = &mut outline.separators[..];
-        let (mut count, mut lines, mut oddities) = (0, 1, 0);
-        // What the last chunk has left for this one.
-        let (mut starts_inside, mut after_separator, mut after_closing) = (0, 1, 0);
-        let mut at = 0;
-        loop {
-            let chunk = chunks.load(at);
-            let line_ends = vectors.equal(chunk, b'\n');
-            // Outside quotes a record holds no LF, so it can stand for "no separator".
-            let delimiters = vectors.equal(chunk, dialect.delimiter.unwrap_or(b'\n'));
-            let cell_starts = delimiters << 1 | after_separator;
-            let mut quotes = vectors.equal(chunk, b'"');
-            let mut inside = running_parity(quotes) ^ starts_inside;
-            let mut in_record = before_first(line_ends & !inside);
-
-            // So far each quote is taken to open or close. That is sure for one at a cell's start,
-            // and for the second of a pair. The others are asked about, from left to right.
-            let mut doubtful = quotes & inside & !cell_starts & in_record;
-            while doubtful != 0 {
-                oddities |= doubtful;
-                let position = doubtful.trailing_zeros();
-                let (quote, from_quote) = (1 << position, u64::MAX << position);
-                let is_second = ((quotes & !inside) << 1 | after_closing) & quote != 0;
-                if !is_second && !dialect.is_cell_start(&text[..at + position as usize]) {
-                    (quotes, inside) = (quotes ^ quote, inside ^ from_quote);
-                    in_record = before_first(line_ends & !inside);
-                }
-                doubtful = quotes & inside & !cell_starts & in_record & from_quote << 1;
+        // So far each quote is taken to open or close. That is sure for one at a cell's start,
+        // and for the second of a pair. The others are asked about, from left to right.
+        let mut doubtful = quotes & inside & !cell_starts & in_record;
+        while doubtful != 0 {
+            oddities |= doubtful;
+            let position = doubtful.trailing_zeros();
+            let (quote, from_quote) = (1 << position, u64::MAX << position);
+            let is_second = ((quotes & !inside) << 1 | after_closing) & quote != 0;
+            if !is_second && !dialect.is_cell_start(&text[..at + position as usize]) {
+                (quotes, inside) = (quotes ^ quote, inside ^ from_quote);
+                in_record = before_first(line_ends & !inside);
             }
-
-            let mut separators = delimiters & !inside & in_record;
-            while separators != 0 && count < slots.len() {
-                slots[count] = at + separators.trailing_zeros() as usize;
-                count += 1;
-                separators &= separators - 1;
-            }
-            lines += u64::from((line_ends & in_record).count_ones());
-            if in_record != u64::MAX {
-                let end = text.len().min(at + in_record.count_ones() as usize + 1);
-                (outline.count, outline.is_plain) = (count, oddities == 0 && lines == 1);
-                let text = without_line_end(&text[..end]);
-                return Some(Record { text, end, lines, is_closed: true });
-            }
-            at += CHUNK;
-            if at > text.len() {
-                return None;
-            }
-            starts_inside = (inside >> 63).wrapping_neg();
-            (after_separator, after_closing) = (delimiters >> 63, (quotes & !inside) >> 63);
+            doubtful = quotes & inside & !cell_starts & in_record & from_quote << 1;
         }
+
+        let mut separators = delimiters & !inside & in_record;
+        while separators != 0 && count < slots.len() {
+            slots[count] = at + separators.trailing_zeros() as usize;
+            count += 1;
+            separators &= separators - 1;
+        }
+        lines += u64::from((line_ends & in_record).count_ones());
+        if in_record != u64::MAX {
+            let end = text.len().min(at + in_record.count_ones() as usize + 1);
+            (outline.count, outline.is_plain) = (count, oddities == 0 && lines == 1);
+            let text = without_line_end(&text[..end]);
+            return Some(Record { text, end, lines, is_closed: true });
+        }
+        at += CHUNK;
+        if at > text.len() {
+            return None;
+        }
+        starts_inside = (inside >> 63).wrapping_neg();
+        (after_separator, after_closing) = (delimiters >> 63, (quotes & !inside) >> 63);
     }
 }
 

@@ -157,9 +157,12 @@ impl<'t, V: Vectors> Cursor<'t, V> {
     /// Unlike `take`, this allows no blanks.
     #[inline(always)]
     fn take_one_of<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
-        let next = self.chunks.byte(self.at);
-        let is_next = bytes.contains(&next);
-        self.at += usize::from(is_next);
+        // Adding the `bool` to `at` would be shorter, but optimised builds by Rust 1.95 get a
+        // `bool` wrong that is made a number and then branched on.
+        let is_next = bytes.contains(&self.chunks.byte(self.at));
+        if is_next {
+            self.at += 1;
+        }
         is_next
     }
 }

@@ -1,6 +1,7 @@
 //! Picks members out of JSON objects: with vectors where that is sure, and else with serde.
 
 mod cursor;
+mod leads;
 mod quick;
 mod reference;
 mod strings;

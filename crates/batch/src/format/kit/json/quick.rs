@@ -2,12 +2,11 @@
 //!
 //! Whatever this accepts, `reference.rs` reads as a good record with the same cells.
 
-use std::borrow::Cow;
-
 use urlslice_core::{ByteSet, Kernel, Scan, Vectors};
 
 use super::cursor::Cursor;
-use super::reference::text_of;
+use super::leads::{Leads, MAX_MEMBERS};
+use super::strings::unescape;
 use crate::format::kit::chunks::{CHUNK, Chunks};
 use crate::records::Records;
 
@@ -47,18 +46,31 @@ impl QuickMembers {
         Some(Self { kernel, paths, all, by_initial, initials })
     }
 
+    /// Starts on a block.
+    pub fn reader<'a>(&'a self, text: &'a [u8]) -> QuickReader<'a> {
+        QuickReader { members: self, text, leads: Leads::new() }
+    }
+}
+
+/// Reads the objects of one block.
+pub(crate) struct QuickReader<'a> {
+    members: &'a QuickMembers,
+    text: &'a [u8],
+    leads: Leads<Wanted>,
+}
+
+impl QuickReader<'_> {
     /// Sets the last row's cells from the object at `at`, and gives the end of its line: the
     /// position of the LF, or the text's length. `None` leaves the line to the reference.
     #[inline]
-    pub fn read(&self, text: &[u8], at: usize, records: &mut Records) -> Option<usize> {
-        self.kernel.scan(Object { members: self, text, at, inner: None, records })
+    pub fn read(&mut self, at: usize, records: &mut Records) -> Option<usize> {
+        self.members.kernel.scan(Object { reader: self, at, inner: None, records })
     }
 }
 
 /// Reads one object, and gives the end of its line or, if it is an inner one, its own end.
-struct Object<'a> {
-    members: &'a QuickMembers,
-    text: &'a [u8],
+struct Object<'a, 't> {
+    reader: &'a mut QuickReader<'t>,
     at: usize,
     inner: Option<Inner>,
     records: &'a mut Records,
@@ -72,7 +84,7 @@ struct Inner {
     matched: usize,
 }
 
-impl Scan for Object<'_> {
+impl Scan for Object<'_, '_> {
     type Output = Option<usize>;
 
     fn scalar(self) -> Option<usize> {
@@ -81,17 +93,36 @@ impl Scan for Object<'_> {
 
     #[inline(always)]
     fn vector(mut self, vectors: impl Vectors) -> Option<usize> {
-        let mut cursor = Cursor { chunks: Chunks { vectors, text: self.text }, at: self.at };
+        let QuickReader { members, text, .. } = *self.reader;
+        let mut cursor = Cursor { chunks: Chunks { vectors, text }, at: self.at };
         // A key in another case counts only until the exact one is seen.
         let mut exact: Columns = 0;
-        cursor.expect(b'{')?;
-        let mut has_more = !cursor.take(b'}');
-        while has_more {
-            let wanted = match cursor.plain_string() {
-                Some(key) => self.match_key(key),
-                None => self.match_key(&decode_key(cursor.string()?)?),
+        // An inner object's keys mean something else, so its members have no place among the leads.
+        let first_place = if self.inner.is_some() { MAX_MEMBERS } else { 0 };
+        for place in first_place.. {
+            let (start, rest) = (cursor.at, text.get(cursor.at..)?);
+            let wanted = if let Some((len, wanted)) = self.reader.leads.recall(place, rest) {
+                cursor.at += len;
+                wanted
+            } else {
+                if place == first_place {
+                    cursor.expect(b'{')?;
+                }
+                if cursor.take(b'}') {
+                    break;
+                }
+                if place > first_place {
+                    cursor.expect(b',')?;
+                }
+                let wanted = match cursor.plain_string() {
+                    Some(key) => self.match_key(key),
+                    None => self.match_key(&decode_key(cursor.string()?)),
+                };
+                cursor.expect(b':')?;
+                cursor.peek();
+                self.reader.leads.remember(place, rest, cursor.at - start, wanted);
+                wanted
             };
-            cursor.expect(b':')?;
             let plain = if wanted.any == 0 { None } else { cursor.plain_string() };
             let taking = wanted.exact | wanted.any & !exact;
             if let Some(content) = plain {
@@ -108,17 +139,13 @@ impl Scan for Object<'_> {
             let is_news = wanted.exact & !exact != 0;
             exact |= wanted.exact;
             if is_news
-                && exact == self.members.all
+                && exact == members.all
                 && self.inner.is_none()
                 && self.records.is_set(URL)
-                && let Some(initials) = &self.members.initials
+                && let Some(initials) = &members.initials
                 && let Some(end) = end_of_harmless_rest(cursor.chunks, cursor.at, initials)
             {
                 return Some(end);
-            }
-            has_more = cursor.take(b',');
-            if !has_more {
-                cursor.expect(b'}')?;
             }
         }
         (self.inner.is_some() || cursor.peek() == b'\n').then_some(cursor.at)
@@ -138,26 +165,30 @@ struct Wanted {
     end: usize,
 }
 
-impl Object<'_> {
+impl Object<'_, '_> {
     #[inline(always)]
     fn match_key(&self, key: &[u8]) -> Wanted {
+        let members = self.reader.members;
         let (candidates, start) = match self.inner {
             Some(Inner { column, matched }) => (1 << column, matched),
-            None => (key.first().map_or(0, |&byte| self.members.by_initial[usize::from(byte)]), 0),
+            None => (key.first().map_or(0, |&byte| members.by_initial[usize::from(byte)]), 0),
         };
         let mut wanted = Wanted { end: start + key.len(), ..Wanted::default() };
         for column in each_column(candidates) {
-            let path = self.members.paths[column].as_bytes();
+            let path = members.paths[column].as_bytes();
             let Some((step, rest @ ([] | [b'.', ..]))) = path[start..].split_at_checked(key.len())
             else {
                 continue;
             };
             // Keys are short, so a loop is quicker than a call to compare them.
-            let is_exact = step.iter().zip(key).all(|(left, right)| left == right);
-            if is_exact || step.eq_ignore_ascii_case(key) {
-                wanted.any |= 1 << column;
-                wanted.exact |= Columns::from(is_exact) << column;
-                wanted.last |= Columns::from(rest.is_empty()) << column;
+            if step.iter().zip(key).all(|(left, right)| left == right) {
+                wanted.exact |= 1 << column;
+            } else if !step.eq_ignore_ascii_case(key) {
+                continue;
+            }
+            wanted.any |= 1 << column;
+            if rest.is_empty() {
+                wanted.last |= 1 << column;
             }
         }
         wanted
@@ -171,13 +202,19 @@ impl Object<'_> {
             if column == URL && !value.starts_with('"') && value != "null" {
                 return None;
             }
-            self.records.set(column, text_of(value).as_deref());
+            match value.as_bytes() {
+                b"null" => self.records.set(column, None),
+                [b'"', content @ .., b'"'] if content.contains(&b'\\') => {
+                    self.records.set_with(column, |out| unescape(content, out));
+                }
+                [b'"', content @ .., b'"'] | content => self.records.set(column, Some(content)),
+            }
         }
         if value.starts_with('{') {
             for column in each_column(columns & !wanted.last) {
-                let Self { members, text, .. } = *self;
+                let kernel = self.reader.members.kernel;
                 let inner = Some(Inner { column, matched: wanted.end + 1 });
-                members.kernel.scan(Object { members, text, at, inner, records: self.records })?;
+                kernel.scan(Object { reader: self.reader, at, inner, records: self.records })?;
             }
         }
         Some(())
@@ -193,8 +230,10 @@ fn each_column(mut columns: Columns) -> impl Iterator<Item = usize> {
     })
 }
 
-fn decode_key(key: &[u8]) -> Option<Cow<'_, [u8]>> {
-    text_of(str::from_utf8(key).ok()?)
+fn decode_key(quoted: &[u8]) -> Vec<u8> {
+    let mut key = Vec::new();
+    unescape(&quoted[1..quoted.len() - 1], &mut key);
+    key
 }
 
 /// The end of the line, if nothing from `at` on can change a row that has all its cells.
@@ -228,5 +267,41 @@ fn end_of_harmless_rest(
             return (cursor.take(b'}') && cursor.peek() == b'\n').then_some(cursor.at);
         }
         (at, last_quote) = (at + CHUNK, quotes >> 63);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The public calls cannot tell a declined record from another, but for the time that it takes.
+    #[test]
+    fn ordinary_objects_are_not_declined() {
+        let values = [
+            r#""é 中""#,
+            r#""a\n\"b\"\\\/""#,
+            r#""\u00e9\ud83d\ude00\u4e2d""#,
+            "0",
+            "-12.50e+3",
+            "null",
+            "[true, false, [], {}]",
+            r#"{"a": {"b": [1, {"c": "}"}]}, "d": 0.5}"#,
+        ];
+        for kernel in Kernel::variants() {
+            let paths = ["url", "x.a.b"].into_iter();
+            let Some(members) = QuickMembers::new(paths, kernel) else { continue };
+            for (value, padding) in values.iter().flat_map(|value| (0..70).map(move |n| (value, n)))
+            {
+                let text = "a".repeat(padding);
+                let line = format!(
+                    r#"{{"t":"\t{text}\u00e9", "x": {value}, "url":"a\/b", "\u00e9":{value}}}"#
+                );
+                let mut records = Records::default();
+                records.reset(line.as_bytes(), 2);
+                records.start_row();
+                let end = members.reader(line.as_bytes()).read(0, &mut records);
+                assert_eq!(end, Some(line.len()), "{kernel:?}: {line}");
+            }
+        }
     }
 }

@@ -1,6 +1,8 @@
-//! Finds where a JSON string ends, and checks its escapes on the way.
+//! JSON strings: where one ends, whether its escapes are valid, and what they stand for.
 //!
 //! Drawings put a mask's lowest bit on the left, under the first byte, and show 0 as a dot.
+
+use std::ops::RangeInclusive;
 
 use urlslice_core::{ByteSet, Vectors};
 
@@ -91,4 +93,50 @@ fn escaping(backslashes: u64) -> u64 {
     let even_starts = backslashes & !(backslashes << 1) & EVEN;
     let even_runs = backslashes & !backslashes.wrapping_add(even_starts);
     backslashes & (even_runs ^ !EVEN)
+}
+
+/// Appends what the content of a valid string stands for.
+pub(super) fn unescape(mut content: &[u8], out: &mut Vec<u8>) {
+    out.reserve(content.len());
+    while let Some(backslash) = memchr::memchr(b'\\', content) {
+        out.extend_from_slice(&content[..backslash]);
+        content = &content[backslash..];
+        if let Some(unit) = take_code_unit(&mut content, 0..=0xffff) {
+            push_code_unit(unit, &mut content, out);
+            continue;
+        }
+        out.push(match content[1] {
+            b'b' => 0x08,
+            b'f' => 0x0c,
+            b'n' => b'\n',
+            b'r' => b'\r',
+            b't' => b'\t',
+            itself => itself,
+        });
+        content = &content[2..];
+    }
+    out.extend_from_slice(content);
+}
+
+/// Steps over an escape such as `\u00e9`, if one is next whose value is in `range`.
+fn take_code_unit(content: &mut &[u8], range: RangeInclusive<u32>) -> Option<u32> {
+    let (digits, rest) = content.strip_prefix(b"\\u")?.split_first_chunk::<4>()?;
+    let append = |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)?);
+    let unit = digits.iter().try_fold(0, append).filter(|unit| range.contains(unit))?;
+    *content = rest;
+    Some(unit)
+}
+
+/// Appends a UTF-16 code unit as UTF-8, with the second half of its pair if that starts `rest`.
+fn push_code_unit(mut unit: u32, rest: &mut &[u8], out: &mut Vec<u8>) {
+    if (0xd800..=0xdbff).contains(&unit)
+        && let Some(low) = take_code_unit(rest, 0xdc00..=0xdfff)
+    {
+        unit = 0x10000 + ((unit - 0xd800) << 10) + (low - 0xdc00);
+    }
+    match char::from_u32(unit) {
+        Some(letter) => out.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
+        // Half a pair is written as if it were a character.
+        None => out.extend([0xed, 0x80 | (unit >> 6) as u8 & 0x3f, 0x80 | unit as u8 & 0x3f]),
+    }
 }
