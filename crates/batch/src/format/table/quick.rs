@@ -32,8 +32,7 @@ impl Outline {
 }
 
 /// Finds the record that the text starts with, which must not be a comment, and fills in its
-/// outline. Declines if a quote is never closed.
-/// With `$` for a line end:
+/// outline. Declines if a quote is never closed. With `$` for a line end:
 ///
 /// ```text
 /// text          7,"a,$b",c$8,
@@ -66,6 +65,11 @@ pub(super) fn first_record<'t>(
 
         // So far each quote is taken to open or close. That is sure for one at a cell's start,
         // and for the second of a pair. The others are asked about, from left to right.
+        // One that proves to be mere text is dropped, which flips `inside` from there on:
+        //     text          5" disk,"a"
+        //     inside        .1111111..1
+        //     from_quote    .1111111111
+        //     flipped       ........11.
         let mut doubtful = quotes & inside & !cell_starts & in_record;
         while doubtful != 0 {
             oddities |= doubtful;

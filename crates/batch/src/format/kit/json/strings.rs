@@ -10,7 +10,8 @@ use crate::format::kit::chunks::{CHUNK, Chunks, before_first};
 
 /// All but the ASCII bytes that stand for themselves in a string.
 pub(super) const NOT_PLAIN: ByteSet = ByteSet::of(
-    b" !#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~",
+    b" !#$%&'()*+,-./0123456789:;<=>?@\
+      ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~",
 )
 .complement();
 
