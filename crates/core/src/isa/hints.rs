@@ -3,7 +3,7 @@
 /// Asks for the memory some way past `bytes`, which a scan will reach soon.
 #[inline(always)]
 pub(crate) fn prefetch_ahead(bytes: &[u8]) {
-    const DISTANCE: usize = 2048;
+    const DISTANCE: usize = 4096;
     prefetch(bytes, DISTANCE);
 }
 

@@ -1,11 +1,15 @@
 //! The primitives for NEON: a chunk is four interleaved vectors of 16 bytes.
 
 use std::arch::aarch64::*;
+use std::ops::Range;
 
 use super::lanes::{LaneOps, direct_lane_ops};
 use super::nibbles::{HIGH_NIBBLE_BITS, by_low_nibble};
 use super::traits::{CHUNK, HALF, Isa, Task};
 use crate::ByteSet;
+
+/// The 32 bytes from the space to `?`, which one table can cover.
+const PUNCTUATION: Range<u8> = 0x20..0x40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Neon(());
@@ -46,9 +50,40 @@ impl Neon {
         mut chunk: [uint8x16_t; 4],
         bytes: [u8; N],
     ) -> [uint8x16_t; 4] {
+        if bytes.iter().all(|byte| PUNCTUATION.contains(byte)) {
+            return self.matches_punctuation(chunk, bytes);
+        }
         for quarter in &mut chunk {
             // SAFETY: `self` proves NEON.
             *quarter = unsafe { vceqq_u8(*quarter, self.look_up(by_low_nibble(bytes), *quarter)) };
+        }
+        chunk
+    }
+
+    /// A table of 32 entries holds the answers themselves, and an index past its end gives 0.
+    ///
+    /// ```text
+    /// text          a    ?    /    #     with the table for ?#%
+    /// less 0x20     65   31   15   3
+    /// looked up     0    255  0    255
+    /// ```
+    #[inline(always)]
+    fn matches_punctuation<const N: usize>(
+        self,
+        mut chunk: [uint8x16_t; 4],
+        bytes: [u8; N],
+    ) -> [uint8x16_t; 4] {
+        let mut table = [0; 32];
+        for byte in bytes {
+            table[usize::from(byte - PUNCTUATION.start)] = u8::MAX;
+        }
+        let [low, high] = bytemuck::cast(table);
+        for quarter in &mut chunk {
+            // SAFETY: `self` proves NEON.
+            *quarter = unsafe {
+                let indices = vsubq_u8(*quarter, vdupq_n_u8(PUNCTUATION.start));
+                vqtbl2q_u8(uint8x16x2_t(low, high), indices)
+            };
         }
         chunk
     }

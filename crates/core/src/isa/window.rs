@@ -1,5 +1,6 @@
 //! Loads up to 64 bytes, even where the buffer ends before a whole chunk does.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::traits::{CHUNK, Isa};
@@ -9,7 +10,7 @@ const QUARTER: usize = CHUNK / 4;
 /// The mask of a chunk's first `len` bytes, or of them all.
 #[inline(always)]
 pub(crate) fn first_bits(len: usize) -> u64 {
-    if len < CHUNK { (1 << len) - 1 } else { u64::MAX }
+    select_unpredictable(len < CHUNK, !(u64::MAX << (len % CHUNK)), u64::MAX)
 }
 
 /// Up to 64 bytes in registers, loaded without reading outside their buffer.

@@ -1,6 +1,6 @@
 //! Gives the `?`, `#` and `%` of a marked chunk to the lines that they are on.
 
-use super::marks::TailBytes;
+use super::tail_bytes::TailBytes;
 use super::tile::TILE;
 
 /// Stands for the position of a byte that a line does not hold.

@@ -9,7 +9,7 @@
 use std::slice;
 
 use super::line_tails::LineTails;
-use super::marks::{Marks, TailBytes};
+use super::marks::{MarkedChunk, Marks};
 use super::tile::{MAX_CHUNKS, TILE};
 use super::trim::{Starts, Trimmer};
 use crate::Columns;
@@ -153,16 +153,23 @@ impl Scan {
 
     /// Reads the marked ones among the scanned `chunks` again.
     #[inline(always)]
-    fn find_tails(&self, isa: impl Isa, chunks: &[[u8; CHUNK]], at: u32, tails: &mut LineTails) {
-        self.marks.for_each(
+    fn find_tails(
+        &mut self,
+        isa: impl Isa,
+        chunks: &[[u8; CHUNK]],
+        at: u32,
+        tails: &mut LineTails,
+    ) {
+        let marked = self.marks.read_again(
             isa,
             self.chunks,
             #[inline(always)]
-            |number| {
-                let found = TailBytes::of(isa, isa.load(&chunks[number]));
-                let at = at + (number * CHUNK) as u32;
-                tails.add(found, at, self.ends[number], self.first_lines[number] as usize);
-            },
+            |number| isa.load(&chunks[number]),
         );
+        for &MarkedChunk { number, found } in marked {
+            let number = number % MAX_CHUNKS;
+            let at = at + (number * CHUNK) as u32;
+            tails.add(found, at, self.ends[number], self.first_lines[number] as usize);
+        }
     }
 }

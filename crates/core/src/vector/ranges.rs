@@ -15,10 +15,11 @@
 
 use std::ops::Range;
 
-use super::marks::{Marks, TailBytes};
+use super::marks::{MarkedChunk, Marks};
+use super::padded::Padded;
 use super::tile::{MAX_CHUNKS, TILE, tile_mut};
 use crate::Columns;
-use crate::isa::{CHUNK, Isa, Lanes, Reach, first_bits, prefetch, rarely};
+use crate::isa::{CHUNK, Isa, Lanes, first_bits, prefetch, rarely};
 
 /// This many chunks of a URL are listed at once, whether or not it has them.
 const EAGER: usize = 16;
@@ -34,7 +35,7 @@ const STEPS: [u32; EAGER] = {
 };
 
 /// While one chunk is marked, the chunk this far down the list is fetched from memory.
-const AHEAD: usize = 32;
+const AHEAD: usize = 64;
 
 /// Chunks that wait to be read. Entries past the listed ones are rubbish.
 pub(super) struct ChunkList {
@@ -73,23 +74,25 @@ impl ChunkList {
         let path_ends = tile_mut(&mut columns.path_end, rows.start);
         let query_ends = tile_mut(&mut columns.query_end, rows.start);
         let escaped = tile_mut(&mut columns.escaped, rows.start);
+        let mut zeros = [0; _];
+        let padded = Padded::new(text, &mut zeros);
         let mut next = Place { row: 0, at: 0 };
         while next.row < rows.len() {
             let count = self.fill(isa, &offsets[..rows.len()], lengths, &mut next);
-            self.mark(isa, text, count);
-            self.marks.for_each(
+            self.mark(isa, text, padded, count);
+            let marked = self.marks.read_again(
                 isa,
                 count,
                 #[inline(always)]
-                |number| {
-                    let (position, row) =
-                        (self.positions[number], self.rows[number] as usize % TILE);
-                    let at = position - offsets[row];
-                    TailBytes::of(isa, load_padded(isa, text, position))
-                        .within(first_bits((lengths[row] - at) as usize))
-                        .update(at, &mut path_ends[row], &mut query_ends[row], &mut escaped[row]);
-                },
+                |number| isa.load(padded.chunk(self.positions[number])),
             );
+            for &MarkedChunk { number, found } in marked {
+                let number = number % MAX_CHUNKS;
+                let row = self.rows[number] as usize % TILE;
+                let at = self.positions[number] - offsets[row];
+                let found = found.within(first_bits((lengths[row] - at) as usize));
+                found.update(at, &mut path_ends[row], &mut query_ends[row], &mut escaped[row]);
+            }
         }
     }
 
@@ -123,10 +126,10 @@ impl ChunkList {
     }
 
     #[inline(always)]
-    fn mark(&mut self, isa: impl Isa, text: &[u8], count: usize) {
+    fn mark(&mut self, isa: impl Isa, text: &[u8], padded: Padded, count: usize) {
         for number in 0..count.min(MAX_CHUNKS) {
             prefetch(text, self.positions[number + AHEAD] as usize);
-            self.marks.note(isa, number, load_padded(isa, text, self.positions[number]));
+            self.marks.note(isa, number, isa.load(padded.chunk(self.positions[number])));
         }
     }
 }
@@ -136,15 +139,4 @@ impl ChunkList {
 struct Place {
     row: usize,
     at: u32,
-}
-
-/// The chunk at `position`, with zeros for any bytes past the end of the buffer.
-#[inline(always)]
-fn load_padded<I: Isa>(isa: I, text: &[u8], position: u32) -> I::Chunk {
-    if let Some(bytes) = Reach::new(text).get(position) {
-        return isa.load(bytes);
-    }
-    let (rest, mut padded) = (&text[position as usize..], [0; CHUNK]);
-    padded[..rest.len()].copy_from_slice(rest);
-    isa.load(&padded)
 }
