@@ -27,7 +27,11 @@ pub(crate) fn normalized<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'
 #[inline]
 pub(crate) fn surt<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
     context.buffer.clear();
-    context.surt.write(url, &mut context.buffer).map(|()| &context.buffer[..]).into()
+    context
+        .surt
+        .write(url, context.kernel, &mut context.buffer)
+        .map(|()| &context.buffer[..])
+        .into()
 }
 
 #[inline]
