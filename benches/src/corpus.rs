@@ -81,7 +81,8 @@ impl Corpus {
         for &(name, shape) in Shape::ALL {
             let count = CORPUS_BYTES * 1000 / shape.lines(1000, 1).len();
             let reading = if shape == Shape::Targets { Reading::Target } else { Reading::Web };
-            let suits_peers = matches!(shape, Shape::Crawl | Shape::QueryHeavy | Shape::Crlf);
+            let suits_peers =
+                matches!(shape, Shape::Crawl | Shape::LongCrawl | Shape::QueryHeavy | Shape::Crlf);
             all.push(Self::new(name, &shape.lines(count, 1), reading, suits_peers));
         }
         let lines_of = |byte: &str| format!("{}\n", byte.repeat(63)).repeat(CORPUS_BYTES / 64);

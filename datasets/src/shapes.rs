@@ -18,6 +18,8 @@ pub enum Shape {
     Crlf,
     /// Delimiters and near misses in any order, aimed at the borders of the kernels' short cuts.
     Hostile,
+    /// As in today's crawls: about 110 bytes each, and a third with a query.
+    LongCrawl,
 }
 
 impl Shape {
@@ -29,6 +31,7 @@ impl Shape {
         ("targets", Self::Targets),
         ("crlf", Self::Crlf),
         ("hostile", Self::Hostile),
+        ("long-crawl", Self::LongCrawl),
     ];
 
     /// `count` lines. The same seed gives the same lines.
@@ -120,9 +123,27 @@ impl Generator {
                 self.path(0, out);
                 self.query(3..12, out);
             }
+            Shape::LongCrawl => self.long_url(out),
             Shape::BareHosts => self.host(out),
             Shape::Targets => self.target(1, out),
             Shape::Hostile => self.hostile(out),
+        }
+    }
+
+    fn long_url(&mut self, out: &mut Vec<u8>) {
+        self.origin(out);
+        // A section of the site, then a title or a file's name.
+        for word in 0..self.rng.u8(0..5) {
+            out.push(if word < 2 { b'/' } else { b'-' });
+            self.word(out);
+        }
+        self.path(1, out);
+        if self.one_in(3) {
+            self.query(1..11, out);
+        }
+        if self.one_in(100) {
+            out.push(b'#');
+            self.word(out);
         }
     }
 

@@ -50,7 +50,8 @@ Examples:
   urlslice explain --base https://example.com/a/b ../c";
 
 pub const BENCH: &str = "\
-It times splitting alone, on one thread, on up to 256 MiB of URLs in memory.
+It times splitting alone, on one thread, on up to 256 MiB of URLs in memory. With --kernel,
+only that one is timed beside the scalar path.
 
 Examples:
   urlslice bench

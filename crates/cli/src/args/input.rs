@@ -49,7 +49,7 @@ pub struct InputArgs {
     threads: Option<u16>,
     /// auto, scalar, sse2, avx2, avx512 or neon
     #[arg(long, env = "URLSLICE_KERNEL", default_value = "auto", value_parser = kernel, help_heading = "Running")]
-    pub kernel: Kernel,
+    kernel: KernelChoice,
     /// Show no progress, hints or warnings; errors remain
     #[arg(short, long, help_heading = "Running")]
     pub quiet: bool,
@@ -65,9 +65,12 @@ fn formats() -> Vec<(&'static str, Detection)> {
         .collect()
 }
 
+/// A kernel, or `None` for `auto`.
+type KernelChoice = Option<Kernel>;
+
 /// A variable that is set but empty counts as unset.
-fn kernel(name: &str) -> Result<Kernel, urlslice_core::Error> {
-    if name.is_empty() { Ok(Kernel::best()) } else { name.parse() }
+fn kernel(name: &str) -> Result<KernelChoice, urlslice_core::Error> {
+    if matches!(name, "" | "auto") { Ok(None) } else { name.parse().map(Some) }
 }
 
 fn is_stdin(path: &Path) -> bool {
@@ -79,6 +82,15 @@ impl InputArgs {
         self.threads.map_or(0, usize::from)
     }
 
+    pub fn kernel(&self) -> Kernel {
+        self.kernel.unwrap_or_default()
+    }
+
+    /// The kernel that was named, or else all.
+    pub fn admits(&self, kernel: Kernel) -> bool {
+        self.kernel.is_none_or(|named| named == kernel)
+    }
+
     pub fn reader(&self) -> Reader {
         let reader = (Reader::new().format(self.from.flatten()).reading(self.reading))
             .skip(self.skip)
@@ -86,7 +98,7 @@ impl InputArgs {
             .keep_blank(self.keep_blank)
             .strict(self.strict)
             .max_line_bytes(self.max_line_bytes as usize)
-            .kernel(self.kernel)
+            .kernel(self.kernel())
             .threads(self.threads());
         match &self.column {
             Some(column) => reader.column(column),

@@ -30,7 +30,9 @@ struct Corpus {
 
 pub fn run(args: &InputArgs, as_json: bool) -> Result<(), Failure> {
     let corpus = Corpus::load(args)?;
-    let kernels: Vec<Kernel> = Kernel::available().collect();
+    let kernels: Vec<Kernel> = Kernel::available()
+        .filter(|&kernel| args.admits(kernel) || kernel == Kernel::scalar())
+        .collect();
     let urls = corpus.check(&kernels)?;
     if urls == 0 {
         return Err(Failure::Data("there are no URLs to time".into()));
@@ -49,7 +51,11 @@ pub fn run(args: &InputArgs, as_json: bool) -> Result<(), Failure> {
         (best.last().map_or(0.0, nanos), corpus.bytes, io::stdout().lock());
     if !as_json {
         let what = if args.files.is_empty() { "generated URLs" } else { "URLs" };
-        writeln!(out, "{urls} {what}, {bytes} bytes, one thread; all kernels agree\n")?;
+        writeln!(out, "{urls} {what}, {bytes} bytes; the kernels agree on them")?;
+        writeln!(
+            out,
+            "This times splitting alone, on one thread: no reading, fields or output.\n"
+        )?;
         writeln!(
             out,
             "{:8}{:>8}{:>12}{:>8}{:>10}",
@@ -73,7 +79,7 @@ pub fn run(args: &InputArgs, as_json: bool) -> Result<(), Failure> {
 impl Corpus {
     fn load(args: &InputArgs) -> Result<Self, Failure> {
         let inputs = match args.files[..] {
-            [] => vec![Input::bytes("sample", Shape::Crawl.lines(SAMPLE_LINES, 1))],
+            [] => vec![Input::bytes("sample", Shape::LongCrawl.lines(SAMPLE_LINES, 1))],
             _ => args.inputs()?.0,
         };
         let mut corpus = Self { blocks: Vec::new(), bytes: 0 };

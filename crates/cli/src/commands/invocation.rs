@@ -21,7 +21,7 @@ pub struct Invocation<'a> {
 
 impl<'a> Invocation<'a> {
     pub fn new(plan: Plan, input: &'a InputArgs, output: &'a OutputArgs) -> Self {
-        let plan = plan.keep(&output.keep).kernel(input.kernel).threads(input.threads());
+        let plan = plan.keep(&output.keep).kernel(input.kernel()).threads(input.threads());
         Self { plan, format: output.named_format(), input, output }
     }
 
@@ -84,7 +84,7 @@ impl<'a> Invocation<'a> {
             report.input.malformed,
             HumanCount((rows as f64 / seconds) as u64),
             bytes as f64 / seconds / 1e6,
-            self.input.kernel,
+            self.input.kernel(),
         ));
     }
 }

@@ -115,6 +115,19 @@ fn bench_reports_every_kernel_on_the_users_file() {
 }
 
 #[test]
+fn bench_times_a_named_kernel_beside_the_scalar_path_and_says_what_it_times() {
+    let folder = Folder::new();
+    for kernel in folder.run("kernels", "").ok().lines().filter_map(|line| line.split(' ').next()) {
+        let report = folder.run(&format!("bench urls.txt --kernel {kernel}"), "").ok();
+        let rows = report.lines().skip_while(|line| !line.starts_with("kernel")).skip(1);
+        let mut want = vec![kernel, "scalar"];
+        want.dedup();
+        assert!(rows.filter_map(|row| row.split(' ').next()).eq(want), "{report}");
+        assert!(report.contains("splitting alone"));
+    }
+}
+
+#[test]
 fn explain_puts_the_caret_under_the_problem_whatever_precedes_it() {
     let text = Folder::new().run("explain http://a.com/%41\x1b", "").ok();
     assert!(
