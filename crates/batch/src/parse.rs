@@ -64,7 +64,10 @@ impl Parsed {
             _ => Reading::Web,
         };
         found.reading = splitting.reading_for(natural);
-        let tokenizer = Tokenizer::new().kernel(parsing.kernel).reading(found.reading);
+        let tokenizer = Tokenizer::new()
+            .kernel(parsing.kernel)
+            .reading(found.reading)
+            .heads_only(splitting.heads_only);
         let content = match job.work {
             Work::Frame(mut frame) => match &frame.syntax {
                 Syntax::List { .. } => found.split_list(frame.text.text(), tokenizer, parsing),

@@ -110,6 +110,14 @@ impl Reader {
         self
     }
 
+    /// Finds nothing after the authority, which is quicker. See
+    /// [`Tokenizer::heads_only`](urlslice_core::Tokenizer::heads_only).
+    #[must_use]
+    pub fn heads_only(mut self, heads_only: bool) -> Self {
+        self.splitting.heads_only = heads_only;
+        self
+    }
+
     /// Chooses the kernel.
     #[must_use]
     pub fn kernel(mut self, kernel: Kernel) -> Self {

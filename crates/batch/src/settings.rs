@@ -45,6 +45,7 @@ pub(crate) struct Splitting {
     pub strict: bool,
     pub reading: Option<Reading>,
     pub has_base: bool,
+    pub heads_only: bool,
 }
 
 impl Splitting {

@@ -8,7 +8,7 @@ use crate::aggregate::{Counter, Ranking, Seen, Totals};
 use crate::data::Table;
 use crate::error::Error;
 use crate::eval::{self, HostWatch};
-use crate::plan::{Checked, Grouping, Subject};
+use crate::plan::{Case, Checked, Grouping, Subject};
 use crate::report::Report;
 
 /// Makes a piece of output, on any worker. The block is there if the table is of just one.
@@ -125,7 +125,7 @@ impl<P: Send + 'static> Driver<'_, P> {
         top: Option<usize>,
         delivery: &mut Delivery<'_, P>,
     ) -> Result<Summary, Error> {
-        let totals = Totals::default();
+        let totals = Totals::new(self.plan.case == Case::FoldedInTotals);
         let count = |own: &mut Counter, block: &Block<'_>| {
             self.tabulate(block, |table| totals.count(table, own).map(|()| Handover::Nothing))
         };
@@ -133,7 +133,10 @@ impl<P: Send + 'static> Driver<'_, P> {
         let (summary, counters) =
             self.reader.run_on(&self.workers, inputs, Counter::default, count, deliver)?;
         if delivery.halt.is_none() {
-            self.workers.run(counters, |own| totals.absorb(own), |(), _| ControlFlow::Continue(()));
+            let absorb = |own| totals.absorb(own).map(|()| Handover::Nothing);
+            self.workers.run(counters, absorb, |outcome, tasks| delivery.take(outcome, tasks));
+        }
+        if delivery.halt.is_none() {
             let arenas = totals.into_arenas();
             let ranking = Ranking::new(&arenas, self.plan, top, &self.workers);
             let encode = |bucket| (self.encode)(ranking.table(bucket)?, None);

@@ -1,6 +1,7 @@
 //! What is made of all rows together: counts, and the rows that were seen before.
 
 mod chart;
+mod order;
 mod ranking;
 mod rows;
 mod seen;

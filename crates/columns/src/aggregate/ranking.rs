@@ -4,12 +4,12 @@
 //! shard's rows are dealt to the buckets, and each bucket is then copied together, sorted in the
 //! cache and written, apart from the others.
 
-use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 use urlslice_batch::Workers;
 
 use super::chart::chart;
+use super::order::{Order, Row, shared_bytes};
 use super::rows::{self, typed};
 use super::tally::COUNT_BYTES;
 use crate::data::{Column, Numbers, Table, Texts, Type};
@@ -26,33 +26,10 @@ const SAMPLES_PER_BUCKET: usize = 8;
 
 type Counts = Arena<COUNT_BYTES>;
 
-#[derive(Clone, Copy)]
-struct Row<'a> {
-    count: u64,
-    key: Key<'a>,
-}
-
 #[inline]
-fn row_at(arena: &Counts, place: Place) -> Row<'_> {
+fn row_at(arena: &Counts, place: Place, order: Order) -> Row<'_> {
     let (key, count) = arena.get(place);
-    Row { count: u64::from_le_bytes(count), key }
-}
-
-/// The largest count first, and ties in the order of their cells.
-#[derive(Clone, Copy)]
-struct Order {
-    /// The cells in a key.
-    width: usize,
-}
-
-impl Order {
-    #[inline]
-    fn compare(self, a: &Row<'_>, b: &Row<'_>) -> Ordering {
-        b.count.cmp(&a.count).then_with(|| match self.width {
-            1 => a.key.cmp(&b.key),
-            width => rows::cells(a.key, width).cmp(rows::cells(b.key, width)),
-        })
-    }
+    order.row(u64::from_le_bytes(count), key, 0)
 }
 
 /// The rows of one shard that may be in the result.
@@ -72,27 +49,27 @@ impl<'a> Candidates<'a> {
         let room = top.saturating_mul(2).saturating_add(1);
         let mut places = Vec::with_capacity(room.min(arena.len()));
         let (mut total, mut largest, mut first_dropped) = (0, 0, None);
-        for place in arena.places() {
-            let row = row_at(arena, place);
+        arena.for_each(|place, key, count| {
+            let row = order.row(u64::from_le_bytes(count), key, 0);
             (total, largest) = (total + row.count, largest.max(row.count));
             if first_dropped.is_none_or(|dropped| order.compare(&row, &dropped).is_lt()) {
                 places.push(place);
             }
             if places.len() == room {
                 places.select_nth_unstable_by(top, |&a, &b| {
-                    order.compare(&row_at(arena, a), &row_at(arena, b))
+                    order.compare(&row_at(arena, a, order), &row_at(arena, b, order))
                 });
-                first_dropped = Some(row_at(arena, places[top]));
+                first_dropped = Some(row_at(arena, places[top], order));
                 places.truncate(top);
             }
-        }
+        });
         Self { arena, places, starts: Vec::new(), total, largest }
     }
 
     /// Groups the places by bucket, with a counting sort.
     fn deal(mut self, borders: &[Row<'_>], order: Order) -> Self {
         let bucket_of = |&place: &Place| {
-            let row = row_at(self.arena, place);
+            let row = row_at(self.arena, place, order);
             borders.partition_point(|border| order.compare(border, &row).is_le())
         };
         let buckets: Vec<usize> = self.places.iter().map(bucket_of).collect();
@@ -107,10 +84,11 @@ impl<'a> Candidates<'a> {
         self
     }
 
-    fn bucket(&self, index: usize) -> impl Iterator<Item = Row<'a>> {
-        self.places[self.starts[index]..self.starts[index + 1]]
+    fn bucket(&self, index: usize) -> impl Iterator<Item = (Key<'a>, u64)> {
+        let entries = self.places[self.starts[index]..self.starts[index + 1]]
             .iter()
-            .map(|&place| row_at(self.arena, place))
+            .map(|&place| self.arena.get(place));
+        entries.map(|(key, count)| (key, u64::from_le_bytes(count)))
     }
 }
 
@@ -156,11 +134,11 @@ impl<'a> Ranking<'a> {
     }
 
     pub fn table(&self, bucket: usize) -> Result<Table<'static>, Error> {
-        let scattered: Vec<Row<'_>> =
-            self.shards.iter().flat_map(|shard| shard.bucket(bucket)).collect();
-        let keys = Texts::collect(scattered.iter().map(|row| row.key))?;
-        let mut rows: Vec<Row<'_>> =
-            scattered.iter().zip(keys.iter()).map(|(row, key)| Row { key, ..*row }).collect();
+        let scattered: Vec<_> = self.shards.iter().flat_map(|shard| shard.bucket(bucket)).collect();
+        let keys = Texts::collect(scattered.iter().map(|&(key, _)| key))?;
+        let shared = shared_bytes(keys.iter());
+        let row = |(&(_, count), key)| self.order.row(count, key, shared);
+        let mut rows: Vec<Row<'_>> = scattered.iter().zip(keys.iter()).map(row).collect();
         rows.sort_unstable_by(|a, b| self.order.compare(a, b));
         rows.truncate(self.top - self.rows_before(bucket));
 
@@ -192,7 +170,8 @@ fn borders<'a>(shards: &[Candidates<'a>], order: Order) -> Vec<Row<'a>> {
     let all =
         shards.iter().flat_map(|shard| shard.places.iter().map(|&place| (shard.arena, place)));
     let sample = all.step_by((bucket_rows / SAMPLES_PER_BUCKET).max(1));
-    let mut sample: Vec<Row<'a>> = sample.map(|(arena, place)| row_at(arena, place)).collect();
+    let mut sample: Vec<Row<'a>> =
+        sample.map(|(arena, place)| row_at(arena, place, order)).collect();
     sample.sort_unstable_by(|a, b| order.compare(a, b));
     sample.into_iter().step_by(SAMPLES_PER_BUCKET).skip(1).collect()
 }

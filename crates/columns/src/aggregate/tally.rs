@@ -3,7 +3,7 @@
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::data::Texts;
+use crate::data::{Span, Texts};
 use crate::keys::{Key, KeyTable, ShortKey, hash};
 
 /// Keys are hashed this many at a time, so that the look-ups come close enough together for their
@@ -30,20 +30,38 @@ pub(super) struct Tally {
 impl Tally {
     /// Counts each key once more.
     pub fn add_all(&mut self, keys: &Texts<'_>) {
-        let (buffer, mut short) = (&*keys.buffer, Vec::with_capacity(BATCH));
+        let buffer = &*keys.buffer;
+        let (mut short, mut hashes, mut others) =
+            ([ShortKey::EMPTY; BATCH], [0; BATCH], [Span::NULL; BATCH]);
         for spans in keys.spans.chunks(BATCH) {
-            for span in spans {
-                match ShortKey::new(&buffer[span.range().start..], span.len()) {
-                    Some(key) if !span.is_null() => short.push((key, 0)),
-                    _ => self.add_other(span.get(buffer)),
-                }
+            // Each key is written to both lists and counted in one, since its kind is unpredictable.
+            let (mut shorts, mut other_count) = (0, 0);
+            for &span in spans {
+                let is_short = (span.len() <= ShortKey::MAX_BYTES) & !span.is_null();
+                short[shorts % BATCH] = ShortKey::new(&buffer[span.range().start..], span.len());
+                others[other_count % BATCH] = span;
+                (shorts, other_count) =
+                    (shorts + usize::from(is_short), other_count + usize::from(!is_short));
             }
-            short.iter_mut().for_each(|(key, hashed)| *hashed = key.hash(&self.seed));
-            for (key, hashed) in &short {
-                self.add_short(key, *hashed);
+            for (key, hashed) in short[..shorts].iter().zip(&mut hashes) {
+                *hashed = key.hash(&self.seed);
             }
-            short.clear();
+            self.warm(&hashes[..shorts]);
+            for (key, &hashed) in short[..shorts].iter().zip(&hashes) {
+                self.add_short(key, hashed);
+            }
+            others[..other_count].iter().for_each(|span| self.add_other(span.get(buffer)));
         }
+    }
+
+    /// Brings the likeliest entries into the cache, from which each block of text pushes them. In a
+    /// loop without stores, many loads are in flight at once.
+    #[inline]
+    fn warm(&self, hashes: &[u64]) {
+        let entries = hashes.iter().filter_map(|&hashed| self.short.find(hashed, |_| true));
+        std::hint::black_box(
+            entries.fold(0, |all, (key, count)| all ^ u64::from(key.first_byte()) ^ count),
+        );
     }
 
     fn add_other(&mut self, key: Key<'_>) {
@@ -60,11 +78,13 @@ impl Tally {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Key<'_>, u64)> {
-        let short = self.short.iter().map(|(key, count)| (Some(key.bytes()), *count));
-        let arena = self.others.arena();
-        let others = arena.places().map(|place| arena.get(place));
-        short.chain(others.map(|(key, count)| (key, u64::from_le_bytes(count))))
+    pub fn entries(&self) -> Vec<(Key<'_>, u64)> {
+        let mut entries = Vec::with_capacity(self.len());
+        entries.extend(self.short.iter().map(|(key, count)| (Some(key.bytes()), *count)));
+        self.others
+            .arena()
+            .for_each(|_, key, count| entries.push((key, u64::from_le_bytes(count))));
+        entries
     }
 
     /// The number of distinct keys.

@@ -4,9 +4,9 @@ use std::mem;
 
 use super::rows::keys;
 use super::tally::{self, COUNT_BYTES, Tally};
-use crate::data::Table;
+use crate::data::{Table, Texts};
 use crate::error::Error;
-use crate::keys::{Arena, Key, Shards};
+use crate::keys::{Arena, Shards};
 
 /// A worker hands its tally over at this size, so memory does not grow with the number of threads.
 const TALLY_BYTES: usize = 4 << 20;
@@ -20,8 +20,12 @@ const PAUSE: usize = 64;
 /// How many keys of a tally are handed over at a time.
 const HANDOVER_KEYS: usize = 4096;
 
-#[derive(Default)]
-pub(crate) struct Totals(Shards<COUNT_BYTES>);
+pub(crate) struct Totals {
+    shards: Shards<COUNT_BYTES>,
+    /// Keys come as written, and are counted in lower case. Changing them as they leave a tally
+    /// costs less than changing every row.
+    folds_case: bool,
+}
 
 /// What one worker has counted and not yet handed over.
 #[derive(Default)]
@@ -33,45 +37,48 @@ pub(crate) struct Counter {
 }
 
 impl Totals {
+    pub fn new(folds_case: bool) -> Self {
+        Self { shards: Shards::default(), folds_case }
+    }
+
     pub fn count(&self, table: Table<'_>, own: &mut Counter) -> Result<(), Error> {
         let keys = keys(table)?;
-        let (buffer, spans) = (&*keys.buffer, &keys.spans[..]);
         if own.paused_rows > 0 {
-            own.paused_rows = own.paused_rows.saturating_sub(spans.len());
-            let key_at = |row: usize| spans[row].get(buffer);
-            self.0.visit(spans.len(), key_at, |table, row, hash| {
-                tally::add(table, key_at(row), hash, 1)
-            });
+            own.paused_rows = own.paused_rows.saturating_sub(keys.spans.len());
+            self.add(keys, |_| 1);
             return Ok(());
         }
         own.tally.add_all(&keys);
-        own.tallied_rows += spans.len();
+        own.tallied_rows += keys.spans.len();
         if own.tally.bytes() > TALLY_BYTES {
             let full = mem::take(own);
             if full.tallied_rows < ROWS_PER_KEY * full.tally.len() {
                 own.paused_rows = PAUSE * full.tallied_rows;
             }
-            self.absorb(full);
+            self.absorb(full)?;
         }
         Ok(())
     }
 
-    pub fn absorb(&self, counter: Counter) {
-        let mut entries = counter.tally.iter().peekable();
-        while entries.peek().is_some() {
-            let some: Vec<(Key<'_>, u64)> = entries.by_ref().take(HANDOVER_KEYS).collect();
-            self.0.visit(
-                some.len(),
-                |index| some[index].0,
-                |table, index, hash| {
-                    let (key, count) = some[index];
-                    tally::add(table, key, hash, count);
-                },
-            );
+    pub fn absorb(&self, counter: Counter) -> Result<(), Error> {
+        for entries in counter.tally.entries().chunks(HANDOVER_KEYS) {
+            self.add(Texts::collect(entries.iter().map(|&(key, _)| key))?, |index| {
+                entries[index].1
+            });
         }
+        Ok(())
+    }
+
+    fn add(&self, keys: Texts<'_>, count_at: impl Fn(usize) -> u64) {
+        let keys = if self.folds_case { keys.to_lowercase() } else { keys };
+        let (buffer, spans) = (&*keys.buffer, &keys.spans[..]);
+        let key_at = |index: usize| spans[index].get(buffer);
+        self.shards.visit(spans.len(), key_at, |table, index, hash| {
+            tally::add(table, key_at(index), hash, count_at(index));
+        });
     }
 
     pub fn into_arenas(self) -> Vec<Arena<COUNT_BYTES>> {
-        self.0.into_arenas()
+        self.shards.into_arenas()
     }
 }

@@ -7,7 +7,7 @@ use urlslice_parts::{Extractor, Field, Value, ValueType};
 use super::parts;
 use crate::data::{Column, Numbers, Span, Table, Texts, TextsBuilder, Urls, escape};
 use crate::error::Error;
-use crate::plan::{Checked, Condition, Content, Grouping, Subject};
+use crate::plan::{Case, Checked, Condition, Content, Subject};
 
 pub(super) struct Rows<'a> {
     plan: &'a Checked<'a>,
@@ -61,12 +61,12 @@ impl<'a> Rows<'a> {
     pub fn table(&self) -> Result<Table<'a>, Error> {
         let has_pairs = self.plan.has_pairs;
         let mut pairs = if has_pairs { self.pairs() } else { Pairs::default() };
-        let groups_rows = self.plan.grouping != Grouping::None;
+        let folds_case = self.plan.case == Case::FoldedInRows;
         let mut table = Table::default();
         for heading in &self.plan.headings {
             let mut column = match &heading.content {
                 Content::Field(field) => {
-                    self.field(field, groups_rows && matches!(field, Field::Scheme | Field::Host))?
+                    self.field(field, folds_case && matches!(field, Field::Scheme | Field::Host))?
                 }
                 Content::Cut(cut) => self.numbers(cut(self.input.columns), |cut| cut as i32),
                 Content::Escaped => self.numbers(self.input.columns.escaped(), i32::from),

@@ -9,10 +9,13 @@ use arrow_schema::{ArrowError, DataType, Schema};
 use urlslice_batch::decode::{Cells, Request};
 
 use super::cells::ArrowCells;
-use super::strings::text_bytes;
+use super::strings::{rows_in_first_buffer, text_bytes};
 
 /// The most rows in a block, however short. A batch of an Arrow file may hold all of its rows.
 pub(super) const MAX_BLOCK_ROWS: usize = 8192;
+
+/// Fewer rows than this are not worth a block of their own.
+const FEW_ROWS: usize = 64;
 
 /// The columns of a file that a run wants.
 #[derive(Clone)]
@@ -68,6 +71,9 @@ impl Batches {
         let available = self.pending[0].len();
         let first = |rows| self.pending.iter().map(move |array| array.slice(0, rows));
         let mut rows = available.min(MAX_BLOCK_ROWS);
+        // A block ends with its page, so that nothing is copied.
+        let in_page = rows_in_first_buffer(&self.pending[0].slice(0, rows));
+        rows = in_page.filter(|&in_page| in_page >= FEW_ROWS).unwrap_or(rows);
         while rows > 1
             && first(rows).flat_map(|array| text_bytes(&array)).sum::<usize>() > 2 * bytes
         {

@@ -98,6 +98,20 @@ impl TextColumn {
     }
 }
 
+/// How many of the first cells [`TextColumn::new`] can share, where the rest would make it gather.
+pub(super) fn rows_in_first_buffer(array: &dyn Array) -> Option<usize> {
+    let views = match array.data_type() {
+        DataType::Utf8View => array.as_string_view().views(),
+        DataType::BinaryView => array.as_binary_view().views(),
+        _ => return None,
+    };
+    let first = ByteView::from(*views.first()?).buffer_index;
+    views
+        .iter()
+        .map(|&view| ByteView::from(view))
+        .position(|view| view.length > MAX_INLINE_VIEW_LEN && view.buffer_index != first)
+}
+
 /// The length of all cells together.
 pub(super) fn text_bytes(array: &dyn Array) -> Result<usize, Error> {
     fn of_offsets<T: ByteArrayType>(array: &GenericByteArray<T>) -> usize {

@@ -7,6 +7,8 @@ pub(crate) type Key<'a> = Option<&'a [u8]>;
 const PAGE_BITS: u32 = 16;
 const PAGE_BYTES: usize = 1 << PAGE_BITS;
 
+const CACHE_LINE: usize = 64;
+
 /// In place of a length: the true one follows in four bytes.
 const LONG: u8 = 254;
 const NULL: u8 = 255;
@@ -71,15 +73,22 @@ impl<const N: usize> Arena<N> {
     }
 
     /// In the order in which the entries were pushed.
-    pub fn places(&self) -> impl Iterator<Item = Place> {
-        self.pages.iter().enumerate().flat_map(|(number, page)| {
+    #[inline]
+    pub fn for_each<'a>(&'a self, mut each: impl FnMut(Place, Key<'a>, [u8; N])) {
+        for (number, page) in self.pages.iter().enumerate() {
+            // Each entry tells where the next is, so the cache misses would come one by one.
+            std::hint::black_box(page.iter().step_by(CACHE_LINE).fold(0, |all, byte| all ^ byte));
             let mut rest = &page[..];
-            std::iter::from_fn(move || {
-                let position = (!rest.is_empty()).then(|| page.len() - rest.len())?;
-                rest = Self::read(rest).2;
-                Some(Place((number as u64) << PAGE_BITS | position as u64))
-            })
-        })
+            while !rest.is_empty() {
+                let (key, value, after) = Self::read(rest);
+                each(
+                    Place((number as u64) << PAGE_BITS | (page.len() - rest.len()) as u64),
+                    key,
+                    value,
+                );
+                rest = after;
+            }
+        }
     }
 
     /// The entry that `bytes` start with, and what follows it.

@@ -22,10 +22,14 @@ static MASKS_AND_SUFFIXES: [([u8; 32], [u8; 32]); 32] = {
 };
 
 impl ShortKey {
-    /// `from_start` is the key and whatever follows it in its buffer.
+    pub const MAX_BYTES: usize = 31;
+    pub const EMPTY: Self = Self([0; 32]);
+
+    /// `from_start` is the key and whatever follows it in its buffer. A longer key is cut short.
     #[inline(always)]
-    pub fn new(from_start: &[u8], length: usize) -> Option<Self> {
-        let (mask, suffix) = MASKS_AND_SUFFIXES.get(length)?;
+    pub fn new(from_start: &[u8], length: usize) -> Self {
+        let length = length.min(Self::MAX_BYTES);
+        let (mask, suffix) = &MASKS_AND_SUFFIXES[length];
         let mut padded;
         let bytes: &[u8; 32] = match from_start.first_chunk() {
             Some(bytes) => bytes,
@@ -35,7 +39,11 @@ impl ShortKey {
                 &padded
             }
         };
-        Some(Self(std::array::from_fn(|at| bytes[at] & mask[at] | suffix[at])))
+        Self(std::array::from_fn(|at| bytes[at] & mask[at] | suffix[at]))
+    }
+
+    pub fn first_byte(&self) -> u8 {
+        self.0[0]
     }
 
     pub fn bytes(&self) -> &[u8] {

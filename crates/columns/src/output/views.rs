@@ -36,7 +36,7 @@ impl<'a> SharedText<'a> {
         if length > MAX_SHARED_BYTES || length / MAX_SPREAD > filled.map(|cell| cell.len()).sum() {
             return None;
         }
-        let text = str::from_utf8(&urls.text[start..][..length]).ok()?;
+        let text = simdutf8::basic::from_utf8(&urls.text[start..][..length]).ok()?;
         Some(Self {
             input: &urls.text,
             start,

@@ -24,6 +24,7 @@ pub(crate) struct Checked<'a> {
     pub extractor: &'a Extractor,
     pub kernel: Kernel,
     pub grouping: Grouping,
+    pub case: Case,
     /// There is a row for each query pair, not for each URL.
     pub has_pairs: bool,
     /// The one column holds the input's own records.
@@ -56,6 +57,15 @@ pub(crate) enum Grouping {
     Count { top: Option<usize> },
 }
 
+/// Where `scheme` and `host` are brought to lower case, so that rows can be grouped by them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Case {
+    Kept,
+    FoldedInRows,
+    /// One of them is a count's whole key.
+    FoldedInTotals,
+}
+
 impl<'a> Checked<'a> {
     pub fn new(plan: &'a Plan, subject: Subject, wants_chart: bool) -> Result<Self, Error> {
         if let Some(cause) = conflict(plan, subject) {
@@ -86,6 +96,15 @@ impl<'a> Checked<'a> {
                 _ if plan.unique => Grouping::Unique,
                 _ => Grouping::None,
             },
+            case: match (plan.goal, &plan.fields[..]) {
+                (Goal::Count, [(_, Field::Scheme | Field::Host)])
+                    if plan.keep.is_empty() && !plan.with_source =>
+                {
+                    Case::FoldedInTotals
+                }
+                _ if plan.goal == Goal::Count || plan.unique => Case::FoldedInRows,
+                _ => Case::Kept,
+            },
             has_pairs: plan.goal == Goal::Params,
             is_verbatim: plan.goal == Goal::Records,
             has_chart,
@@ -99,6 +118,7 @@ impl<'a> Checked<'a> {
     /// The caller's reader, with what the plan has to say over it.
     pub fn reader(&self, callers: &Reader) -> Reader {
         let mut reader = callers.clone().keep(&self.columns).has_base(self.has_base);
+        reader = reader.heads_only(!self.needs_tails());
         reader = match self.grouping {
             Grouping::Count { .. } => reader.in_any_order(),
             Grouping::None | Grouping::Unique => reader.interleave(false),
@@ -115,6 +135,38 @@ impl<'a> Checked<'a> {
             (Subject::Files, None) => reader,
         }
     }
+
+    /// Whether anything depends on where a path ends, or on `escaped`.
+    fn needs_tails(&self) -> bool {
+        let is_of_head = |heading: &Heading| match &heading.content {
+            Content::Field(field) => is_head_enough(field),
+            Content::Kept(_) | Content::Record | Content::Total => true,
+            Content::Cut(_) | Content::Escaped | Content::PairKey | Content::PairValue => false,
+        };
+        !(self.rewrites.is_empty()
+            && self.headings.iter().all(is_of_head)
+            && self.conditions.iter().all(|condition| is_head_enough(&condition.field)))
+    }
+}
+
+/// Whether a field follows from the cuts up to the path's start.
+fn is_head_enough(field: &Field) -> bool {
+    use Field::{
+        Authority, EffectivePort, Host, Password, Port, PortNumber, Scheme, Url, User, Userinfo,
+    };
+    matches!(field.basis(), Basis::Hostname | Basis::Place)
+        || matches!(
+            field,
+            Url | Scheme
+                | Authority
+                | Userinfo
+                | User
+                | Password
+                | Host
+                | Port
+                | PortNumber
+                | EffectivePort
+        )
 }
 
 /// Why the plan cannot be run.

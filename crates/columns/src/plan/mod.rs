@@ -8,7 +8,7 @@ mod lists;
 mod operand;
 
 pub use builder::Plan;
-pub(crate) use checked::{Checked, Grouping, Subject};
+pub(crate) use checked::{Case, Checked, Grouping, Subject};
 pub use condition::Condition;
 pub(crate) use heading::{Content, Heading};
 pub use lists::read_suffix_list;

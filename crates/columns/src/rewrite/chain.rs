@@ -37,6 +37,10 @@ impl Chain {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
     /// `None` if there are no rewrites.
     pub fn apply(&self, input: &Urls<'_>, block: &Block<'_>) -> Result<Option<Rewritten>, Error> {
         let mut last: Option<Rewritten> = None;
