@@ -4,7 +4,6 @@ usage: command.py URLSLICE FOLDER_OF_INPUTS
 """
 
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +12,7 @@ import chdb
 import duckdb
 
 from markdown import figure, print_table
-from race import HEADING, THREADS, Job, best_times, process, race
+from race import HEADING, THREADS, Job, best_times, peak_bytes, process, race
 
 SIX_PARTS = "scheme,host,port,path,query,fragment"
 SIX_FUNCTIONS = "protocol(u), domain(u), port(u), path(u), queryString(u), fragment(u)"
@@ -96,11 +95,8 @@ class Jobs:
         commands = [[self.binary, "fields", "-f", "host", str(it), f"-j{n}"] for it, n in runs]
         times = best_times([process(*command) for command in commands], 9)
         for (path, threads), command, millis in zip(runs, commands, times, strict=True):
-            # A child of this large process would inherit its peak.
-            timed = ["/usr/bin/time", "-f", "%M", *command]
-            peak = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE).stderr
             size = f"{path.stat().st_size / 1e6:,.0f} MB"
-            yield [size, str(threads), figure(millis), figure(int(peak) / 1024)]
+            yield [size, str(threads), figure(millis), figure(peak_bytes(command) / 2**20)]
 
 
 if __name__ == "__main__":

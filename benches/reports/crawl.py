@@ -6,13 +6,14 @@ With another build of urlslice, it only times the two against each other.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import chdb
 
+from inputs import HOST_COUNTS
 from markdown import figure, print_table, ratio
-from race import HEADING, THREADS, Job, best_times, process, race
+from race import HEADING, THREADS, Job, best_times, peak_bytes, process, race
 
 CDXJ = ("LineAsString, 'line String'", "simpleJSONExtractString(line, 'url')")
 
@@ -58,8 +59,33 @@ class Jobs:
     def threads(self) -> Iterator[list[str]]:
         for file in [*FILES, WARC]:
             jobs = [self.urlslice(TOP_HOSTS, file, threads) for threads in [1, THREADS, 256]]
-            one, two, many = best_times(jobs, 7)
-            yield [f"`{file}`", figure(one), figure(two), ratio(one / two), figure(many)]
+            one, two, many = best_times(jobs, 9)
+            peak = peak_bytes([self.binary, *TOP_HOSTS, str(self.folder / file), f"-j{THREADS}"])
+            times = [figure(one), figure(two), ratio(one / two), figure(many)]
+            yield [f"`{file}`", *times, figure(peak / 2**20)]
+
+    def kept_columns(self) -> list[list[str]]:
+        hosts = ["fields", "-f", "host"]
+        with_columns = self.urlslice([*hosts, "--keep", "filename,offset,length"], "index.cdxj")
+        peers = {"without them": self.urlslice(hosts, "index.cdxj")}
+        return race("hosts and three members of `index.cdxj`", with_columns, peers, rounds=9)
+
+    def keys(self) -> Iterator[list[str]]:
+        """Every key is distinct, which is the worst case."""
+        jobs: dict[str, Callable[[str], list[str]]] = {
+            "`count --top 20`": lambda file: [*TOP_HOSTS, file],
+            "`count`": lambda file: ["count", "-f", "host", file],
+            "`--unique`": lambda file: ["fields", "-f", "host", "--unique", file],
+            "loading `--site`": lambda file: ["filter", "--site", f"@{file}", "/dev/null"],
+        }
+        files = {keys: self.folder / f"hosts-{keys}.txt" for keys in HOST_COUNTS}
+        for name, args in jobs.items():
+            commands = [[self.binary, *args(str(file)), f"-j{THREADS}"] for file in files.values()]
+            few, many = best_times([process(*command) for command in commands], 3)
+            keys, file = max(files.items())
+            key_bytes = file.stat().st_size - keys
+            beside = (peak_bytes(commands[-1]) - key_bytes) / keys
+            yield [name, figure(few), figure(many), ratio(many / few), figure(beside)]
 
     def against(self, other: "Jobs") -> Iterator[list[str]]:
         for file in ["big-mix.txt", "big-mix.txt.gz", "big.log", *FILES, WARC]:
@@ -73,6 +99,8 @@ if __name__ == "__main__":
         print_table("Two builds", HEADING, jobs.against(Jobs(sys.argv[3], jobs.folder)))
     else:
         print(f"ClickHouse {chdb.engine_version}")
-        print_table("Crawl files", HEADING, jobs.races())
-        heading = ["top hosts of", "`-j 1`, ms", "`-j 2`, ms", "speed-up", "`-j 256`, ms"]
+        print_table("Crawl files", HEADING, [*jobs.races(), *jobs.kept_columns()])
+        heading = ["top hosts of", "`-j 1`, ms", "`-j 2`, ms", "speed-up", "`-j 256`, ms", "MiB"]
         print_table("Threads", heading, jobs.threads())
+        heading = ["job", "1M keys, ms", "10M keys, ms", "ratio", "bytes beside each key"]
+        print_table("Distinct keys", heading, jobs.keys())

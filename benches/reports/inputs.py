@@ -21,6 +21,7 @@ LINES_PER_MEMBER = 3000
 DOCUMENTS = 200_000
 ROW_GROUPS = 20
 CAPTURES = 5000
+HOST_COUNTS = [1_000_000, 10_000_000]
 
 random = Random(3986)
 
@@ -91,6 +92,13 @@ def captures(urls: list[str], page: bytes) -> Iterator[bytes]:
         yield warc_record("metadata", url, b"fetchTimeMs: %d\r\n" % random.randrange(900))
 
 
+def distinct_hosts(count: int) -> Iterator[str]:
+    syllables = ["an", "ber", "co", "del", "es", "for", "gi", "ka", "lo", "mar", "net", "pro"]
+    for number in range(count):
+        suffix = random.choice(["com", "org", "net", "co.uk"])
+        yield f"{''.join(random.choices(syllables, k=4))}{number}.{suffix}\n"
+
+
 def write_text(path: Path, lines: Iterable[str]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.writelines(lines)
@@ -124,6 +132,8 @@ def main(folder: Path, data: Path) -> None:
     write_parquet(folder / "table.parquet", urls)
     write_parquet(folder / "distinct.parquet", [f"{url}/{row}" for row, url in enumerate(urls)])
     write_members(folder / "crawl.warc.gz", captures(urls[:CAPTURES], page))
+    for count in HOST_COUNTS:
+        write_text(folder / f"hosts-{count}.txt", distinct_hosts(count))
 
 
 if __name__ == "__main__":

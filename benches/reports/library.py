@@ -25,7 +25,9 @@ FIELD_PEERS = {
     "valid": "fluent-uri parse",
     "normalized": "ada-url parse",
     "param:id": "url query_pairs",
+    "surt": "field normalized",
 }
+CALLS = ["ranges", "heads only", "one per call"]
 
 # By corpus, then by contender.
 Figures = dict[str, dict[str, float]]
@@ -37,38 +39,22 @@ def main(chart_path: str) -> None:
     for row in csv.DictReader(sys.stdin, delimiter="\t"):
         nanos.setdefault(row["corpus"], {})[row["contender"]] = float(row["ns_per_url"])
         rates.setdefault(row["corpus"], {})[row["contender"]] = float(row["gb_per_s"])
-    corpus = next(iter(nanos))
-    times = nanos[corpus]
-    kernels = [name for name in KERNELS if name in times]
+    # Without the public files, generated corpora stand in for the mixes.
+    headline = ["mix", "long-mix"] if "mix" in nanos else ["crawl", "long-crawl"]
+    times = {corpus: nanos[corpus] for corpus in headline}
+    first = nanos[headline[0]]
+    kernels = [name for name in KERNELS if name in first]
+    usual = [name for name in kernels if f"{name}, ranges" in first]
 
     print(machine())
-    print_table(
-        f"Splitting: {corpus}",
-        [
-            "contender",
-            "ns per URL",
-            "GB/s",
-            "speed / oxiri unchecked",
-            f"time / {kernels[0]}",
-        ],
-        (
-            [
-                name,
-                figure(times[name]),
-                figure(rates[corpus][name]),
-                ratio(times[FASTEST_PEER] / times[name]),
-                ratio(times[name] / times[kernels[0]]),
-            ]
-            for name in [LIMIT, *kernels, *PEERS]
-        ),
-    )
-    usual = [name for name in kernels if f"{name}, ranges" in times]
+    print_splitting(times, kernels)
     print_table(
         "Other calls, in ns per URL",
         ["call", *usual],
         (
-            [call, *(figure(times[f"{name}, {call}"]) for name in usual)]
-            for call in ["ranges", "one per call"]
+            [f"{call}, {corpus}", *(figure(row[f"{name}, {call}"]) for name in usual)]
+            for call in CALLS
+            for corpus, row in times.items()
         ),
     )
     shown = [*usual, FASTEST_PEER]
@@ -76,43 +62,63 @@ def main(chart_path: str) -> None:
         "Each corpus, in GB/s",
         ["corpus", *shown],
         (
-            [name, *(figure(row[it]) if it in row else "" for it in shown)]
-            for name, row in rates.items()
+            [corpus, *(figure(row[name]) if name in row else "" for name in shown)]
+            for corpus, row in rates.items()
         ),
     )
+    print_fields(times)
+    Path(chart_path).write_text(chart(times, usual))
+
+
+def print_splitting(times: Figures, kernels: list[str]) -> None:
+    heading, rows = ["contender"], [[name] for name in [LIMIT, *kernels, *PEERS]]
+    for corpus, nanos in times.items():
+        heading += [f"{corpus}, ns per URL", "speed / oxiri unchecked"]
+        for row in rows:
+            row += [figure(nanos[row[0]]), ratio(nanos[FASTEST_PEER] / nanos[row[0]])]
+    print_table("Splitting", heading, rows)
+
+
+def print_fields(times: Figures) -> None:
     print_table(
         "Fields, in ns per URL",
         ["field", "urlslice", "peer", "its time", "speed-up"],
         (
-            [field, figure(ours), peer, figure(times[peer]), ratio(times[peer] / ours)]
+            [f"{field}, {corpus}", figure(ours), peer, figure(row[peer]), ratio(row[peer] / ours)]
             for field, peer in FIELD_PEERS.items()
-            for ours in [times[f"field {field}"]]
+            for corpus, row in times.items()
+            for ours in [row[f"field {field}"]]
         ),
     )
-    bars = {f"urlslice {name}": times[name] for name in usual} | {it: times[it] for it in PEERS}
-    Path(chart_path).write_text(chart(corpus, {name: 1000 / it for name, it in bars.items()}))
 
 
-def chart(corpus: str, speeds: dict[str, float]) -> str:
-    """A bar for each contender, the fastest first."""
-    left, top, step, longest = 170, 48, 24, 470
-    height = top + step * len(speeds) + 12
-    shapes = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 700 {height}" width="700"'
+def chart(times: Figures, kernels: list[str]) -> str:
+    """For each corpus a bar for each contender, the fastest first. All have one scale."""
+    left, step, longest = 170, 22, 470
+    names = {f"urlslice {name}": name for name in kernels} | {name: name for name in PEERS}
+    least = min(nanos[name] for nanos in times.values() for name in names.values())
+    shapes, y = [], 0
+    for corpus, nanos in times.items():
+        shapes.append(
+            f'<text x="16" y="{y + 28}" font-size="15" font-weight="bold">'
+            f"Millions of URLs a second, on one thread ({corpus})</text>"
+        )
+        y += 44
+        for time, label in sorted((nanos[name], label) for label, name in names.items()):
+            width = round(longest * least / time)
+            colour = "#0969da" if label.startswith("urlslice") else "#8c959f"
+            shapes += [
+                f'<text x="{left - 8}" y="{y + 13}" text-anchor="end">{label}</text>',
+                f'<rect x="{left}" y="{y}" width="{width}" height="17" fill="{colour}"/>',
+                f'<text x="{left + width + 6}" y="{y + 13}">{1000 / time:.0f}</text>',
+            ]
+            y += step
+    start = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 700 {y + 12}" width="700"'
         ' font-family="sans-serif" font-size="13" fill="#24292f">',
         '<rect width="100%" height="100%" fill="#fff"/>',
-        '<text x="16" y="28" font-size="15" font-weight="bold">'
-        f"Millions of URLs a second, on one thread ({corpus})</text>",
     ]
-    for index, (name, speed) in enumerate(sorted(speeds.items(), key=lambda bar: -bar[1])):
-        y, width = top + step * index, round(longest * speed / max(speeds.values()))
-        colour = "#0969da" if name.startswith("urlslice") else "#8c959f"
-        shapes += [
-            f'<text x="{left - 8}" y="{y + 13}" text-anchor="end">{name}</text>',
-            f'<rect x="{left}" y="{y}" width="{width}" height="17" fill="{colour}"/>',
-            f'<text x="{left + width + 6}" y="{y + 13}">{speed:.0f}</text>',
-        ]
-    return "\n".join([*shapes, "</svg>", ""])
+    return "\n".join([*start, *shapes, "</svg>", ""])
 
 
 if __name__ == "__main__":

@@ -42,3 +42,10 @@ def race(
 
 def process(*command: str | Path) -> Job:
     return lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
+def peak_bytes(command: list[str]) -> int:
+    # A child of this large process would inherit its peak.
+    timed = ["/usr/bin/time", "-f", "%M", *command]
+    run = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return 1024 * int(run.stderr.split()[-1])

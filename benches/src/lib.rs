@@ -12,7 +12,7 @@ use corpus::Corpus;
 /// If they disagree on what is in it.
 pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
     let mut all = splitting::contenders(corpus);
-    if ["mix", "long-mix", "crawl"].contains(&corpus.name) {
+    if ["mix", "long-mix", "crawl", "long-crawl"].contains(&corpus.name) {
         all.extend(fields::contenders(corpus));
     }
     all

@@ -126,3 +126,11 @@ print(rows, *(line.split()[1] for line in open("/proc/self/status") if line.star
         rows, peak_kib = map(int, child.communicate()[0].split())
     assert rows == 400_000
     assert peak_kib < 100_000
+
+
+def test_messages_name_keywords_and_not_flags(samples, tmp_path):
+    with pytest.warns(UserWarning, match='no host; try column="referrer", or base= '):
+        list(urlslice.scan(samples / "access.log", "domain"))
+    (tmp_path / "a").write_text("http://a.example/,200\nhttp://b.example/,404\n")
+    with pytest.raises(ValueError, match='pass format="csv" or format="lines"'):
+        list(urlslice.scan(tmp_path / "a"))

@@ -43,7 +43,7 @@ pub struct InputArgs {
     #[arg(value_parser = clap::value_parser!(u64).range(1..=Reader::MAX_LINE_BYTES as u64))]
     max_line_bytes: u64,
 
-    /// The number of workers [default: one for each core]
+    /// The most workers to use [default: one for each core]
     #[arg(short = 'j', long, value_name = "N", help_heading = "Running")]
     #[arg(value_parser = clap::value_parser!(u16).range(0..=MAX_THREADS))]
     threads: Option<u16>,

@@ -118,3 +118,17 @@ fn a_million_pairs_or_labels_pass_through_every_command() {
         "1000001"
     );
 }
+
+/// Members that are as large as a piece may be, and that pack well, keep the most text in flight.
+#[test]
+fn a_file_of_many_members_takes_under_64_mib_a_thread() {
+    let folder = Folder::new();
+    let line = format!("http://a.com/{}\n", "x".repeat(1000));
+    let frame = zstd::bulk::compress(line.repeat(8000).as_bytes(), 1).unwrap();
+    fs::write(folder.path("frames"), frame.repeat(60)).unwrap();
+    let script = "mkfifo fifo; urlslice fields -f url -j 2 frames >fifo & exec 3<fifo; \
+        head -c 400000000 <&3 >/dev/null; sleep 1; grep VmHWM /proc/$!/status; exec 3<&-; wait";
+    let status = folder.shell(script).ok();
+    let peak_kib: u64 = status.split_whitespace().nth(1).unwrap().parse().unwrap();
+    assert!(peak_kib < 2 * (64 << 10), "{status}");
+}
