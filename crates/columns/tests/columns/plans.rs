@@ -189,7 +189,7 @@ fn a_kept_column_does_not_take_a_fields_name() {
 #[test]
 fn every_top_is_the_start_of_the_whole_ranking() {
     let query = |row: usize| {
-        (row % 50 > 0)
+        (!row.is_multiple_of(50))
             .then(|| format!("{}{}", row * row % 20_011, "x".repeat([0, 9, 250, 253][row % 4])))
     };
     let queries = (0..40_000)
