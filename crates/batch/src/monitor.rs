@@ -58,6 +58,15 @@ impl Stop {
     }
 
     pub fn is_requested(&self) -> bool {
-        self.own.load(Relaxed) || self.callers.0.is_stopped.load(Relaxed)
+        self.is_own() || self.is_callers()
+    }
+
+    /// The run has failed, or its consumer wants no more.
+    pub fn is_own(&self) -> bool {
+        self.own.load(Relaxed)
+    }
+
+    pub fn is_callers(&self) -> bool {
+        self.callers.0.is_stopped.load(Relaxed)
     }
 }

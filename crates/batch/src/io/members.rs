@@ -40,7 +40,7 @@ impl Codec {
         match self {
             Self::Gzip => memchr::memmem::find_iter(bytes, b"\x1f\x8b\x08").find(|&start| {
                 // The flags, the time, the level and the system, as real writers set them.
-                matches!(bytes[start + 3..], [..0x20, _, _, _, _, 0 | 2 | 4, ..=13 | 255, ..])
+                matches!(bytes[start + 3..], [..0x20, _, _, _, _, 0 | 2 | 4, ..=19 | 255, ..])
             }),
             Self::Zstd => memchr::memmem::find(bytes, b"\x28\xb5\x2f\xfd"),
         }

@@ -90,6 +90,9 @@ pub(super) struct Board<S: Stages> {
     /// For each delivery whose follow-ups are in flight, the place of its last.
     rounds: VecDeque<u64>,
     is_delivering: bool,
+    /// No more blocks are started or delivered. Follow-ups still are, since they hold rows that
+    /// the consumer has been given.
+    pub is_winding_down: bool,
 }
 
 impl<S: Stages> Board<S> {
@@ -105,11 +108,12 @@ impl<S: Stages> Board<S> {
             follow_ups: InOrder::new(),
             rounds: VecDeque::new(),
             is_delivering: false,
+            is_winding_down: false,
         }
     }
 
     pub fn is_finished(&self) -> bool {
-        self.queues.is_empty() && self.rounds.is_empty()
+        (self.queues.is_empty() || self.is_winding_down) && self.rounds.is_empty()
     }
 
     pub fn has_step(&self) -> bool {
@@ -176,7 +180,7 @@ impl<S: Stages> Board<S> {
         if self.follow_ups.is_ready() {
             return Some(Choice::DeliverFollowUp);
         }
-        if self.rounds.len() >= self.threads {
+        if self.rounds.len() >= self.threads || self.is_winding_down {
             return None;
         }
         let candidates = if self.order == Order::Whole { 1 } else { self.threads };
@@ -191,6 +195,9 @@ impl<S: Stages> Board<S> {
     }
 
     fn choose_new_work(&self) -> Option<Choice> {
+        if self.is_winding_down {
+            return None;
+        }
         let in_first = self.queues.first_key_value()?.1.outputs.len();
         for (position, (&id, queue)) in self.queues.iter().take(self.threads).enumerate() {
             let (has_room, most_pieces) = match position {

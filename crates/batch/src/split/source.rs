@@ -10,8 +10,9 @@ use super::open::{Context, Open, open};
 use super::supply::{Loader, Piece};
 use crate::decode::Section;
 use crate::error::{Fault, Unit};
+use crate::format::{Frame, Syntax};
 use crate::input::{Content, Input};
-use crate::io::{Origin, Spares};
+use crate::io::{Buffer, Origin, Spares};
 use crate::schedule::{self, Doorbell, Feeder};
 
 type Cut = schedule::Cut<Job, Source, Arc<dyn Loader>>;
@@ -79,7 +80,11 @@ impl Source {
             }
             Open::Sections(sections) => {
                 let source = |section| Self::of_section(self.name.clone(), section);
-                Next::Sections(sections.into_iter().map(source).collect())
+                let next = Next::Sections(sections.into_iter().map(source).collect());
+                // Every input gives a block, even if it has no rows.
+                let syntax = Syntax::List { header: None };
+                let empty = Frame { text: Buffer::default(), syntax, offset: None };
+                return Ok(self.give(Some(Work::Frame(empty)), next));
             }
         };
         Ok(self.give(None, next))

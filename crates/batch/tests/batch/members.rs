@@ -119,3 +119,10 @@ fn damage_anywhere_gives_the_error_of_a_stream() {
         assert!(errors > 40);
     }
 }
+
+#[test]
+fn a_long_run_of_members_without_a_signature_is_read() {
+    let skippable = [0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0];
+    let packed = [zstd(b"a.example\n"), skippable.repeat(150_000), zstd(b"b.example\n")].concat();
+    assert_eq!(read(&Reader::new(), Input::bytes("t", packed)).0.len(), 2);
+}

@@ -171,6 +171,30 @@ fn workers_beyond_the_cores_start_when_the_others_are_blocked() {
 }
 
 #[test]
+fn a_monitor_stops_the_blocks_but_not_their_follow_ups() {
+    for threads in [1, 3] {
+        let (monitor, mut seen) = (Monitor::default(), Vec::new());
+        let reader = small_blocks().threads(threads).monitor(monitor.clone());
+        let workers = reader.workers().unwrap();
+        let outcome = reader.run_on(
+            &workers,
+            [crawl(5000)],
+            || (),
+            |(), _| 0,
+            |number, tasks| {
+                if number == 0 {
+                    (1..=9).for_each(|number| tasks.add(move || number));
+                    monitor.stop();
+                }
+                seen.push(number);
+                Continue(())
+            },
+        );
+        assert!(outcome.is_ok() && seen.into_iter().eq(0..=9));
+    }
+}
+
+#[test]
 fn a_run_may_start_on_the_only_thread_of_its_pool() {
     let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
     let reader = small_blocks().pool(pool.clone());

@@ -69,9 +69,7 @@ impl<'a> Column<'a> {
 
     pub fn into_owned(self) -> Column<'static> {
         match self {
-            Self::Text(Texts { buffer, spans }) => {
-                Column::Text(Texts { buffer: buffer.into_owned().into(), spans })
-            }
+            Self::Text(texts) => Column::Text(texts.into_owned()),
             Self::Int32(numbers) => Column::Int32(numbers),
             Self::Int64(numbers) => Column::Int64(numbers),
         }

@@ -43,16 +43,18 @@ impl<'a> Table<'a> {
         self.texts().map(Texts::bytes).sum::<usize>() > PIECE_BYTES
     }
 
-    /// Cuts the table into pieces that can be encoded in little memory.
+    /// Cuts the table into pieces that can be encoded in little memory. There is at least one,
+    /// since even a table without rows may have a header.
     pub fn pieces(&self) -> impl Iterator<Item = Table<'_>> {
-        let mut end = 0;
+        let mut next_start = Some(0);
         std::iter::from_fn(move || {
-            let (start, mut bytes) = (end, 0);
+            let (start, mut end, mut bytes) = (next_start?, next_start?, 0);
             while end < self.len() && bytes < PIECE_BYTES {
                 bytes += self.texts().map(|texts| texts.spans[end].len()).sum::<usize>();
                 end += 1;
             }
-            (start < end).then(|| self.slice(start..end))
+            next_start = (end < self.len()).then_some(end);
+            Some(self.slice(start..end))
         })
     }
 

@@ -115,9 +115,22 @@ impl<'a> Texts<'a> {
     }
 
     pub fn to_lowercase(&self) -> Texts<'static> {
+        let mut copy = self.gathered();
+        copy.buffer.to_mut().make_ascii_lowercase();
+        copy
+    }
+
+    /// Copies the cells or the buffer, whichever is less: a block may point into a whole array.
+    pub fn into_owned(self) -> Texts<'static> {
+        if matches!(self.buffer, Cow::Borrowed(buffer) if self.bytes() < buffer.len()) {
+            return self.gathered();
+        }
+        Texts { buffer: self.buffer.into_owned().into(), spans: self.spans }
+    }
+
+    fn gathered(&self) -> Texts<'static> {
         let mut spans = Vec::with_capacity(self.spans.len());
-        let mut buffer = self.concat(|span, end| spans.push(span.moved_to(end - span.len())));
-        buffer.make_ascii_lowercase();
+        let buffer = self.concat(|span, end| spans.push(span.moved_to(end - span.len())));
         Texts { buffer: buffer.into(), spans }
     }
 }

@@ -43,7 +43,6 @@ pub(crate) struct Checked<'a> {
 pub(crate) enum Subject {
     Files,
     /// Its elements have no place, and no other column than perhaps their bases.
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     Array {
         has_bases: bool,
     },

@@ -98,10 +98,16 @@ impl MemberLoader {
         let length = (range.end - range.start) as usize;
         let first = self.read(range.start, length, packed).ok()??;
         let (mut unpacker, mut end) = (Unpacker::new(self.codec)?, first);
+        // Some members have no signature that is known, so this is not sought anew for each.
+        let mut next_signature = first;
         while end < length {
             let (rest, room) = (&packed.text()[end..], MAX_TEXT_BYTES - text.len());
-            if self.codec.guess_text_bytes(self.first_member(rest)) > room {
-                break;
+            if end >= next_signature {
+                let member = self.first_member(rest);
+                if self.codec.guess_text_bytes(member) > room {
+                    break;
+                }
+                next_signature = end + member.len();
             }
             let Some((read, written)) = unpacker.unpack(rest, text.room(room)) else { break };
             text.commit(written);
