@@ -16,10 +16,15 @@ use crate::split::{Job, Work};
 use crate::summary::{MALFORMED_EXAMPLES, Summary};
 
 /// The memory that a worker uses again from block to block.
-#[derive(Default)]
 pub(crate) struct Workspace {
     pub spares: Spares,
     found: Option<Box<Found>>,
+}
+
+impl Workspace {
+    pub fn new(spares: Spares) -> Self {
+        Self { spares, found: None }
+    }
 }
 
 /// What parsing and splitting have found in a job.

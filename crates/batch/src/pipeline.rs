@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::block::Block;
 use crate::error::Error;
 use crate::input::Input;
+use crate::io::Spares;
 use crate::parse::{Parsed, Workspace};
 use crate::schedule::{self, Cut, Doorbell, Engine, Order, Stages};
 use crate::settings::Splitting;
@@ -19,6 +20,7 @@ pub(crate) struct Pipeline<'a, 't, S, T> {
     splitting: &'a Splitting,
     workers: &'a Workers,
     doorbell: Doorbell,
+    spares: Spares,
     new_state: &'a (dyn Fn() -> S + Sync),
     map: &'a (dyn Fn(&mut S, &Block<'_>) -> T + Sync),
     tasks: PhantomData<fn(Task<'t, T>)>,
@@ -42,8 +44,8 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
         new_state: &'a (dyn Fn() -> S + Sync),
         map: &'a (dyn Fn(&mut S, &Block<'_>) -> T + Sync),
     ) -> Self {
-        let doorbell = Doorbell::default();
-        Self { context, splitting, workers, doorbell, new_state, map, tasks: PhantomData }
+        let (doorbell, spares) = (Doorbell::default(), Spares::default());
+        Self { context, splitting, workers, doorbell, spares, new_state, map, tasks: PhantomData }
     }
 
     pub fn run(
@@ -91,7 +93,7 @@ impl<'t, S: Send, T: Send> Stages for Pipeline<'_, 't, S, T> {
     type Output = Output<T>;
 
     fn new_scratch(&self) -> Self::Scratch {
-        (Workspace::default(), (self.new_state)())
+        (Workspace::new(self.spares.fork()), (self.new_state)())
     }
 
     fn load(&self, (workspace, _): &mut Self::Scratch, loader: &Self::Loader, index: u64) -> Piece {

@@ -50,7 +50,7 @@ impl Combined {
     }
 
     #[inline]
-    fn parse_line(&self, line: &[u8], records: &mut Records) -> Verdict {
+    fn parse_line(&self, line: &[u8], may_have_escapes: bool, records: &mut Records) -> Verdict {
         let (start, rest) = around_request(line).ok_or("there is no [time] and quoted request")?;
         let (request, end) = quoted(rest).ok_or(CUT_SHORT)?;
         let mut fields = [None; NAMES.len()];
@@ -62,7 +62,11 @@ impl Combined {
             return Err(CUT_SHORT);
         }
         for (column, &index) in self.columns.iter().enumerate() {
-            set_unescaped(records, column, fields[index]);
+            if may_have_escapes {
+                set_unescaped(records, column, fields[index]);
+            } else {
+                records.set(column, fields[index]);
+            }
         }
         Ok(())
     }
@@ -111,8 +115,10 @@ fn read_end<'a>(mut rest: &'a [u8], fields: &mut [Option<&'a [u8]>]) -> usize {
 
 impl Parser for Combined {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
+        // Most blocks have none, which spares a search in each cell.
+        let has_escapes = memchr::memchr(b'\\', text).is_some();
         parse_lines(text, options, records, is_filled, |line, records| {
-            self.parse_line(line, records)
+            self.parse_line(line, has_escapes, records)
         });
     }
 

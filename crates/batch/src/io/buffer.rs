@@ -8,43 +8,8 @@ pub(crate) struct Buffer {
     end: usize,
 }
 
-/// Memory beyond this was taken for one long line, and is given back.
-const KEPT_BYTES: usize = 16 << 20;
-
 /// Room before the text, for the start of a record that the block before it has left.
-const HEADROOM: usize = 64 << 10;
-
-/// A buffer of at least this size has held a whole piece of a compressed file.
-const LARGE_BYTES: usize = 4 << 20;
-
-/// How many buffers of each kind a worker keeps for later.
-const SPARES: usize = 3;
-
-/// The buffers that a worker is done with. They are likely still in its core's cache.
-#[derive(Default)]
-pub(crate) struct Spares {
-    small: Vec<Vec<u8>>,
-    /// Apart, so that not every buffer grows large in time.
-    large: Vec<Vec<u8>>,
-}
-
-impl Spares {
-    pub fn take(&mut self) -> Buffer {
-        Buffer::with_headroom(self.small.pop())
-    }
-
-    #[cfg(feature = "compression")]
-    pub fn take_large(&mut self) -> Buffer {
-        Buffer::with_headroom(self.large.pop())
-    }
-
-    pub fn give(&mut self, Buffer { bytes, .. }: Buffer) {
-        let kind = if bytes.len() < LARGE_BYTES { &mut self.small } else { &mut self.large };
-        if kind.len() < SPARES && (HEADROOM..=KEPT_BYTES).contains(&bytes.len()) {
-            kind.push(bytes);
-        }
-    }
-}
+pub(super) const HEADROOM: usize = 64 << 10;
 
 impl From<&[u8]> for Buffer {
     fn from(text: &[u8]) -> Self {
@@ -124,7 +89,12 @@ impl Buffer {
         self.end += count;
     }
 
-    fn with_headroom(memory: Option<Vec<u8>>) -> Self {
+    pub(super) fn into_memory(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// `memory` must be at least as long as the headroom.
+    pub(super) fn with_headroom(memory: Option<Vec<u8>>) -> Self {
         Self { bytes: memory.unwrap_or_else(|| vec![0; HEADROOM]), start: HEADROOM, end: HEADROOM }
     }
 }

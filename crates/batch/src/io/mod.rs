@@ -12,9 +12,10 @@ mod opened;
 mod progress;
 mod pump;
 mod random_access;
+mod spares;
 mod stream;
 
-pub(crate) use buffer::{Buffer, Spares};
+pub(crate) use buffer::Buffer;
 pub(crate) use encoding::normalize_text;
 pub(crate) use layers::decompress;
 #[cfg(feature = "compression")]
@@ -22,4 +23,5 @@ pub(crate) use members::{Codec, MemberStream, START_BYTES, Unpacker};
 pub(crate) use opened::{Opened, Origin};
 pub(crate) use progress::Progress;
 pub use random_access::{FileCursor, RandomAccess};
+pub(crate) use spares::Spares;
 pub(crate) use stream::Stream;

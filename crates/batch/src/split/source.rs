@@ -60,7 +60,9 @@ impl Source {
     ) -> Cut {
         let outcome = match mem::replace(&mut self.state, State::Ended) {
             State::Closed(origin) => match doorbell {
-                Some(doorbell) if origin.is_live() => self.start_feeder(origin, context, doorbell),
+                Some(doorbell) if origin.is_live() => {
+                    self.start_feeder(origin, spares.fork(), context, doorbell)
+                }
                 _ => self.open(origin, context),
             },
             State::Framed(framing) => Ok(self.next_frame(framing, piece, spares)),
@@ -121,11 +123,11 @@ impl Source {
     fn start_feeder(
         &mut self,
         origin: Origin,
+        mut spares: Spares,
         context: &Context,
         doorbell: &Doorbell,
     ) -> Result<Cut, Fault> {
         let (mut source, context) = (Self::closed(self.name.clone(), origin), context.clone());
-        let mut spares = Spares::default();
         let feeder = Feeder::start(doorbell, move || {
             let cut = source.cut(None, &mut spares, &context, None);
             if matches!(cut.next, Next::Now) {

@@ -24,6 +24,9 @@ const BUCKET_BYTES: usize = 1 << 20;
 /// How many rows are sampled for each bucket. More make their sizes more even.
 const SAMPLES_PER_BUCKET: usize = 8;
 
+/// So few keys are ranked before the workers would have woken up.
+const FEW_KEYS: usize = 20_000;
+
 type Counts = Arena<COUNT_BYTES>;
 
 #[inline]
@@ -114,6 +117,8 @@ impl<'a> Ranking<'a> {
         let types: Vec<Type> = in_key.map(|heading| heading.cell_type).collect();
         let (top, order) = (top.unwrap_or(usize::MAX), Order { width: types.len() });
 
+        let is_large = arenas.iter().map(Arena::len).sum::<usize>() > FEW_KEYS;
+        let workers = is_large.then_some(workers);
         let shards = map(workers, arenas, |arena| Candidates::new(arena, top, order));
         let borders = borders(&shards, order);
         let shards = map(workers, shards, |shard| shard.deal(&borders, order));
@@ -178,10 +183,11 @@ fn borders<'a>(shards: &[Candidates<'a>], order: Order) -> Vec<Row<'a>> {
 
 /// The results of `work`, in the order of `items`.
 fn map<I: Send, T: Send>(
-    workers: &Workers,
+    workers: Option<&Workers>,
     items: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> T + Sync,
 ) -> Vec<T> {
+    let Some(workers) = workers else { return items.into_iter().map(work).collect() };
     let mut results = Vec::new();
     workers.run(items, work, |result, _| {
         results.push(result);

@@ -77,12 +77,14 @@ impl<'a> Texts<'a> {
         text: &'a [u8],
         cells: impl Iterator<Item = Option<&'c [u8]>> + Clone,
     ) -> Result<Self, Error> {
-        let span =
-            |cell: Option<&[u8]>| cell.map_or(Some(Span::NULL), |cell| Span::within(text, cell));
-        match cells.clone().map(span).collect() {
-            Some(spans) => Ok(Self::borrowing(text, spans)),
-            None => Self::collect(cells),
+        let mut spans = Vec::with_capacity(cells.size_hint().0);
+        for cell in cells.clone() {
+            match cell.map_or(Some(Span::NULL), |cell| Span::within(text, cell)) {
+                Some(span) => spans.push(span),
+                None => return Self::collect(cells),
+            }
         }
+        Ok(Self::borrowing(text, spans))
     }
 
     #[inline]

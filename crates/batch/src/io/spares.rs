@@ -1,0 +1,76 @@
+//! Buffers that are done with, kept to be used again.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::buffer::{Buffer, HEADROOM};
+
+/// Memory beyond this was taken for one long line, and is given back.
+const KEPT_BYTES: usize = 16 << 20;
+
+/// A buffer of at least this size has held a whole piece of a compressed file.
+const LARGE_BYTES: usize = 4 << 20;
+
+/// How many buffers of each size a worker keeps to itself, and a run for all its workers.
+const OWN: usize = 2;
+const SHARED: usize = 4;
+
+/// One worker's spare buffers, which are likely still in its core's cache.
+#[derive(Default)]
+pub(crate) struct Spares {
+    own: Stacks,
+    /// One worker may finish what another has loaded, so a surplus must find its way back.
+    shared: Arc<Mutex<Stacks>>,
+}
+
+/// Apart by size, so that not every buffer grows large in time.
+#[derive(Default)]
+struct Stacks {
+    small: Vec<Vec<u8>>,
+    large: Vec<Vec<u8>>,
+}
+
+impl Stacks {
+    fn of_size(&mut self, is_large: bool) -> &mut Vec<Vec<u8>> {
+        if is_large { &mut self.large } else { &mut self.small }
+    }
+}
+
+impl Spares {
+    /// For another worker of the same run.
+    pub fn fork(&self) -> Self {
+        Self { own: Stacks::default(), shared: self.shared.clone() }
+    }
+
+    pub fn take(&mut self) -> Buffer {
+        self.take_of_size(false)
+    }
+
+    #[cfg(feature = "compression")]
+    pub fn take_large(&mut self) -> Buffer {
+        self.take_of_size(true)
+    }
+
+    pub fn give(&mut self, buffer: Buffer) {
+        let memory = buffer.into_memory();
+        if !(HEADROOM..=KEPT_BYTES).contains(&memory.len()) {
+            return;
+        }
+        let is_large = memory.len() >= LARGE_BYTES;
+        if self.own.of_size(is_large).len() < OWN {
+            return self.own.of_size(is_large).push(memory);
+        }
+        let mut shared = self.shared();
+        if shared.of_size(is_large).len() < SHARED {
+            shared.of_size(is_large).push(memory);
+        }
+    }
+
+    fn take_of_size(&mut self, is_large: bool) -> Buffer {
+        let own = self.own.of_size(is_large).pop();
+        Buffer::with_headroom(own.or_else(|| self.shared().of_size(is_large).pop()))
+    }
+
+    fn shared(&self) -> MutexGuard<'_, Stacks> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
