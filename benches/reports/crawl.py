@@ -27,6 +27,8 @@ FILES = {
     "table.parquet": ("Parquet", "url"),
 }
 WARC = "crawl.warc.gz"
+# These jobs are short, so a noisy moment can cover several rounds.
+ROUNDS = 15
 TOP_HOSTS = ["count", "-f", "host", "--top", "20"]
 
 
@@ -48,9 +50,9 @@ class Jobs:
     def races(self) -> Iterator[list[str]]:
         for file, (reading, url) in FILES.items():
             peers = {"ClickHouse": self.clickhouse(f"domain({url})", file, reading)}
-            yield from race(f"top hosts of `{file}`", self.urlslice(TOP_HOSTS, file), peers)
+            yield from race(f"top hosts of `{file}`", self.urlslice(TOP_HOSTS, file), peers, ROUNDS)
         peers = {"`igzip -dc` alone": process("igzip", "-dc", self.folder / WARC)}
-        yield from race(f"top hosts of `{WARC}`", self.urlslice(TOP_HOSTS, WARC), peers)
+        yield from race(f"top hosts of `{WARC}`", self.urlslice(TOP_HOSTS, WARC), peers, ROUNDS)
         for name, flags, limit in [("top", ["--top", "20"], "LIMIT 20"), ("all", [], "")]:
             ours = self.urlslice(["count", "-f", "url", *flags], "distinct.parquet")
             peers = {"ClickHouse": self.clickhouse("url", "distinct.parquet", "Parquet", limit)}
@@ -59,7 +61,7 @@ class Jobs:
     def threads(self) -> Iterator[list[str]]:
         for file in [*FILES, WARC]:
             jobs = [self.urlslice(TOP_HOSTS, file, threads) for threads in [1, THREADS, 256]]
-            one, two, many = best_times(jobs, 9)
+            one, two, many = best_times(jobs, ROUNDS)
             peak = peak_bytes([self.binary, *TOP_HOSTS, str(self.folder / file), f"-j{THREADS}"])
             times = [figure(one), figure(two), ratio(one / two), figure(many)]
             yield [f"`{file}`", *times, figure(peak / 2**20)]
@@ -68,7 +70,7 @@ class Jobs:
         hosts = ["fields", "-f", "host"]
         with_columns = self.urlslice([*hosts, "--keep", "filename,offset,length"], "index.cdxj")
         peers = {"without them": self.urlslice(hosts, "index.cdxj")}
-        return race("hosts and three members of `index.cdxj`", with_columns, peers, rounds=9)
+        return race("hosts and three members of `index.cdxj`", with_columns, peers, ROUNDS)
 
     def keys(self) -> Iterator[list[str]]:
         """Every key is distinct, which is the worst case."""
