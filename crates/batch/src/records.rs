@@ -27,6 +27,11 @@ pub(crate) struct Malformed {
     pub cause: &'static str,
 }
 
+/// How much [`Records`] held before a row was started.
+pub(crate) struct Attempt {
+    values: usize,
+}
+
 /// Rows of cells: the URL, then the kept columns. A record may give any number of rows.
 #[derive(Default)]
 pub(crate) struct Records {
@@ -83,27 +88,30 @@ impl Records {
     #[inline]
     pub fn parse_row(&mut self, record: &[u8], parse: impl FnOnce(&mut Self) -> Verdict) {
         self.start_row();
-        let raw = self.cell_of(record);
-        self.raw.push(raw);
+        self.set_record(record);
         if let Err(cause) = parse(self) {
             self.reject_row(cause);
         }
     }
 
-    /// Adds a row if `parse` gives its record, a slice of the text. Otherwise nothing changes.
+    /// Starts a row that may be [taken back](Self::take_back).
     #[inline]
-    pub fn try_row<'t>(&mut self, parse: impl FnOnce(&mut Self) -> Option<&'t [u8]>) -> bool {
-        let (cells, values) = (self.cells.len(), self.values.len());
+    pub fn attempt_row(&mut self) -> Attempt {
         self.start_row();
-        let Some(record) = parse(self) else {
-            self.lines.pop();
-            self.cells.truncate(cells);
-            self.values.truncate(values);
-            return false;
-        };
+        Attempt { values: self.values.len() }
+    }
+
+    pub fn take_back(&mut self, attempt: Attempt) {
+        self.lines.pop();
+        self.cells.truncate(self.cells.len() - self.width);
+        self.values.truncate(attempt.values);
+    }
+
+    /// Gives the last row its record as written.
+    #[inline]
+    pub fn set_record(&mut self, record: &[u8]) {
         let raw = self.cell_of(record);
         self.raw.push(raw);
-        true
     }
 
     /// Whether a cell of the last row is not null.

@@ -1,10 +1,12 @@
 //! CDXJ: a web archive index with a JSON object after each key and timestamp.
 
-use urlslice_core::ByteSet;
+use urlslice_core::{ByteSet, Vectors};
 
-use super::kit::json::{Members, QuickMembers};
+use super::kit::chunks::{Chunks, URL_CHUNKS};
+use super::kit::json::{Members, QuickMembers, QuickReader};
 use super::kit::{
-    Method, Parser, Sample, Setup, Sign, Spec, is_filled, parse_lines, parse_lines_quickly, trim,
+    Method, Parser, QuickLines, Sample, Setup, Sign, Spec, is_filled, parse_lines,
+    parse_lines_quickly, trim,
 };
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
@@ -62,22 +64,33 @@ impl Cdxj {
         // OpenWayback puts the record's type before the object.
         self.members.read(&rest[memchr::memchr(b'{', rest).ok_or(NO_JSON)?..], records)
     }
+}
 
-    /// Reads up to the object of the line that `text` starts with, and gives its position. Declines
-    /// unless the line starts with a key, and its first brace follows a space.
-    #[inline]
-    fn quick_start(&self, text: &[u8], options: &Parsing, records: &mut Records) -> Option<usize> {
+struct QuickCdxj<'a> {
+    parser: &'a Cdxj,
+    objects: QuickReader<'a>,
+}
+
+impl QuickLines for QuickCdxj<'_> {
+    /// Declines unless the line starts with a key, and its first brace follows a space.
+    #[inline(always)]
+    fn read(
+        &mut self,
+        chunks: Chunks<'_, impl Vectors>,
+        start: usize,
+        records: &mut Records,
+    ) -> Option<usize> {
         const BRACE_OR_LINE_END: ByteSet = ByteSet::of(b"{\n");
-        let brace = options.kernel.find(&BRACE_OR_LINE_END, text)?;
-        let start = &text[..=brace];
-        if !start.ends_with(b" {") || matches!(start[0], b' ' | b'\t' | b'!' | b'@') {
+        let brace = chunks.find_in_steps::<URL_CHUNKS>(&BRACE_OR_LINE_END, start);
+        let before = chunks.text.get(start..=brace)?;
+        if !before.ends_with(b" {") || matches!(before[0], b' ' | b'\t' | b'!' | b'@') {
             return None;
         }
-        if self.key_column.is_some() || self.timestamp_column.is_some() {
-            let (key, timestamp, _) = key_and_timestamp(start)?;
-            self.set_key_and_timestamp(key, timestamp, records);
+        if self.parser.key_column.is_some() || self.parser.timestamp_column.is_some() {
+            let (key, timestamp, _) = key_and_timestamp(before)?;
+            self.parser.set_key_and_timestamp(key, timestamp, records);
         }
-        Some(brace)
+        self.objects.read(chunks, brace, records)
     }
 }
 
@@ -90,11 +103,7 @@ impl Parser for Cdxj {
             });
         };
         let Some(members) = &self.quick else { return reference(text, records) };
-        let mut reader = members.reader(text);
-        let quick = |start, records: &mut Records| {
-            let brace = self.quick_start(&text[start..], options, records)?;
-            reader.read(start + brace, records)
-        };
-        parse_lines_quickly(text, options, records, quick, reference);
+        let quick = QuickCdxj { parser: self, objects: members.reader(text) };
+        parse_lines_quickly(text, options, records, quick, &reference);
     }
 }

@@ -37,8 +37,6 @@ impl Parser for JsonLines {
             });
         };
         let Some(members) = &self.quick else { return reference(text, records) };
-        let mut reader = members.reader(text);
-        let quick = |start, records: &mut Records| reader.read(start, records);
-        parse_lines_quickly(text, options, records, quick, reference);
+        parse_lines_quickly(text, options, records, members.reader(text), &reference);
     }
 }

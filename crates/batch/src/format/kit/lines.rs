@@ -50,37 +50,6 @@ pub(crate) fn parse_lines<'t>(
     }
 }
 
-/// Like [`parse_lines`], but first offers each line to `quick`, which is told where it starts.
-/// That sets the row's cells and gives the position of the line's end, or declines. A line that it
-/// declines goes to `reference`.
-#[inline]
-pub(crate) fn parse_lines_quickly(
-    text: &[u8],
-    options: &Parsing,
-    records: &mut Records,
-    mut quick: impl FnMut(usize, &mut Records) -> Option<usize>,
-    reference: impl Fn(&[u8], &mut Records),
-) {
-    let mut start = 0;
-    while start < text.len() && records.fault.is_none() {
-        let is_done = records.try_row(|records| {
-            let end = quick(start, records)?;
-            let line = without_line_end(&text[start..end]);
-            if line.len() > options.max_line_bytes || options.is_comment(line) {
-                return None;
-            }
-            start = end + 1;
-            Some(line)
-        });
-        if is_done {
-            records.line_count += 1;
-        } else if let Some(line) = lines(&text[start..]).next() {
-            reference(line, records);
-            start += line.len();
-        }
-    }
-}
-
 pub(crate) fn is_filled(line: &[u8]) -> bool {
     !trim(line).is_empty()
 }

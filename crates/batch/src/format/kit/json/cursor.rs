@@ -41,13 +41,14 @@ impl<'t, V: Vectors> Cursor<'t, V> {
     }
 
     /// Steps over a string if one is next that is all ASCII and has no escapes. Gives its content.
+    /// `CHUNKS` is its likely length, as for [`Chunks::find_in_steps`].
     #[inline(always)]
-    pub fn plain_string(&mut self) -> Option<&'t [u8]> {
+    pub fn plain_string<const CHUNKS: usize>(&mut self) -> Option<&'t [u8]> {
         if self.peek() != b'"' {
             return None;
         }
         let start = self.at + 1;
-        let end = self.chunks.find(&NOT_PLAIN, start);
+        let end = self.chunks.find_in_steps::<CHUNKS>(&NOT_PLAIN, start);
         if self.chunks.byte(end) != b'"' {
             return None;
         }

@@ -6,5 +6,5 @@ mod quick;
 mod reference;
 mod strings;
 
-pub(crate) use quick::QuickMembers;
+pub(crate) use quick::{QuickMembers, QuickReader};
 pub(crate) use reference::{Members, text_of};

@@ -7,7 +7,8 @@ use urlslice_core::{ByteSet, Kernel, Scan, Vectors};
 use super::cursor::Cursor;
 use super::leads::{Leads, MAX_MEMBERS};
 use super::strings::unescape;
-use crate::format::kit::chunks::{CHUNK, Chunks};
+use crate::format::kit::chunks::{CHUNK, Chunks, URL_CHUNKS, first_bit};
+use crate::format::kit::quick_lines::QuickLines;
 use crate::records::Records;
 
 /// A set of columns, with a bit for each.
@@ -59,12 +60,16 @@ pub(crate) struct QuickReader<'a> {
     leads: Leads<Wanted>,
 }
 
-impl QuickReader<'_> {
-    /// Sets the last row's cells from the object at `at`, and gives the end of its line: the
-    /// position of the LF, or the text's length. `None` leaves the line to the reference.
-    #[inline]
-    pub fn read(&mut self, at: usize, records: &mut Records) -> Option<usize> {
-        self.members.kernel.scan(Object { reader: self, at, inner: None, records })
+impl QuickLines for QuickReader<'_> {
+    /// The line may have anything before the object, which starts at `at`.
+    #[inline(always)]
+    fn read(
+        &mut self,
+        chunks: Chunks<'_, impl Vectors>,
+        at: usize,
+        records: &mut Records,
+    ) -> Option<usize> {
+        Object { reader: self, at, inner: None, records }.vector(chunks.vectors)
     }
 }
 
@@ -114,7 +119,7 @@ impl Scan for Object<'_, '_> {
                 if place > first_place {
                     cursor.expect(b',')?;
                 }
-                let wanted = match cursor.plain_string() {
+                let wanted = match cursor.plain_string::<1>() {
                     Some(key) => self.match_key(key),
                     None => self.match_key(&decode_key(cursor.string()?)),
                 };
@@ -123,7 +128,11 @@ impl Scan for Object<'_, '_> {
                 self.reader.leads.remember(place, rest, cursor.at - start, wanted);
                 wanted
             };
-            let plain = if wanted.any == 0 { None } else { cursor.plain_string() };
+            let plain = match wanted.any {
+                0 => None,
+                columns if columns & 1 << URL != 0 => cursor.plain_string::<URL_CHUNKS>(),
+                _ => cursor.plain_string::<1>(),
+            };
             let taking = wanted.exact | wanted.any & !exact;
             if let Some(content) = plain {
                 // A string has no members, so a path that goes on finds nothing in it.
@@ -258,15 +267,17 @@ fn end_of_harmless_rest(
     const SIGNS: ByteSet = ByteSet::of(b"}\\\n");
     let (vectors, mut last_quote) = (chunks.vectors, 0);
     loop {
-        let chunk = chunks.load(at);
-        let quotes = vectors.equal(chunk, b'"');
-        let keys = (quotes << 1 | last_quote) & vectors.members(chunk, initials);
-        let stops = keys | vectors.members(chunk, &SIGNS);
-        if stops != 0 {
-            let mut cursor = Cursor { chunks, at: at + stops.trailing_zeros() as usize };
+        let mut stops = [0; 2];
+        for (stops, chunk) in stops.iter_mut().zip(chunks.load_several::<2>(at)) {
+            let quotes = vectors.equal(chunk, b'"');
+            let keys = (quotes << 1 | last_quote) & vectors.members(chunk, initials);
+            (*stops, last_quote) = (keys | vectors.members(chunk, &SIGNS), quotes >> 63);
+        }
+        if let Some(stop) = first_bit(stops) {
+            let mut cursor = Cursor { chunks, at: at + stop };
             return (cursor.take(b'}') && cursor.peek() == b'\n').then_some(cursor.at);
         }
-        (at, last_quote) = (at + CHUNK, quotes >> 63);
+        at += stops.len() * CHUNK;
     }
 }
 
@@ -299,7 +310,8 @@ mod tests {
                 let mut records = Records::default();
                 records.reset(line.as_bytes(), 2);
                 records.start_row();
-                let end = members.reader(line.as_bytes()).read(0, &mut records);
+                let reader = &mut members.reader(line.as_bytes());
+                let end = kernel.scan(Object { reader, at: 0, inner: None, records: &mut records });
                 assert_eq!(end, Some(line.len()), "{kernel:?}: {line}");
             }
         }
