@@ -6,12 +6,13 @@ use std::cell::OnceCell;
 use urlslice_core::{Columns, Reading, Url};
 
 use crate::decode::Cells;
-use crate::format::without_line_end;
+use crate::description::Profile;
+use crate::format::{Format, without_line_end};
 use crate::records::Records;
 
 /// Consecutive rows of one input, already split. Methods that take a row panic if there is none.
 pub struct Block<'a> {
-    pub(crate) source: &'a str,
+    pub(crate) input: &'a Profile,
     /// The input's text, then any values that had to be rewritten.
     pub(crate) text: &'a [u8],
     /// How much of `text` is the input's.
@@ -51,7 +52,12 @@ impl<'a> Block<'a> {
 
     /// The input's name.
     pub fn source(&self) -> &'a str {
-        self.source
+        &self.input.name
+    }
+
+    /// The input's format, as it was given or detected.
+    pub fn format(&self) -> Format {
+        self.input.description.format
     }
 
     /// The reading in which the URLs were split.

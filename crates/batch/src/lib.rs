@@ -32,8 +32,10 @@ mod io;
 mod records;
 mod schedule;
 
-pub mod decode;
 mod format;
+
+pub mod decode;
+mod description;
 mod input;
 mod split;
 
@@ -46,6 +48,7 @@ mod pipeline;
 mod reader;
 
 pub use block::Block;
+pub use description::Description;
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use input::Input;

@@ -7,6 +7,7 @@ use urlslice_core::{Columns, Reading, Tokenizer};
 
 use crate::block::{Block, Rows};
 use crate::decode::Cells;
+use crate::description::Profile;
 use crate::error::{Error, ErrorKind, Fault};
 use crate::format::{self, Frame, Parser, Syntax};
 use crate::io::{Buffer, Spares};
@@ -43,7 +44,7 @@ struct Found {
 
 /// A job with its rows, which waits only for the number of its first line.
 pub(crate) struct Parsed {
-    input: Arc<str>,
+    input: Arc<Profile>,
     skipped_lines: u64,
     /// `None` if there is nothing but a fault.
     content: Option<Content>,
@@ -109,7 +110,7 @@ impl Parsed {
         };
         let rewritten = if let Rows::Records(records) = rows { records.values.len() } else { 0 };
         Some(Block {
-            source: &self.input,
+            input: &self.input,
             text,
             verbatim: text.len() - rewritten,
             offset: frame.and_then(|frame| frame.offset),
@@ -126,7 +127,7 @@ impl Parsed {
     /// Gives the memory back. Returns what the block has held, and any error that follows it.
     pub fn finish(self, lines_before: u64, workspace: &mut Workspace) -> (Summary, Option<Error>) {
         let Self { input, skipped_lines, content, mut found } = self;
-        let locate = |fault: Fault| fault.locate(&input, lines_before + skipped_lines);
+        let locate = |fault: Fault| fault.locate(&input.name, lines_before + skipped_lines);
         let summary = Summary {
             rows: found.columns.len() as u64,
             null_rows: found.null_rows as u64,

@@ -65,8 +65,9 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
             failure = output.error;
             if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let (sources, threads) =
-            (inputs.into_iter().map(Source::new).collect(), self.workers.count());
+        let sources =
+            inputs.into_iter().enumerate().map(|(index, input)| Source::new(index, input));
+        let (sources, threads) = (sources.collect(), self.workers.count());
         let engine = Engine::new(self, sources, &mut deliver, threads, order, stop, &self.doorbell);
         let scratches = schedule::run(&engine, self.workers.pool());
         drop(engine);

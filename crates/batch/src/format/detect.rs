@@ -1,7 +1,7 @@
 //! Tells an input's format from the signs that each format lists.
 
 use super::catalog::Format;
-use super::kit::{Method, Sample, Setup, Sign, lines, trim};
+use super::kit::{Method, Sample, Setup, Sign, Syntax, lines, trim};
 use super::{list, table};
 use crate::error::Fault;
 use crate::settings::Parsing;
@@ -37,19 +37,23 @@ pub(crate) fn text_syntax(
     sample: &Sample<'_>,
     given: Option<Format>,
     options: &Parsing,
-) -> Result<Setup, Fault> {
+) -> Result<(Format, Setup), Fault> {
     if sample.is_whole_input && sample.telling.is_empty() {
         // An empty file, such as a log that was just rotated, has any column one asks for.
-        return list::setup(&Parsing { column: None, keep: Vec::new(), ..options.clone() });
+        let options = Parsing { column: None, keep: Vec::new(), ..options.clone() };
+        return Ok((given.unwrap_or(Format::Lines), list::setup(&options)?));
     }
     let format = match given {
         None => by_content(sample)?.or_else(|| by_name(sample.name)),
         given => given,
     };
-    match format.map(|format| format.spec().method) {
+    let setup = match format.map(|format| format.spec().method) {
         Some(Method::Text(set_up)) => set_up(sample, options),
         _ => table::table_or_list(sample, options),
-    }
+    }?;
+    let guessed =
+        if matches!(setup.syntax, Syntax::List { .. }) { Format::Lines } else { Format::Csv };
+    Ok((format.unwrap_or(guessed), setup))
 }
 
 fn by_content(sample: &Sample<'_>) -> Result<Option<Format>, Fault> {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use crate::decode::Cells;
+use crate::description::Profile;
 use crate::error::Fault;
 use crate::format::Frame;
 
 pub(crate) struct Job {
-    pub input: Arc<str>,
+    pub input: Arc<Profile>,
     /// Lines or rows before the block that no job has covered: title, header or earlier sections.
     pub skipped_lines: u64,
     pub work: Work,

@@ -7,6 +7,7 @@ use super::framing::Framing;
 use super::plain::PlainSupply;
 use super::supply::{StreamSupply, Supply};
 use crate::decode::{Decoder, Request, Section};
+use crate::description::Profile;
 use crate::error::Fault;
 use crate::format::{self, Format, Framer, Method, Sample, TextFramer};
 use crate::io::{self, Opened, Origin};
@@ -43,12 +44,21 @@ pub(super) enum Open {
     Sections(Vec<Box<dyn Section>>),
 }
 
-pub(super) fn open(name: &str, origin: Origin, context: &Context) -> Result<Open, Fault> {
+/// Fills in the `profile`.
+pub(super) fn open(
+    profile: &mut Profile,
+    origin: Origin,
+    context: &Context,
+) -> Result<Open, Fault> {
     let Context { opening, parsing, monitor, stop } = context;
-    let mut opened = Opened::new(name, origin, monitor, stop)?;
+    let mut opened = Opened::new(&profile.name, origin, monitor, stop)?;
     io::decompress(&mut opened)?;
 
     let format = opening.format.or_else(|| format::binary_format(opened.stream.ahead()));
+    if let Some(format) = format {
+        profile.description.format = format;
+        profile.description.url_column = parsing.wanted("url").next().map(str::to_owned);
+    }
     let (framer, skipped_lines, max_overrun) = match format.map(|format| format.spec().method) {
         Some(Method::Decoded) => {
             let Some(decoder) = &opening.decoder else {
@@ -59,7 +69,7 @@ pub(super) fn open(name: &str, origin: Origin, context: &Context) -> Result<Open
         }
         Some(Method::Framed(new_framer)) => (new_framer(parsing, opening.block_bytes), 0, 0),
         Some(Method::Text(_)) | None => {
-            let (framer, skipped_lines) = open_text(&mut opened, opening, parsing)?;
+            let (framer, skipped_lines) = open_text(&mut opened, profile, opening, parsing)?;
             (framer, skipped_lines, parsing.max_line_bytes + 2)
         }
     };
@@ -82,6 +92,7 @@ fn supply(opened: Opened, block_bytes: usize, max_overrun: usize) -> Box<dyn Sup
 /// Leaves the stream at the first record. Also returns how many lines precede that.
 fn open_text(
     opened: &mut Opened,
+    profile: &mut Profile,
     opening: &Opening,
     parsing: &Parsing,
 ) -> Result<(Box<dyn Framer>, u64), Fault> {
@@ -95,14 +106,15 @@ fn open_text(
     stream.head(|head| given == Some(Format::Lines) || format::has_telling_line(head));
     let sample =
         Sample::new(stream.ahead(), stream.has_ended(), &opened.name, given.is_some(), parsing);
-    let setup = match format::text_syntax(&sample, given, parsing) {
-        Ok(setup) => setup,
+    let (format, setup) = match format::text_syntax(&sample, given, parsing) {
+        Ok(found) => found,
         // Text that a failed read has cut off may look like anything.
         Err(fault) => return Err(stream.error.take().map_or(fault, Fault::from)),
     };
     skipped += format::lines(&stream.ahead()[..setup.preamble]).count() as u64;
     stream.consume(setup.preamble);
 
+    profile.description.format = format;
     let offset = has_offsets.then_some(stream.position);
     Ok((Box::new(TextFramer::new(setup.syntax, offset, parsing, opening.block_bytes)), skipped))
 }

@@ -9,8 +9,9 @@ use super::job::{Job, Work};
 use super::open::{Context, Open, open};
 use super::supply::{Loader, Piece};
 use crate::decode::Section;
+use crate::description::Profile;
 use crate::error::{Fault, Unit};
-use crate::format::{Frame, Syntax};
+use crate::format::{Format, Frame, Syntax};
 use crate::input::{Content, Input};
 use crate::io::{Buffer, Origin, Spares};
 use crate::schedule::{self, Doorbell, Feeder};
@@ -19,7 +20,7 @@ type Cut = schedule::Cut<Job, Source, Arc<dyn Loader>>;
 type Next = schedule::Next<Source, Arc<dyn Loader>>;
 
 pub(crate) struct Source {
-    name: Arc<str>,
+    profile: Arc<Profile>,
     /// What the next job is to tell of.
     skipped_lines: u64,
     state: State,
@@ -35,19 +36,21 @@ enum State {
 }
 
 impl Source {
-    pub fn new(Input { name, content }: Input) -> Self {
+    pub fn new(index: usize, Input { name, content }: Input) -> Self {
+        let profile = |format| Arc::new(Profile::new(name, index, format));
         match content {
-            Content::Bytes(origin) => Self::closed(name.into(), origin),
-            Content::Rows(section) => Self::of_section(name.into(), section),
+            // Opening it tells the true format.
+            Content::Bytes(origin) => Self::closed(profile(Format::Lines), origin),
+            Content::Rows(section) => Self::of_section(profile(Format::Arrow), section),
         }
     }
 
-    fn closed(name: Arc<str>, origin: Origin) -> Self {
-        Self { name, skipped_lines: 0, state: State::Closed(origin) }
+    fn closed(profile: Arc<Profile>, origin: Origin) -> Self {
+        Self { profile, skipped_lines: 0, state: State::Closed(origin) }
     }
 
-    fn of_section(name: Arc<str>, section: Box<dyn Section>) -> Self {
-        Self { name, skipped_lines: section.rows_before(), state: State::Section(section) }
+    fn of_section(profile: Arc<Profile>, section: Box<dyn Section>) -> Self {
+        Self { profile, skipped_lines: section.rows_before(), state: State::Section(section) }
     }
 
     /// With a `doorbell`, this never waits for a pipe. The bell rings when there is more.
@@ -74,14 +77,18 @@ impl Source {
     }
 
     fn open(&mut self, origin: Origin, context: &Context) -> Result<Cut, Fault> {
-        let next = match open(&self.name, origin, context)? {
+        let mut profile =
+            Profile::new(self.profile.name.clone(), self.profile.index, Format::Lines);
+        let opened = open(&mut profile, origin, context)?;
+        self.profile = Arc::new(profile);
+        let next = match opened {
             Open::Framed { framing, skipped_lines } => {
                 let loads = framing.supply.loads();
                 (self.state, self.skipped_lines) = (State::Framed(framing), skipped_lines);
                 loads.map_or(Next::Now, Next::Loading)
             }
             Open::Sections(sections) => {
-                let source = |section| Self::of_section(self.name.clone(), section);
+                let source = |section| Self::of_section(self.profile.clone(), section);
                 let next = Next::Sections(sections.into_iter().map(source).collect());
                 // Every input gives a block, even if it has no rows.
                 let syntax = Syntax::List { header: None };
@@ -127,7 +134,7 @@ impl Source {
         context: &Context,
         doorbell: &Doorbell,
     ) -> Result<Cut, Fault> {
-        let (mut source, context) = (Self::closed(self.name.clone(), origin), context.clone());
+        let (mut source, context) = (Self::closed(self.profile.clone(), origin), context.clone());
         let feeder = Feeder::start(doorbell, move || {
             let cut = source.cut(None, &mut spares, &context, None);
             if matches!(cut.next, Next::Now) {
@@ -147,7 +154,7 @@ impl Source {
 
     fn give(&mut self, work: Option<Work>, next: Next) -> Cut {
         let job = work.map(|work| Job {
-            input: self.name.clone(),
+            input: self.profile.clone(),
             skipped_lines: mem::take(&mut self.skipped_lines),
             work,
         });
