@@ -11,7 +11,7 @@ pub enum Error {
     UnknownField {
         /// The name as given.
         name: String,
-        /// The field whose name is most like it.
+        /// The field whose name is most like it, or an empty string if none is near.
         nearest: &'static str,
     },
     /// What follows `segment:` is no position.
@@ -27,6 +27,7 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::UnknownField { name, nearest: "" } => write!(f, "there is no field '{name}'"),
             Self::UnknownField { name, nearest } => {
                 write!(f, "there is no field '{name}'; the nearest is '{nearest}'")
             }

@@ -242,10 +242,23 @@ fn without_placeholder(name: &str) -> &str {
     name.find(':').map_or(name, |colon| &name[..=colon])
 }
 
+/// A slip of the keys changes one letter, or one in this many.
+const LETTERS_PER_SLIP: usize = 4;
+
+/// A shorter start, such as `p`, says too little of the name that was meant.
+const MIN_ABBREVIATION: usize = 3;
+
 fn unknown(name: &str) -> Error {
-    let wanted = name.to_lowercase();
-    // In millionths, since floats have no total order.
-    let likeness = |info: &&FieldInfo| (strsim::jaro_winkler(&wanted, info.name) * 1e6) as u32;
-    let nearest = Field::TABLE.iter().max_by_key(likeness).map_or("", |info| info.name);
-    Error::UnknownField { name: name.to_owned(), nearest }
+    let given = name.to_lowercase();
+    let given = given.split(':').next().unwrap_or_default().trim();
+    let slips_if_near = |info: &'static FieldInfo| {
+        let known = without_placeholder(info.name).trim_end_matches(':');
+        let slips = strsim::damerau_levenshtein(given, known);
+        let is_near = slips <= (known.len().max(given.len()) / LETTERS_PER_SLIP).max(1)
+            || (given.len() >= MIN_ABBREVIATION && known.starts_with(given))
+            || given.split(['_', '-', '.']).any(|word| word == known);
+        is_near.then_some((slips, info.name))
+    };
+    let nearest = Field::TABLE.iter().filter_map(slips_if_near).min_by_key(|&(slips, _)| slips);
+    Error::UnknownField { name: name.to_owned(), nearest: nearest.map_or("", |(_, name)| name) }
 }

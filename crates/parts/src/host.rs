@@ -11,6 +11,9 @@ use crate::syntax::NOT_UNRESERVED;
 /// How many of a name's bytes a mask covers.
 const MASK_BITS: usize = u64::BITS as usize;
 
+/// IDNA is not tried on a longer name. One in DNS has at most 253 characters.
+const MAX_IDNA_BYTES: usize = 4096;
+
 /// Dots, and bytes that keep a host from being its own hostname at a glance.
 pub(crate) static DOTS_AND_UNUSUAL: [ByteSet; 2] =
     [ByteSet::of(b"."), ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement()];
@@ -123,6 +126,7 @@ impl<'a> Hostname<'a> {
     #[inline(always)]
     pub fn write_unicode(self, out: &mut Vec<u8>) {
         if !self.is_ipv6
+            && self.text.len() <= MAX_IDNA_BYTES
             && memchr::memmem::find(self.text, b"xn--").is_some()
             && let (unicode, Ok(())) = idna::domain_to_unicode(&String::from_utf8_lossy(self.text))
         {
@@ -147,6 +151,9 @@ pub(crate) fn parses<T: std::str::FromStr>(text: &[u8]) -> bool {
 
 /// UTS 46 as browsers apply it.
 pub(crate) fn to_ascii(name: &[u8]) -> Option<Vec<u8>> {
+    if name.len() > MAX_IDNA_BYTES {
+        return None;
+    }
     Some(idna::domain_to_ascii_cow(name, AsciiDenyList::URL).ok()?.into_owned().into_bytes())
 }
 

@@ -26,6 +26,7 @@ mod query;
 mod resolve;
 mod scheme;
 mod suffix;
+mod suffix_tree;
 mod surt;
 mod syntax;
 mod tld;

@@ -1,21 +1,30 @@
 //! Public suffixes and registrable domains.
 
-use std::sync::Arc;
-
-use psl::{Info, Psl, Type};
+use std::sync::{Arc, LazyLock};
 
 use crate::Error;
 use crate::host::Hostname;
+use crate::suffix_tree::{Rules, SuffixTree};
+
+/// To update it, put the published list in this file's place, and its `VERSION` line's value in
+/// [`SuffixList::BUILT_IN`]. The tests say if a TLD is no longer flat.
+const BUILT_IN_TEXT: &str = include_str!("../data/public_suffix_list.dat");
+
+static BUILT_IN_ICANN: LazyLock<SuffixTree> = LazyLock::new(|| built_in(Rules::Icann));
+static BUILT_IN_ALL: LazyLock<SuffixTree> = LazyLock::new(|| built_in(Rules::All));
+
+fn built_in(rules: Rules) -> SuffixTree {
+    SuffixTree::parse(BUILT_IN_TEXT, rules).expect("the tests read the built-in list")
+}
 
 /// A Public Suffix List. The default is the one built in; nothing is ever fetched.
 #[derive(Clone, Debug, Default)]
-pub struct SuffixList(Option<Arc<publicsuffix::List>>);
+pub struct SuffixList(Option<Arc<Trees>>);
 
-/// Which rules count.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Rules {
-    Icann,
-    All,
+#[derive(Debug)]
+struct Trees {
+    icann: SuffixTree,
+    all: SuffixTree,
 }
 
 /// Common TLDs under which the built-in list has no ICANN rule, so that they need no look-up.
@@ -83,38 +92,26 @@ impl SuffixList {
     /// # Errors
     /// If the text holds no rule, or a line that is no rule.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let mut rules = String::from("// BEGIN ICANN DOMAINS\n");
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-            let line = line.trim();
-            if line.starts_with("//") {
-                rules.push_str(line);
-            } else if let Some(rule) = line.split_whitespace().next() {
-                let name = rule.trim_start_matches('!');
-                let fits = |c: char| !c.is_ascii() || c.is_alphanumeric() || "-_*".contains(c);
-                if name.split('.').any(|label| label.is_empty() || !label.chars().all(fits)) {
-                    return Err(Error::BadSuffixList(format!("line {} is no rule", index + 1)));
-                }
-                rules.push_str(rule);
-            }
-            rules.push('\n');
+        let all = SuffixTree::parse(text, Rules::All)?;
+        if all.is_empty() {
+            return Err(Error::BadSuffixList("it holds no rule".into()));
         }
-        let list = rules.parse().map_err(|error| Error::BadSuffixList(format!("{error}")))?;
-        Ok(Self(Some(Arc::new(list))))
+        Ok(Self(Some(Arc::new(Trees { icann: SuffixTree::parse(text, Rules::Icann)?, all }))))
     }
 
-    /// The prevailing rule for these labels, from last to first.
     #[inline(always)]
-    fn find<'a>(&self, labels: impl Iterator<Item = &'a [u8]>) -> Info {
-        match &self.0 {
-            None => psl::List.find(labels),
-            Some(list) => list.find(labels),
+    fn tree(&self, rules: Rules) -> &SuffixTree {
+        match (&self.0, rules) {
+            (None, Rules::Icann) => &BUILT_IN_ICANN,
+            (None, Rules::All) => &BUILT_IN_ALL,
+            (Some(trees), Rules::Icann) => &trees.icann,
+            (Some(trees), Rules::All) => &trees.all,
         }
     }
 
-    /// Whether any rule ends in this name's last label.
+    /// Whether any rule ends in this label.
     pub(crate) fn lists_tld(&self, tld: &[u8]) -> bool {
-        // Some have no rule of their own, but a wildcard or `co.`.
-        self.find([tld, b"co"].into_iter()).typ.is_some()
+        self.tree(Rules::All).has_tld(tld)
     }
 
     /// Where the public suffix starts, if the name can have one.
@@ -126,45 +123,13 @@ impl SuffixList {
         {
             return name.is_made_of_labels().then(|| name.text.len() - tld_length);
         }
-        Some(self.look_up(name, name.tld()?.len(), rules))
-    }
-
-    #[inline(always)]
-    fn look_up(&self, name: Hostname<'_>, tld_length: usize, rules: Rules) -> usize {
-        let mut from = 0;
-        loop {
-            let info = self.find(Labels { name, from, end: name.text.len() + 1 });
-            let start = name.text.len() - info.len;
-            if rules == Rules::All || info.typ != Some(Type::Private) || info.len == tld_length {
-                return start;
-            }
-            // Hide the private rule's first label, so that a shorter rule prevails.
-            from = start + 1;
-        }
+        let tld_start = name.text.len() - name.tld()?.len();
+        Some(self.tree(rules).suffix_start(name, tld_start))
     }
 
     /// Where the registrable domain starts, if the name is longer than its suffix.
     #[inline(always)]
     pub(crate) fn domain_start(&self, name: Hostname<'_>, rules: Rules) -> Option<usize> {
         Some(name.label_start(self.suffix_start(name, rules)?.checked_sub(1)?))
-    }
-}
-
-/// The labels that start at `from` or later, from last to first.
-struct Labels<'a> {
-    name: Hostname<'a>,
-    from: usize,
-    /// Where the label that was given last starts.
-    end: usize,
-}
-
-impl<'a> Iterator for Labels<'a> {
-    type Item = &'a [u8];
-
-    #[inline]
-    fn next(&mut self) -> Option<&'a [u8]> {
-        let dot = self.end.checked_sub(1)?;
-        self.end = self.name.label_start(dot);
-        (self.end >= self.from).then(|| &self.name.text[self.end..dot])
     }
 }

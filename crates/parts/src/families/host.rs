@@ -1,7 +1,7 @@
 //! Fields that depend on the hostname alone.
 
 use crate::host::{HostType, Hostname, write_reversed};
-use crate::suffix::Rules;
+use crate::suffix_tree::Rules;
 use crate::{SuffixList, Value, tld};
 
 /// What each of these functions is given.

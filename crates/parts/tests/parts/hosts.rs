@@ -1,9 +1,13 @@
 //! Hostnames, suffixes and domains.
 
+use std::collections::{BTreeSet, HashMap};
+
 use urlslice_core::Reading;
-use urlslice_parts::{Extractor, SuffixList, hostname};
+use urlslice_parts::{Extractor, Field, SuffixList, hostname};
 
 use crate::{check, describe, describe_with};
+
+const BUILT_IN: &str = include_str!("../../data/public_suffix_list.dat");
 
 #[test]
 fn hostnames_are_what_a_browser_would_look_up() {
@@ -77,8 +81,73 @@ fn a_list_of_ones_own_replaces_the_built_in_one() {
 
 #[test]
 fn the_built_in_list_is_the_one_that_is_named() {
-    let pin = SuffixList::BUILT_IN.replace("psl ", "psl = \"=");
-    assert!(include_str!("../../Cargo.toml").contains(&pin));
+    let version = format!("// VERSION: {}", SuffixList::BUILT_IN);
+    assert!(BUILT_IN.lines().any(|line| line == version));
+}
+
+/// The list's algorithm as its page words it: the number of labels in the public suffix.
+fn naive_suffix_labels(rules: &[&str], name: &str) -> usize {
+    let labels: Vec<&str> = name.rsplit('.').collect();
+    let length_if_fits = |rule: &str| {
+        let length = rule.split('.').count();
+        let mut pairs = rule.rsplit('.').zip(&labels);
+        let fits = pairs.all(|(wanted, label)| wanted == "*" || wanted == *label);
+        (fits && length <= labels.len()).then_some(length)
+    };
+    let exception = rules.iter().filter_map(|rule| length_if_fits(rule.strip_prefix('!')?)).max();
+    let longest = || rules.iter().filter_map(|rule| length_if_fits(rule)).max().unwrap_or(1);
+    exception.map_or_else(longest, |length| length - 1)
+}
+
+/// Tries each rule's name, every ending of that, and each of those under one and two more labels.
+fn check_every_rule(list: SuffixList, text: &str) {
+    let in_ascii = |text: &str| -> Vec<String> {
+        let rules = text.lines().filter(|line| !line.is_empty() && !line.starts_with("//"));
+        rules.map(|rule| hostname(rule.as_bytes()).unwrap()).collect()
+    };
+    let (all, icann) = (in_ascii(text), in_ascii(text.split("// ===BEGIN PRIV").next().unwrap()));
+    let mut names = BTreeSet::new();
+    for rule in &all {
+        let name = rule.replace('*', "any").replace('!', "");
+        let starts = name.match_indices('.').map(|(dot, _)| dot + 1).chain([0]);
+        for ending in starts.map(|start| &name[start..]) {
+            names.extend(["", "b.", "a.b."].map(|front| format!("{front}{ending}")));
+        }
+    }
+    let tld = |name: &str| name.rsplit('.').next().unwrap().to_owned();
+    let mut extractor = Extractor::default().suffix_list(list);
+    for (field, rules) in [(Field::Suffix, icann), (Field::PrivateSuffix, all)] {
+        let mut by_tld: HashMap<String, Vec<&str>> = HashMap::new();
+        rules.iter().for_each(|rule| by_tld.entry(tld(rule)).or_default().push(rule));
+        for name in &names {
+            let url = format!("//{name}");
+            let found = extractor.get(&field, &urlslice_core::split(url.as_bytes()));
+            let want = naive_suffix_labels(by_tld.entry(tld(name)).or_default(), name);
+            assert_eq!(found.as_str().unwrap().split('.').count(), want, "{field} of {name}");
+        }
+    }
+}
+
+#[test]
+fn every_rule_gives_what_a_naive_matcher_does() {
+    check_every_rule(SuffixList::default(), BUILT_IN);
+    check("private_suffix", &[("mtls.run.app", "mtls.run.app")]);
+
+    let nested =
+        "*.a\nx.y.a\n!z.a\nb.*.c\n*.*.d\n*.e.d\n// ===BEGIN PRIVATE DOMAINS===\n*.w.a\n!v.w.a";
+    check_every_rule(SuffixList::parse(nested).unwrap(), nested);
+    let Some(data) = urlslice_datasets::data_dir("every rule of a loaded list") else { return };
+    let text = std::fs::read_to_string(data.join("psl/public_suffix_list.dat")).unwrap();
+    check_every_rule(SuffixList::parse(&text).unwrap(), &text);
+}
+
+#[test]
+fn idna_gives_up_beyond_4096_bytes() {
+    let name = |bytes: usize| format!("{}ü.de", "a.".repeat((bytes - "ü.de".len()) / 2));
+    assert!(hostname(name(4095).as_bytes()).unwrap().ends_with(".xn--tda.de"));
+    assert_eq!(hostname(name(4097).as_bytes()), None);
+    let encoded = format!("{}xn--tda.de", "a.".repeat(2048));
+    assert_eq!(describe("hostname_unicode", &format!("//{encoded}")), encoded);
 }
 
 #[test]
@@ -107,30 +176,10 @@ fn the_lists_own_test_vectors_pass() {
     }
 }
 
-/// Covers the short cut for common TLDs, and the way that private rules are stepped over.
 #[test]
-fn icann_suffixes_are_those_of_the_icann_section_alone() {
-    let Some(data) = urlslice_datasets::data_dir("ICANN suffixes of every rule") else { return };
-    let text = std::fs::read_to_string(data.join("psl/public_suffix_list.dat")).unwrap();
-    let with_list = |text| Extractor::default().suffix_list(SuffixList::parse(text).unwrap());
-    let (whole, icann) = (with_list(&text), with_list(text.split("BEGIN PRIVATE").next().unwrap()));
-    for rule in text.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
-        let url = format!("//a.b.{}", rule.replace('*', "any").replace('!', ""));
-        let suffix = |with: &Extractor, field| {
-            describe_with(with.clone(), Reading::Web, field, url.as_bytes())
-        };
-        let want = suffix(&icann, "private_suffix");
-        assert_eq!(suffix(&whole, "suffix"), want, "{url}");
-        if [
-            ".com", ".org", ".net", ".edu", ".gov", ".info", ".de", ".nl", ".ch", ".eu", ".ru",
-            ".dk",
-        ]
-        .iter()
-        .any(|tld| url.ends_with(tld))
-        {
-            assert_eq!(describe("suffix", &url), want, "{url}");
-        }
-        assert_ne!(suffix(&whole, "tld_type"), "unlisted", "{url}");
+fn the_tld_of_every_rule_is_listed() {
+    for rule in BUILT_IN.lines().filter(|line| !line.is_empty() && !line.starts_with("//")) {
+        assert_ne!(describe("tld_type", &format!("//a.{rule}")), "unlisted", "{rule}");
     }
 }
 

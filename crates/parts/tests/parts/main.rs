@@ -41,6 +41,14 @@ fn every_field_parses_from_its_name_and_displays_as_it() {
         assert_eq!((field.to_string(), field.info().name), (name, info.name));
     }
     let error = |name: &str| name.parse::<Field>().unwrap_err().to_string();
+    for (given, near) in
+        [("ext", "extension"), ("URL", "url"), ("params:q", "param:KEY"), ("url_path", "path")]
+    {
+        assert!(error(given).ends_with(&format!("the nearest is '{near}'")), "{}", error(given));
+    }
+    for far in ["status", "timestamp", "referrer", "title", "x", ""] {
+        assert_eq!(error(far), format!("there is no field '{far}'"));
+    }
     assert_eq!(error("domian"), "there is no field 'domian'; the nearest is 'domain'");
     assert!(error("param").ends_with("'param:KEY'"));
     assert!(error("segment:0").contains("needs a position"));

@@ -1,0 +1,127 @@
+//! The rules of a Public Suffix List, as a tree of labels that is walked from the right.
+
+use foldhash::HashMap;
+
+use crate::Error;
+use crate::host::{Hostname, to_ascii};
+
+/// As many as a name in DNS can have. This bounds the depth of a walk.
+const MAX_RULE_LABELS: usize = 127;
+
+/// Which rules count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rules {
+    Icann,
+    All,
+}
+
+/// The rules that end in some labels. At the root, that is all of them.
+#[derive(Debug, Default)]
+pub(crate) struct SuffixTree {
+    /// The rule that is just these labels.
+    rule: Option<Rule>,
+    /// By the next label to the left.
+    named: HashMap<Box<[u8]>, SuffixTree>,
+    /// For `*` as that label.
+    any: Option<Box<SuffixTree>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Rule {
+    Suffix,
+    /// It outweighs every plain rule, and its first label is no part of the suffix.
+    Exception,
+}
+
+/// The rule that prevails so far: the greatest, by kind and then by length.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Match {
+    rule: Rule,
+    suffix_length: usize,
+}
+
+impl SuffixTree {
+    /// Rules before any section marker count as ICANN's.
+    pub fn parse(text: &str, wanted: Rules) -> Result<Self, Error> {
+        let (mut tree, mut is_private) = (Self::default(), false);
+        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+            let line = line.trim();
+            if line.starts_with("//") {
+                is_private |= line.contains("BEGIN PRIVATE DOMAINS");
+                is_private &= !line.contains("BEGIN ICANN DOMAINS");
+            } else if (wanted == Rules::All || !is_private)
+                && let Some(rule) = line.split_whitespace().next()
+                && tree.insert(rule).is_none()
+            {
+                return Err(Error::BadSuffixList(format!("line {} is no rule", index + 1)));
+            }
+        }
+        Ok(tree)
+    }
+
+    /// `None` if the text is no rule.
+    fn insert(&mut self, text: &str) -> Option<()> {
+        let (rule, name) = match text.strip_prefix('!') {
+            Some(name) if name.contains('.') => (Rule::Exception, name),
+            _ => (Rule::Suffix, text),
+        };
+        let name = match name.is_ascii() {
+            true => name.as_bytes().to_ascii_lowercase(),
+            false => to_ascii(name.as_bytes())?,
+        };
+        let fits = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_*".contains(byte);
+        let mut tree = self;
+        for (depth, label) in name.rsplit(|&byte| byte == b'.').enumerate() {
+            if label.is_empty() || !label.iter().all(fits) || depth == MAX_RULE_LABELS {
+                return None;
+            }
+            tree = match label {
+                b"*" => tree.any.get_or_insert_default(),
+                _ => tree.named.entry(label.into()).or_default(),
+            };
+        }
+        tree.rule = tree.rule.max(Some(rule));
+        Some(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.named.is_empty() && self.any.is_none()
+    }
+
+    pub fn has_tld(&self, tld: &[u8]) -> bool {
+        self.named.contains_key(tld) || self.any.is_some()
+    }
+
+    /// Where the public suffix starts, in a name that has no empty label.
+    #[inline(always)]
+    pub fn suffix_start(&self, name: Hostname<'_>, tld_start: usize) -> usize {
+        // With no other rule, the last label is the suffix.
+        let mut best = Match { rule: Rule::Suffix, suffix_length: name.text.len() - tld_start };
+        self.walk(&name, name.text.len(), &mut best);
+        name.text.len() - best.suffix_length
+    }
+
+    /// Tries the label that ends at `end`, and then those to its left. A label is tried both by
+    /// name and as `*`: `mtls.run.app` fits `*.run.app`, though it also leads to `*.mtls.run.app`.
+    fn walk(&self, name: &Hostname<'_>, end: usize, best: &mut Match) {
+        let start = name.label_start(end);
+        let mut enter = |tree: &Self| {
+            if let Some(rule) = tree.rule {
+                let suffix_start = if rule == Rule::Exception { end + 1 } else { start };
+                let found = Match { rule, suffix_length: name.text.len() - suffix_start };
+                if found > *best {
+                    *best = found;
+                }
+            }
+            if start > 0 && !tree.is_empty() {
+                tree.walk(name, start - 1, best);
+            }
+        };
+        if let Some(tree) = self.named.get(&name.text[start..end]) {
+            enter(tree);
+        }
+        if let Some(tree) = &self.any {
+            enter(tree);
+        }
+    }
+}
