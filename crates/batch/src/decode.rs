@@ -35,9 +35,21 @@ impl Request<'_> {
     /// # Errors
     /// If one is missing.
     pub fn find_columns(&self, names: &[impl AsRef<str>]) -> io::Result<Vec<usize>> {
-        let found: Result<_, _> =
-            self.columns.iter().map(|name| column_index(name, names)).collect();
-        found.map_err(|fault| io::Error::new(io::ErrorKind::InvalidInput, fault.locate("", 0)))
+        self.columns.iter().map(|name| self.find_column(name, names)).collect()
+    }
+
+    /// The names that are asked for: that of the URL's column, and then each kept one.
+    pub fn columns(&self) -> &[&str] {
+        &self.columns
+    }
+
+    /// As [`find_columns`](Self::find_columns), for one name.
+    ///
+    /// # Errors
+    /// If it is missing.
+    pub fn find_column(&self, name: &str, names: &[impl AsRef<str>]) -> io::Result<usize> {
+        column_index(name, names)
+            .map_err(|fault| io::Error::new(io::ErrorKind::InvalidInput, fault.locate("", 0)))
     }
 
     /// Whom to tell of progress.

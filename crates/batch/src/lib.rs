@@ -34,6 +34,8 @@ mod schedule;
 
 mod format;
 
+#[doc(hidden)]
+pub mod block_rules;
 pub mod decode;
 mod description;
 mod input;

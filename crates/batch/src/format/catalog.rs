@@ -44,6 +44,8 @@ formats! {
     W3c "w3c" w3c::W3C, "A W3C extended log, from CloudFront or IIS."
     Alb "alb" alb::ALB, "An AWS load balancer's log."
     Squid "squid" squid::SQUID, "Squid's native access log."
+    Hosts "hosts" super::hosts::HOSTS, "A hosts file, with a row for each name."
+    Adblock "adblock" super::adblock::ADBLOCK, "An Adblock filter list, with a row for each site that it blocks whole."
 }
 
 impl FromStr for Format {

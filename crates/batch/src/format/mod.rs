@@ -5,11 +5,13 @@ mod catalog;
 mod detect;
 mod kit;
 
+mod adblock;
 mod alb;
 mod cdx;
 mod cdxj;
 mod columnar;
 mod combined;
+mod hosts;
 mod jsonl;
 mod list;
 mod squid;

@@ -1,5 +1,6 @@
 //! The reader, through its public API.
 
+mod block_lists;
 #[cfg(feature = "compression")]
 mod compression;
 mod formats;
