@@ -1,15 +1,14 @@
 //! Cuts the record batches of a file into blocks.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::{ArrowError, DataType, Schema};
-use urlslice_batch::decode::{Cells, Request};
+use arrow_array::ArrayRef;
+use arrow_schema::ArrowError;
+use urlslice_batch::decode::Cells;
 
 use super::cells::ArrowCells;
-use super::strings::{rows_in_first_buffer, text_bytes};
+use super::strings::{as_text, rows_in_first_buffer, text_bytes};
 
 /// The most rows in a block, however short. A batch of an Arrow file may hold all of its rows.
 pub(super) const MAX_BLOCK_ROWS: usize = 8192;
@@ -17,43 +16,18 @@ pub(super) const MAX_BLOCK_ROWS: usize = 8192;
 /// Fewer rows than this are not worth a block of their own.
 const FEW_ROWS: usize = 64;
 
-/// The columns of a file that a run wants.
-#[derive(Clone)]
-pub(super) struct Projection {
-    /// Their indices in the file, in its order.
-    pub columns: Vec<usize>,
-    /// Where the URL's column, and each kept one, is among those.
-    positions: Vec<usize>,
-}
+/// The URLs of some rows, and then each kept column.
+type Batch = Result<Vec<ArrayRef>, ArrowError>;
 
-impl Projection {
-    pub fn new(schema: &Schema, request: &Request<'_>) -> io::Result<Self> {
-        let names: Vec<&String> = schema.fields().iter().map(|field| field.name()).collect();
-        let wanted = request.find_columns(&names)?;
-        let urls = schema.field(wanted[0]);
-        if let Err(error) = text_bytes(&arrow_array::new_empty_array(urls.data_type())) {
-            return Err(io::Error::other(format!("column '{}': {error}", urls.name())));
-        }
-        let columns = Vec::from_iter(BTreeSet::from_iter(wanted.iter().copied()));
-        let position = |index: &usize| columns.partition_point(|other| other < index);
-        Ok(Self { positions: wanted.iter().map(position).collect(), columns })
-    }
-}
-
-/// The batches of a projection.
 pub(super) struct Batches {
-    reader: Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + Send>,
-    projection: Projection,
-    /// The wanted columns of the current batch, less the rows that are delivered.
+    reader: Box<dyn Iterator<Item = Batch> + Send>,
+    /// The current batch, less the rows that are delivered.
     pending: Vec<ArrayRef>,
 }
 
 impl Batches {
-    pub fn new(
-        reader: impl Iterator<Item = Result<RecordBatch, ArrowError>> + Send + 'static,
-        projection: Projection,
-    ) -> Self {
-        Self { reader: Box::new(reader), projection, pending: Vec::new() }
+    pub fn new(reader: impl Iterator<Item = Batch> + Send + 'static) -> Self {
+        Self { reader: Box::new(reader), pending: Vec::new() }
     }
 
     /// The next rows, with at most twice `bytes` of text unless one row has more.
@@ -63,8 +37,7 @@ impl Batches {
             let Some(batch) = guarded(|| self.reader.next().transpose().map_err(damaged))? else {
                 return Ok(None);
             };
-            let columns =
-                self.projection.positions.iter().map(|&position| as_text(batch.column(position)));
+            let columns = batch.iter().map(as_text);
             self.pending = columns.collect::<Result<_, _>>().map_err(io::Error::other)?;
         }
 
@@ -94,17 +67,4 @@ pub(super) fn damaged(cause: impl std::fmt::Display) -> io::Error {
 /// The Arrow and Parquet libraries panic on some damaged files.
 pub(super) fn guarded<T>(read: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(damaged("it cannot be decoded")))
-}
-
-/// A kept column of numbers or times becomes text. Times are given in UTC.
-fn as_text(array: &ArrayRef) -> Result<ArrayRef, ArrowError> {
-    match array.data_type() {
-        _ if text_bytes(&array.slice(0, 0)).is_ok() => Ok(array.clone()),
-        DataType::Timestamp(unit, Some(_)) => {
-            let in_utc =
-                arrow_cast::cast(array, &DataType::Timestamp(*unit, Some("+00:00".into())))?;
-            arrow_cast::cast(&in_utc, &DataType::LargeUtf8)
-        }
-        _ => arrow_cast::cast(array, &DataType::LargeUtf8),
-    }
 }

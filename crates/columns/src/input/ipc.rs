@@ -2,10 +2,12 @@
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
+use arrow_array::RecordBatchReader;
 use arrow_ipc::reader::{FileReader, StreamReader};
 use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Request, Section};
 
-use super::batches::{Batches, Projection, damaged};
+use super::batches::{Batches, damaged};
+use super::projection::Projection;
 
 struct Ipc(Batches);
 
@@ -22,8 +24,8 @@ pub(super) fn open_file(
     check_footer(file.cursor(0))?;
     let whole = FileReader::try_new(file.cursor(0), None).map_err(damaged)?;
     let projection = Projection::new(&whole.schema(), request)?;
-    let reader = FileReader::try_new_buffered(file.cursor(0), Some(projection.columns.clone()));
-    Ok(vec![Box::new(Ipc(Batches::new(reader.map_err(damaged)?, projection)))])
+    let reader = FileReader::try_new_buffered(file.cursor(0), Some(projection.roots.clone()));
+    Ok(one_section(reader.map_err(damaged)?, projection))
 }
 
 pub(super) fn open_stream(
@@ -33,8 +35,15 @@ pub(super) fn open_stream(
     let whole = StreamReader::try_new(file.cursor(0), None).map_err(damaged)?;
     let projection = Projection::new(&whole.schema(), request)?;
     let reader =
-        StreamReader::try_new(BufReader::new(file.cursor(0)), Some(projection.columns.clone()));
-    Ok(vec![Box::new(Ipc(Batches::new(reader.map_err(damaged)?, projection)))])
+        StreamReader::try_new(BufReader::new(file.cursor(0)), Some(projection.roots.clone()));
+    Ok(one_section(reader.map_err(damaged)?, projection))
+}
+
+fn one_section(
+    reader: impl RecordBatchReader + Send + 'static,
+    projection: Projection,
+) -> Vec<Box<dyn Section>> {
+    vec![Box::new(Ipc(Batches::new(reader.map(move |batch| projection.values(&batch?)))))]
 }
 
 /// The Arrow library allocates whatever length is claimed for the footer, or in it for a batch.

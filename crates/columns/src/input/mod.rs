@@ -3,9 +3,15 @@
 mod batches;
 mod cells;
 mod decoder;
+#[cfg(feature = "parquet")]
+mod int96;
 mod ipc;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod path;
+mod projection;
+#[cfg(feature = "parquet")]
+mod retype;
 mod strings;
 
 pub(crate) use cells::ArrowCells;

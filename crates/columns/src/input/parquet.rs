@@ -3,35 +3,39 @@
 use std::io::{self, BufReader, Read};
 use std::sync::Arc;
 
-use arrow_schema::{DataType, Field, Schema};
+use arrow_array::ArrayRef;
+use arrow_schema::ArrowError;
 use bytes::Bytes;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
+use parquet::basic::Type as PhysicalType;
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::reader::{ChunkReader, Length};
 use urlslice_batch::Monitor;
 use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Request, Section};
 
-use super::batches::{Batches, MAX_BLOCK_ROWS, Projection, damaged, guarded};
+use super::batches::{Batches, MAX_BLOCK_ROWS, damaged, guarded};
+use super::int96;
+use super::path::Path;
+use super::projection::Projection;
+use super::retype::{as_view, int96_in_micros, retyped};
 
 pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Vec<Box<dyn Section>>> {
     let file = Chunks(file);
     let metadata = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).map_err(damaged)?;
     let projection = Projection::new(metadata.schema(), request)?;
-    let metadata = with_views(&metadata).unwrap_or(metadata);
     let all_rows = metadata.metadata().file_metadata().num_rows().max(1);
     let shared = Arc::new(Shared {
-        mask: ProjectionMask::roots(metadata.parquet_schema(), projection.columns.clone()),
+        old_times: OldTimes::new(&metadata, &projection).map_err(damaged)?,
+        columns: Selection::new(retyped(&metadata, as_view).unwrap_or(metadata), projection),
         bytes_per_row: file.len() as f64 / all_rows as f64,
         monitor: request.monitor().clone(),
         file,
-        metadata,
-        projection,
     });
     let (mut sections, mut rows_before) = (Vec::<Box<dyn Section>>::new(), 0);
-    for (index, group) in shared.metadata.metadata().row_groups().iter().enumerate() {
+    for (index, group) in shared.columns.metadata.metadata().row_groups().iter().enumerate() {
         sections.push(Box::new(RowGroup {
             shared: shared.clone(),
             index,
@@ -45,34 +49,66 @@ pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Vec<
     Ok(sections)
 }
 
-/// Has text decoded as views into its pages. Nothing is copied then, and a long cell that a
-/// dictionary repeats takes its memory once.
-fn with_views(metadata: &ArrowReaderMetadata) -> ParquetResult<ArrowReaderMetadata> {
-    fn as_view(data_type: &DataType) -> Option<DataType> {
-        match data_type {
-            DataType::Utf8 | DataType::LargeUtf8 => Some(DataType::Utf8View),
-            DataType::Binary | DataType::LargeBinary => Some(DataType::BinaryView),
-            DataType::Dictionary(_, values) => as_view(values),
-            _ => None,
-        }
+/// Some paths, with the leaves that must be decoded for them.
+struct Selection {
+    metadata: ArrowReaderMetadata,
+    projection: Projection,
+    mask: ProjectionMask,
+}
+
+impl Selection {
+    fn new(metadata: ArrowReaderMetadata, projection: Projection) -> Self {
+        let leaves_of = |path: &Path| path.leaves.clone().chain(path.key_leaves.clone());
+        let leaves = projection.paths.iter().flat_map(leaves_of);
+        let mask = ProjectionMask::leaves(metadata.parquet_schema(), leaves);
+        Self { metadata, projection, mask }
     }
-    let field = |field: &Arc<Field>| match as_view(field.data_type()) {
-        Some(view) => Field::clone(field).with_data_type(view),
-        None => Field::clone(field),
-    };
-    let schema = Schema::new(metadata.schema().fields().iter().map(field).collect::<Vec<_>>());
-    ArrowReaderMetadata::try_new(
-        metadata.metadata().clone(),
-        ArrowReaderOptions::new().with_schema(schema.into()),
-    )
+
+    /// The paths' values in one row group, so many `rows` at a time.
+    fn read(
+        &self,
+        file: &Chunks,
+        group: usize,
+        rows: usize,
+    ) -> io::Result<impl Iterator<Item = Result<Vec<ArrayRef>, ArrowError>> + use<>> {
+        let reader =
+            ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), self.metadata.clone())
+                .with_row_groups(vec![group])
+                .with_projection(self.mask.clone())
+                .with_batch_size(rows);
+        let projection = self.projection.clone();
+        Ok(reader.build().map_err(damaged)?.map(move |batch| projection.values(&batch?)))
+    }
+}
+
+/// The second reading that [`int96`] needs.
+struct OldTimes {
+    /// Which of the wanted paths hold such times.
+    positions: Vec<usize>,
+    in_micros: Selection,
+}
+
+impl OldTimes {
+    fn new(metadata: &ArrowReaderMetadata, wanted: &Projection) -> ParquetResult<Option<Self>> {
+        let is_old =
+            |leaf| metadata.parquet_schema().column(leaf).physical_type() == PhysicalType::INT96;
+        let paths = wanted.paths.iter().cloned().enumerate();
+        let (positions, paths): (Vec<_>, Vec<_>) =
+            paths.filter(|(_, path)| path.leaves.clone().any(is_old)).unzip();
+        if paths.is_empty() {
+            return Ok(None);
+        }
+        let in_micros =
+            Selection::new(retyped(metadata, int96_in_micros)?, Projection::of_paths(paths));
+        Ok(Some(Self { positions, in_micros }))
+    }
 }
 
 /// What the row groups of one file have in common.
 struct Shared {
     file: Chunks,
-    metadata: ArrowReaderMetadata,
-    projection: Projection,
-    mask: ProjectionMask,
+    columns: Selection,
+    old_times: Option<OldTimes>,
     /// Progress is reported by rows, since only some of the file is read.
     bytes_per_row: f64,
     monitor: Monitor,
@@ -89,18 +125,27 @@ struct RowGroup {
 impl RowGroup {
     /// Batches of about `bytes`, by the group's average row.
     fn start(&self, bytes: usize) -> io::Result<Batches> {
-        let Shared { file, metadata, projection, mask, .. } = &*self.shared;
+        let Shared { file, columns, old_times, .. } = &*self.shared;
+        let Selection { metadata, mask, .. } = columns;
         let group = metadata.metadata().row_group(self.index);
         let wanted =
             group.columns().iter().enumerate().filter(|&(leaf, _)| mask.leaf_included(leaf));
         let group_bytes: f64 = wanted.map(|(_, column)| column.uncompressed_size() as f64).sum();
         let rows = (bytes as f64 * group.num_rows() as f64 / group_bytes) as usize;
-        let reader =
-            ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), metadata.clone())
-                .with_row_groups(vec![self.index])
-                .with_projection(mask.clone())
-                .with_batch_size(rows.clamp(1, MAX_BLOCK_ROWS));
-        Ok(Batches::new(reader.build().map_err(damaged)?, projection.clone()))
+        let rows = rows.clamp(1, MAX_BLOCK_ROWS);
+        let batches = columns.read(file, self.index, rows)?;
+        let Some(OldTimes { positions, in_micros }) = old_times else {
+            return Ok(Batches::new(batches));
+        };
+        let (both, positions) =
+            (batches.zip(in_micros.read(file, self.index, rows)?), positions.clone());
+        Ok(Batches::new(both.map(move |(batch, times)| {
+            let mut batch = batch?;
+            for (&position, in_micros) in positions.iter().zip(times?) {
+                batch[position] = int96::merge(&batch[position], &in_micros)?;
+            }
+            Ok(batch)
+        })))
     }
 }
 

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{ByteArrayType, ByteViewType};
-use arrow_array::{Array, GenericByteArray, GenericByteViewArray};
+use arrow_array::{Array, ArrayRef, GenericByteArray, GenericByteViewArray};
 use arrow_buffer::{ArrowNativeType, Buffer};
 use arrow_data::{ByteView, MAX_INLINE_VIEW_LEN};
-use arrow_schema::DataType;
+use arrow_schema::{ArrowError, DataType};
 
 use crate::data::MAX_COLUMN_BYTES;
 use crate::error::Error;
@@ -128,6 +128,19 @@ pub(super) fn text_bytes(array: &dyn Array) -> Result<usize, Error> {
         }
         _ => (0..array.len()).filter_map(cells(array)?).map(<[u8]>::len).sum(),
     })
+}
+
+/// A kept column of numbers or times becomes text. Times are given in UTC.
+pub(super) fn as_text(array: &ArrayRef) -> Result<ArrayRef, ArrowError> {
+    match array.data_type() {
+        _ if text_bytes(&array.slice(0, 0)).is_ok() => Ok(array.clone()),
+        DataType::Timestamp(unit, Some(_)) => {
+            let in_utc =
+                arrow_cast::cast(array, &DataType::Timestamp(*unit, Some("+00:00".into())))?;
+            arrow_cast::cast(&in_utc, &DataType::LargeUtf8)
+        }
+        _ => arrow_cast::cast(array, &DataType::LargeUtf8),
+    }
 }
 
 type CellAt<'a> = Box<dyn Fn(usize) -> Option<&'a [u8]> + 'a>;
