@@ -43,14 +43,14 @@ impl Destination {
             let Ok(link) = fs::read_link(&path) else { break };
             path = folder_of(&path).join(link);
         }
-        let permissions = match fs::metadata(&path) {
+        let earlier = match fs::metadata(&path) {
             Ok(earlier) => {
                 // Renaming would replace even a file that its owner has made read-only.
                 let file = OpenOptions::new().write(true).open(&path)?;
                 if !earlier.is_file() {
                     return Ok(Self::direct(file));
                 }
-                Some(earlier.permissions())
+                Some(earlier)
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
@@ -62,7 +62,12 @@ impl Destination {
         builder.prefix(".urlslice-").suffix(".tmp");
         let (file, temporary) =
             builder.make_in(folder_of(&path), |name| File::create_new(name))?.into_parts();
-        permissions.map(|permissions| file.set_permissions(permissions)).transpose()?;
+        if let Some(earlier) = earlier {
+            // First, since a change of owner clears some permissions.
+            #[cfg(unix)]
+            keep_owner(&file, &earlier);
+            file.set_permissions(earlier.permissions())?;
+        }
         *unfinished = Some(temporary);
         Ok(Self { sink: Box::new(file), target: Some(path), is_terminal: false })
     }
@@ -106,13 +111,35 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }
 
+/// Only root may give a file away, but any member of the group may keep that.
+#[cfg(unix)]
+fn keep_owner(file: &File, earlier: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    let _ = fchown(file, None, Some(earlier.gid()));
+    let _ = fchown(file, Some(earlier.uid()), None);
+}
+
+/// A shell has its background jobs ignore SIGINT, and a handler would undo that.
+#[cfg(unix)]
+#[expect(unsafe_code)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`. With no new action, the call only fills that in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// SIGHUP is left alone, since a handler would undo `nohup`.
 #[cfg(unix)]
 fn delete_on_signal() -> io::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
     // With SIGXFSZ handled, passing `ulimit -f` is an ordinary failed write.
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    let handled = [SIGINT, SIGTERM, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(handled)?;
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
             // The lock is held to the end, so that the run cannot finish meanwhile.

@@ -3,10 +3,12 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Mutex;
 
 use urlslice_batch::{Message, Setting};
+use urlslice_columns::for_terminal;
 
 /// Why a command ends early.
 pub enum Failure {
@@ -24,6 +26,19 @@ impl Failure {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => Self::Data(format!("{name}: {error}")),
         }
+    }
+
+    /// An input that cannot be found may be a URL that was given in place of a file.
+    pub fn of_input(path: &Path, error: &io::Error) -> Self {
+        let name = path.to_string_lossy();
+        let url = urlslice_core::split(&*name);
+        if (url.scheme().is_some() && url.host().is_some()) || name.starts_with("www.") {
+            return Self::Data(format!(
+                "{name}: this is a URL, not a file, and nothing is fetched; see its parts with \
+                 `urlslice explain URL`, or pipe URLs in: `echo URL | urlslice fields`"
+            ));
+        }
+        Self::of_file(name, error)
     }
 }
 
@@ -57,16 +72,9 @@ pub fn with_flags(message: &Message) -> String {
 
 /// Writes a line to standard error. File names and cells may hold bytes that steer a terminal.
 pub fn tell(message: impl Display) {
-    let mut line = String::from("urlslice: ");
-    for character in message.to_string().chars() {
-        match character {
-            '\n' => line.push('\n'),
-            _ if character.is_control() => line.extend(character.escape_default()),
-            _ => line.push(character),
-        }
-    }
+    let line = for_terminal(message.to_string().as_bytes());
     // If this fails, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "urlslice: {line}");
 }
 
 pub fn exit_code(run: impl FnOnce() -> Result<(), Failure>) -> ExitCode {

@@ -14,6 +14,14 @@ pub enum Error {
     Input(urlslice_batch::Error),
     /// A list of hosts, values or suffix rules has a line that is none.
     BadList(String),
+    /// The records of two inputs cannot stand under one header.
+    #[non_exhaustive]
+    DifferentHeaders {
+        /// The name of the input whose records were written.
+        first: String,
+        /// The name of the one whose columns differ.
+        second: String,
+    },
     /// An Arrow array holds no text.
     NotText(String),
     /// One column of one batch of rows would hold more than 2 GiB.
@@ -32,6 +40,8 @@ impl Error {
     pub fn message(&self) -> Message {
         match self {
             Self::Input(error) => error.message(),
+            Self::DifferentHeaders { .. } => Message::new(self.to_string())
+                .with_advice("; filter them one by one, or pass {header=false} to mix their lines"),
             other => Message::new(other.to_string()),
         }
     }
@@ -42,6 +52,10 @@ impl fmt::Display for Error {
         match self {
             Self::Usage(cause) | Self::BadList(cause) => f.write_str(cause),
             Self::Input(error) => error.fmt(f),
+            Self::DifferentHeaders { first, second } => write!(
+                f,
+                "{second} has other columns than {first}, so their records cannot share a header"
+            ),
             Self::NotText(found) => write!(f, "URLs must be strings or bytes, not {found}"),
             Self::TooLarge => f.write_str("one column of one batch would hold more than 2 GiB"),
             Self::Output(error) => error.fmt(f),

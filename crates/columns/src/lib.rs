@@ -39,6 +39,6 @@ mod calls;
 pub use error::Error;
 #[cfg(feature = "arrow")]
 pub use input::with_columnar;
-pub use output::{Compression, Output, OutputFormat};
+pub use output::{Compression, Output, OutputFormat, for_terminal};
 pub use plan::{Condition, Plan, read_suffix_list};
 pub use report::{Report, Warning};

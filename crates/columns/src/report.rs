@@ -12,6 +12,10 @@ pub struct Report {
     pub guarded_cells: u64,
     /// Host fields were asked of request targets, and hardly any had a host.
     pub lacks_hosts: bool,
+    /// About the plan's tests, its base, or the output's name.
+    pub(crate) hints: Vec<Message>,
+    /// The format of the first records that were written as they came.
+    pub(crate) records: Option<urlslice_batch::Format>,
 }
 
 /// Something that may make a result other than its user expects.
@@ -51,6 +55,8 @@ impl Report {
             );
             warn(&text, " ({formula_guard=false})", &[]);
         }
+        let hints = self.hints.iter().cloned();
+        warnings.extend(hints.map(|message| Warning { message, examples: &[] }));
         warnings
     }
 }

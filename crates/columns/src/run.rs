@@ -7,7 +7,7 @@ use urlslice_batch::{Block, FollowUps, Input, Reader, Summary, Workers};
 use crate::aggregate::{Counter, Ranking, Seen, Totals};
 use crate::data::Table;
 use crate::error::Error;
-use crate::eval::{self, HostWatch};
+use crate::eval::{self, HostWatch, LongQueries, Rows};
 use crate::plan::{Case, Checked, Grouping, Subject};
 use crate::report::Report;
 
@@ -74,7 +74,10 @@ impl Run<'_> {
         }
         match delivery.halt {
             Some(Halt::Failed(error)) => Err(error),
-            _ => Ok(Report { input, lacks_hosts: driver.hosts.lacks_hosts(), ..Report::default() }),
+            _ => {
+                let (lacks_hosts, hints) = (driver.hosts.lacks_hosts(), plan.hints());
+                Ok(Report { input, lacks_hosts, hints, ..Report::default() })
+            }
         }
     }
 }
@@ -94,6 +97,7 @@ enum Handover<P> {
     Encoded(P),
     /// Rows that are too many to encode at once, or that may repeat earlier ones.
     Deferred(Table<'static>),
+    LongQueries(LongQueries),
     Nothing,
 }
 
@@ -103,13 +107,20 @@ impl<P: Send + 'static> Driver<'_, P> {
     fn stream(&self, inputs: Vec<Input>, delivery: &mut Delivery<'_, P>) -> Result<Summary, Error> {
         let is_unique = self.plan.grouping == Grouping::Unique;
         // An array must give one batch.
-        let may_be_cut = self.plan.has_pairs && self.plan.subject == Subject::Files;
+        let may_be_cut = self.plan.subject == Subject::Files;
         let prepare = |(): &mut (), block: &Block<'_>| {
-            self.tabulate(block, |mut table| {
+            self.tabulate(block, |rows| {
+                if may_be_cut
+                    && self.plan.has_pairs
+                    && let Some(long) = rows.long_queries()?
+                {
+                    return Ok(Handover::LongQueries(long));
+                }
+                let mut table = rows.table()?;
                 if is_unique {
                     self.seen.thin(&mut table)?;
                 }
-                if (is_unique && table.len() > 0) || (may_be_cut && table.is_oversized()) {
+                if (is_unique && table.len() > 0) || (may_be_cut && table.outgrows(block.text())) {
                     return Ok(Handover::Deferred(table.into_owned()));
                 }
                 (self.encode)(table, Some(block)).map(Handover::Encoded)
@@ -127,7 +138,9 @@ impl<P: Send + 'static> Driver<'_, P> {
     ) -> Result<Summary, Error> {
         let totals = Totals::new(self.plan.case == Case::FoldedInTotals);
         let count = |own: &mut Counter, block: &Block<'_>| {
-            self.tabulate(block, |table| totals.count(table, own).map(|()| Handover::Nothing))
+            self.tabulate(block, |rows| {
+                totals.count(rows.table()?, own).map(|()| Handover::Nothing)
+            })
         };
         let deliver = |outcome, tasks: &mut _| delivery.take(outcome, tasks);
         let (summary, counters) =
@@ -148,7 +161,7 @@ impl<P: Send + 'static> Driver<'_, P> {
     fn tabulate(
         &self,
         block: &Block<'_>,
-        with: impl FnOnce(Table<'_>) -> Outcome<P>,
+        with: impl FnOnce(&Rows<'_>) -> Outcome<P>,
     ) -> Outcome<P> {
         if self.plan.needs_hosts {
             self.hosts.look_at(block);
@@ -195,14 +208,17 @@ impl<P: Send + 'static> Delivery<'_, P> {
             }
             Ok(())
         };
-        match outcome? {
-            Handover::Encoded(piece) => write(piece),
-            Handover::Deferred(mut table) => {
-                if self.driver.plan.grouping == Grouping::Unique {
-                    self.driver.seen.admit(&mut table)?;
-                }
-                table.pieces().try_for_each(|piece| write((self.driver.encode)(piece, None)?))
+        let Driver { plan, seen, encode, .. } = self.driver;
+        let mut write_table = |mut table: Table<'_>| {
+            if plan.grouping == Grouping::Unique {
+                seen.admit(&mut table)?;
             }
+            table.pieces().try_for_each(|piece| write(encode(piece, None)?))
+        };
+        match outcome? {
+            Handover::Deferred(table) => write_table(table),
+            Handover::LongQueries(long) => long.for_each_table(plan, write_table),
+            Handover::Encoded(piece) => write(piece),
             Handover::Nothing => Ok(()),
         }
     }

@@ -117,7 +117,10 @@ impl<'py> Options<'py> {
     fn sites(&self, name: &str) -> PyResult<Option<Condition>> {
         let is_given = self.rest.get_item(name)?.is_some_and(|value| !value.is_none());
         let names = self.texts(name)?;
-        is_given.then(|| Condition::sites(names)).transpose().map_err(exception)
+        // The reader takes this option later, and checks its type.
+        let is_strict =
+            self.rest.get_item("strict")?.is_some_and(|value| value.extract().unwrap_or(false));
+        is_given.then(|| Condition::sites(names)?.strict(is_strict)).transpose().map_err(exception)
     }
 
     fn text(&self, name: &str) -> PyResult<Option<String>> {

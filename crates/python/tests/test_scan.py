@@ -134,3 +134,14 @@ def test_messages_name_keywords_and_not_flags(samples, tmp_path):
     (tmp_path / "a").write_text("http://a.example/,200\nhttp://b.example/,404\n")
     with pytest.raises(ValueError, match='pass format="csv" or format="lines"'):
         list(urlslice.scan(tmp_path / "a"))
+
+
+def test_skipped_lines_of_a_block_list_warn_or_with_strict_fail(tmp_path):
+    urls, listed = tmp_path / "urls", tmp_path / "list"
+    urls.write_text("a.com\nb.com\n")
+    listed.write_text("0.0.0.0 a.com\nb.com/ads\n")
+    with pytest.warns(UserWarning, match="1 such line was skipped"):
+        batches = list(urlslice.scan(urls, "host", site=f"@{listed}"))
+    assert batches[0].to_pydict() == {"host": ["a.com"]}
+    with pytest.raises(ValueError, match="line 2"):
+        urlslice.scan(urls, "host", site=f"@{listed}", strict=True)

@@ -37,7 +37,7 @@ pub struct InputArgs {
     keep_blank: bool,
     /// Stop at the first malformed record, instead of giving a row of nulls
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
     /// The longest line or record to accept, at most 1 GiB
     #[arg(long, value_name = "BYTES", default_value_t = 64 << 20)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=Reader::MAX_LINE_BYTES as u64))]
@@ -117,7 +117,7 @@ impl InputArgs {
         let (mut inputs, mut total) = (Vec::new(), Some(0));
         for path in &self.files {
             let metadata = (!is_stdin(path)).then(|| path.metadata()).transpose();
-            let metadata = metadata.map_err(|error| Failure::of_file(path.display(), &error))?;
+            let metadata = metadata.map_err(|error| Failure::of_input(path, &error))?;
             if metadata.as_ref().is_some_and(|entry| entry.is_dir()) {
                 return Err(Failure::Data(format!("{}: this is a directory", path.display())));
             }

@@ -42,7 +42,7 @@ pub struct TestArgs {
     /// FIELD=TEXT, FIELD~REGEX, FIELD@FILE or a bare FIELD; !=, !~, !@ and !FIELD negate
     #[arg(short = 'w', long = "where", value_name = "TEST")]
     conditions: Vec<String>,
-    /// Keep hosts that are, or lie below, any of the names given so; @FILE lists names
+    /// Keep hosts that are, or lie below, any of these names or address ranges; @FILE is a block list
     #[arg(long, value_name = "NAME")]
     site: Vec<String>,
     /// Drop such hosts
@@ -51,14 +51,14 @@ pub struct TestArgs {
 }
 
 impl TestArgs {
-    pub fn conditions(&self) -> Result<Vec<Condition>, Error> {
+    pub fn conditions(&self, is_strict: bool) -> Result<Vec<Condition>, Error> {
         let mut all: Vec<Condition> =
             self.conditions.iter().map(|test| test.parse()).collect::<Result<_, _>>()?;
         if !self.site.is_empty() {
-            all.push(Condition::sites(&self.site)?);
+            all.push(Condition::sites(&self.site)?.strict(is_strict)?);
         }
         if !self.not_site.is_empty() {
-            all.push(!Condition::sites(&self.not_site)?);
+            all.push(!Condition::sites(&self.not_site)?.strict(is_strict)?);
         }
         Ok(all)
     }

@@ -48,10 +48,14 @@ impl OutputArgs {
     }
 
     pub fn output(&self, format: OutputFormat) -> Output {
-        Output::new(format)
+        let output = Output::new(format)
             .compression(self.path().and_then(Compression::of_path))
             .header((self.header || self.no_header).then_some(self.header))
             .null(self.null.clone().unwrap_or_default())
-            .formula_guard(!self.no_formula_guard)
+            .formula_guard(!self.no_formula_guard);
+        match self.path() {
+            Some(path) if self.to.is_none() => output.file_name(path),
+            _ => output,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
-use urlslice_columns::Plan;
+use urlslice_columns::{Plan, for_terminal};
 use urlslice_core::{Part, Reading, Tokenizer, Url};
 use urlslice_parts::{Extractor, Field, Scheme, Value};
 
@@ -47,19 +47,9 @@ pub fn run(text: &[u8], reading: Option<Reading>, args: &MeaningArgs) -> Result<
     Ok(point_at_problem(&url, &mut extractor, out)?)
 }
 
-/// Control characters and bytes that are not UTF-8 become `\xHH`.
+/// A tab or line end would break the drawing, so those are escaped too.
 fn shown(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match character.is_control() {
-                true => text += &format!("\\x{:02x}", u32::from(character)),
-                false => text.push(character),
-            }
-        }
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
-    }
-    text
+    for_terminal(bytes).replace('\t', "\\x09").replace('\n', "\\x0a")
 }
 
 fn draw(url: &Url<'_>, out: &mut impl Write) -> io::Result<()> {

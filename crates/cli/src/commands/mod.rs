@@ -62,7 +62,7 @@ fn derive(mut plan: Plan, args: &JobArgs) -> Result<Invocation<'_>, Failure> {
     if let Some(column) = &args.base_column {
         plan = plan.base_column(column);
     }
-    for condition in args.tests.conditions()? {
+    for condition in args.tests.conditions(args.input.strict)? {
         plan = plan.filter(condition);
     }
     Ok(Invocation::new(plan.extractor(args.meaning.extractor()?), &args.input, &args.output))

@@ -208,3 +208,25 @@ fn writing_parquet_starts_no_workers_of_its_own() {
         head -c 2000 <&3 >/dev/null; ls /proc/$!/task | wc -l; exec 3<&-; wait";
     assert_eq!(Folder::new().shell(&format!("mkfifo fifo; {script}")).ok(), "2\n");
 }
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let folder = prepared();
+    let script = "mkfifo fifo; trap '' INT TERM; urlslice fields -f host -o out <fifo & exec 3>fifo; \
+        until compgen -G '.urlslice-*' >/dev/null; do sleep 0.01; done; \
+        kill -INT $!; kill -TERM $!; echo a.com >&3; exec 3>&-; wait $!";
+    folder.shell(script).ok();
+    assert_eq!(fs::read(folder.path("out")).unwrap(), b"a.com\n");
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner_and_mode() {
+    let (folder, nobody) = (prepared(), Some(65534));
+    // Only root may do this. Anyone else tests with a file of their own.
+    let _ = std::os::unix::fs::chown(folder.path("out"), nobody, nobody);
+    fs::set_permissions(folder.path("out"), fs::Permissions::from_mode(0o640)).unwrap();
+    let rights = || folder.path("out").metadata().map(|file| (file.uid(), file.gid(), file.mode()));
+    let before = rights().unwrap();
+    folder.run("fields urls.txt -o out", "").ok();
+    assert_eq!(rights().unwrap(), before);
+}

@@ -132,3 +132,22 @@ fn a_file_of_many_members_takes_under_64_mib_a_thread() {
     let peak_kib: u64 = status.split_whitespace().nth(1).unwrap().parse().unwrap();
     assert!(peak_kib < 2 * (64 << 10), "{status}");
 }
+
+#[test]
+fn a_long_base_does_not_multiply_a_block() {
+    let folder = Folder::new();
+    fs::write(folder.path("links"), "a\n".repeat(40_000)).unwrap();
+    let base = format!("http://a.com/{}/", "x".repeat(20_000));
+    for input in ["links", "<(gzip <links)"] {
+        let script = format!("urlslice fields -f resolved -j 2 --base {base} {input} | wc -c");
+        assert_eq!(capped(&folder, &script).ok().trim(), (40_000 * (base.len() + 2)).to_string());
+    }
+}
+
+#[test]
+fn the_pairs_of_a_long_line_are_not_held_at_once() {
+    let folder = Folder::new();
+    fs::write(folder.path("long"), format!("/?{}", "k&".repeat(10_000_000))).unwrap();
+    let script = "urlslice params -j 2 --no-header --from lines long | wc -l";
+    assert_eq!(capped(&folder, script).ok().trim(), "10000000");
+}

@@ -8,6 +8,7 @@ mod faults;
 mod format_1;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manners;
 mod released;
 mod usage;
 

@@ -12,7 +12,7 @@ use super::chart::chart;
 use super::order::{Order, Row, shared_bytes};
 use super::rows::{self, typed};
 use super::tally::COUNT_BYTES;
-use crate::data::{Column, Numbers, Table, Texts, Type};
+use crate::data::{Buckets, Column, Numbers, Table, Texts, Type};
 use crate::error::Error;
 use crate::keys::{Arena, Key, Place};
 use crate::plan::{Checked, Content};
@@ -39,8 +39,6 @@ fn row_at(arena: &Counts, place: Place, order: Order) -> Row<'_> {
 struct Candidates<'a> {
     arena: &'a Counts,
     places: Vec<Place>,
-    /// Once `places` are grouped by bucket: where each bucket's start, and the last one's end.
-    starts: Vec<usize>,
     /// Of all its rows, candidates or not.
     total: u64,
     largest: u64,
@@ -66,37 +64,38 @@ impl<'a> Candidates<'a> {
                 places.truncate(top);
             }
         });
-        Self { arena, places, starts: Vec::new(), total, largest }
+        Self { arena, places, total, largest }
     }
 
-    /// Groups the places by bucket, with a counting sort.
-    fn deal(mut self, borders: &[Row<'_>], order: Order) -> Self {
+    fn deal(self, borders: &[Row<'_>], order: Order) -> Dealt<'a> {
+        let Self { arena, places, total, largest } = self;
         let bucket_of = |&place: &Place| {
-            let row = row_at(self.arena, place, order);
+            let row = row_at(arena, place, order);
             borders.partition_point(|border| order.compare(border, &row).is_le())
         };
-        let buckets: Vec<usize> = self.places.iter().map(bucket_of).collect();
-        self.starts = vec![0; borders.len() + 2];
-        buckets.iter().for_each(|&bucket| self.starts[bucket + 1] += 1);
-        (0..=borders.len()).for_each(|bucket| self.starts[bucket + 1] += self.starts[bucket]);
-        let mut ends = self.starts.clone();
-        for (place, bucket) in self.places.clone().into_iter().zip(buckets) {
-            self.places[ends[bucket]] = place;
-            ends[bucket] += 1;
-        }
-        self
+        let numbers: Vec<usize> = places.iter().map(bucket_of).collect();
+        let numbered = numbers.iter().copied().zip(places.iter().copied());
+        Dealt { arena, places: Buckets::new(borders.len() + 1, numbered), total, largest }
     }
+}
 
+/// A shard's [`Candidates`], grouped by bucket.
+struct Dealt<'a> {
+    arena: &'a Counts,
+    places: Buckets<Place>,
+    total: u64,
+    largest: u64,
+}
+
+impl<'a> Dealt<'a> {
     fn bucket(&self, index: usize) -> impl Iterator<Item = (Key<'a>, u64)> {
-        let entries = self.places[self.starts[index]..self.starts[index + 1]]
-            .iter()
-            .map(|&place| self.arena.get(place));
+        let entries = self.places.get(index).iter().map(|&place| self.arena.get(place));
         entries.map(|(key, count)| (key, u64::from_le_bytes(count)))
     }
 }
 
 pub(crate) struct Ranking<'a> {
-    shards: Vec<Candidates<'a>>,
+    shards: Vec<Dealt<'a>>,
     bucket_count: usize,
     top: usize,
     order: Order,
@@ -163,7 +162,7 @@ impl<'a> Ranking<'a> {
     }
 
     fn rows_before(&self, bucket: usize) -> usize {
-        self.shards.iter().map(|shard| shard.starts[bucket]).sum()
+        self.shards.iter().map(|shard| shard.places.items_before(bucket)).sum()
     }
 }
 

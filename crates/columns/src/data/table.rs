@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use urlslice_batch::{Block, Format};
+
 use super::column::Column;
 use super::texts::Texts;
 
@@ -11,13 +13,33 @@ const PIECE_BYTES: usize = 16 << 20;
 #[derive(Default)]
 pub(crate) struct Table<'a> {
     pub columns: Vec<Column<'a>>,
-    /// The input's own header, if the one column holds its records.
+    /// There if the one column holds an input's own records.
+    pub origin: Option<Origin>,
+}
+
+/// The input that some records are from.
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub name: String,
+    /// [`Format::Lines`] if its records are no lines, so that their URLs stand for them.
+    pub format: Format,
     pub header: Option<Vec<u8>>,
+}
+
+impl Origin {
+    pub fn of(block: &Block<'_>) -> Self {
+        let has_records = block.is_empty() || block.record(0).is_some();
+        Self {
+            name: block.source().to_owned(),
+            format: if has_records { block.format() } else { Format::Lines },
+            header: block.header().map(<[u8]>::to_vec),
+        }
+    }
 }
 
 impl<'a> Table<'a> {
     pub fn new(columns: Vec<Column<'a>>) -> Self {
-        Self { columns, header: None }
+        Self { columns, origin: None }
     }
 
     pub fn len(&self) -> usize {
@@ -30,17 +52,19 @@ impl<'a> Table<'a> {
 
     pub fn slice(&self, rows: Range<usize>) -> Table<'_> {
         let columns = self.columns.iter().map(|column| column.slice(rows.clone())).collect();
-        Table { columns, header: self.header.clone() }
+        Table { columns, origin: self.origin.clone() }
     }
 
     pub fn into_owned(self) -> Table<'static> {
         let columns = self.columns.into_iter().map(Column::into_owned).collect();
-        Table { columns, header: self.header }
+        Table { columns, origin: self.origin }
     }
 
-    /// A long URL beside each of its many pairs is small as spans, but huge when written out.
-    pub fn is_oversized(&self) -> bool {
-        self.texts().map(Texts::bytes).sum::<usize>() > PIECE_BYTES
+    /// Whether the rows are too large to encode at once, and far larger than the text that they
+    /// are from. A long URL beside each of its many pairs, or a long file name beside each short
+    /// URL, is small as spans but huge when written out.
+    pub fn outgrows(&self, text: &[u8]) -> bool {
+        self.texts().map(Texts::bytes).sum::<usize>() > PIECE_BYTES + 2 * text.len()
     }
 
     /// Cuts the table into pieces that can be encoded in little memory. There is at least one,

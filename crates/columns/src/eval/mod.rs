@@ -1,23 +1,25 @@
 //! Makes a table of one block: rewrite its URLs, test its rows, then derive the columns.
 
 mod hosts;
+mod pairs;
 mod parts;
 mod rows;
 
 pub(crate) use hosts::HostWatch;
-use rows::Rows;
+pub(crate) use pairs::LongQueries;
+pub(crate) use rows::Rows;
 use urlslice_batch::Block;
 
-use crate::data::{Table, Urls};
+use crate::data::Urls;
 use crate::error::Error;
 use crate::plan::Checked;
 use crate::rewrite::Rewritten;
 
-/// Calls `with` on the table, which may point into text that lives only for this call.
+/// Calls `with` on the rows that pass, whose table may point into text that lives only for this call.
 pub(crate) fn tabulate<T>(
     plan: &Checked<'_>,
     block: &Block<'_>,
-    with: impl FnOnce(Table<'_>) -> Result<T, Error>,
+    with: impl FnOnce(&Rows<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let input = Urls::of_block(block);
     let rewritten = plan.rewrites.apply(&input, block)?;
@@ -26,5 +28,5 @@ pub(crate) fn tabulate<T>(
     for condition in plan.conditions {
         rows.test(condition)?;
     }
-    with(rows.table()?)
+    with(&rows)
 }

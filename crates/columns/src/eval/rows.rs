@@ -1,15 +1,19 @@
 //! Makes columns of the rows of a block that have passed the tests so far.
 
 use urlslice_batch::Block;
-use urlslice_core::Url;
+use urlslice_core::{Part, Url};
 use urlslice_parts::{Extractor, Field, Value, ValueType};
 
+use super::pairs::{LongQueries, Pairs};
 use super::parts;
-use crate::data::{Column, Numbers, Span, Table, Texts, TextsBuilder, Urls, escape};
+use crate::data::{Column, Numbers, Origin, Span, Table, Texts, TextsBuilder, Urls, escape};
 use crate::error::Error;
 use crate::plan::{Case, Checked, Condition, Content, Subject};
 
-pub(super) struct Rows<'a> {
+/// The most text of a block whose query pairs are laid out all at once.
+const EAGER_QUERY_BYTES: usize = 1 << 20;
+
+pub(crate) struct Rows<'a> {
     plan: &'a Checked<'a>,
     block: &'a Block<'a>,
     /// As they were read.
@@ -19,16 +23,8 @@ pub(super) struct Rows<'a> {
     selected: Option<Vec<u32>>,
 }
 
-/// Every query pair of some rows.
-#[derive(Default)]
-struct Pairs {
-    rows: Vec<u32>,
-    keys: TextsBuilder,
-    values: TextsBuilder,
-}
-
 impl<'a> Rows<'a> {
-    pub fn new(
+    pub(super) fn new(
         plan: &'a Checked<'a>,
         block: &'a Block<'a>,
         input: &'a Urls<'a>,
@@ -59,12 +55,30 @@ impl<'a> Rows<'a> {
     }
 
     pub fn table(&self) -> Result<Table<'a>, Error> {
-        let has_pairs = self.plan.has_pairs;
-        let mut pairs = if has_pairs { self.pairs() } else { Pairs::default() };
+        let table = self.table_of_urls()?;
+        if self.plan.has_pairs { self.pairs().beside(self.plan, table) } else { Ok(table) }
+    }
+
+    /// What stands for the [`table`](Self::table), if its pairs are too many.
+    pub fn long_queries(&self) -> Result<Option<LongQueries>, Error> {
+        let urls = self.rewritten.unwrap_or(self.input);
+        let query_bytes = || urls.columns.ranges(Part::Query).flatten().map(|range| range.len());
+        if urls.text.len() <= EAGER_QUERY_BYTES || query_bytes().sum::<usize>() <= EAGER_QUERY_BYTES
+        {
+            return Ok(None);
+        }
+        Ok(Some(LongQueries {
+            urls: self.of_urls(&Field::Url, urls)?.into_texts().into_owned(),
+            reading: urls.reading,
+            others: self.table_of_urls()?.into_owned(),
+        }))
+    }
+
+    fn table_of_urls(&self) -> Result<Table<'a>, Error> {
         let folds_case = self.plan.case == Case::FoldedInRows;
         let mut table = Table::default();
         for heading in &self.plan.headings {
-            let mut column = match &heading.content {
+            let column = match &heading.content {
                 Content::Field(field) => {
                     self.field(field, folds_case && matches!(field, Field::Scheme | Field::Host))?
                 }
@@ -75,16 +89,11 @@ impl<'a> Rows<'a> {
                     Column::Text(Texts::within(self.block.text(), cells)?)
                 }
                 Content::Record => {
-                    table.header = self.block.header().map(<[u8]>::to_vec);
+                    table.origin = Some(Origin::of(self.block));
                     self.records()?
                 }
-                Content::PairKey => Column::Text(std::mem::take(&mut pairs.keys).finish()?),
-                Content::PairValue => Column::Text(std::mem::take(&mut pairs.values).finish()?),
-                Content::Total => continue,
+                Content::PairKey | Content::PairValue | Content::Total => continue,
             };
-            if has_pairs && !matches!(heading.content, Content::PairKey | Content::PairValue) {
-                column.select(&pairs.rows);
-            }
             table.columns.push(column);
         }
         Ok(table)
@@ -146,11 +155,7 @@ impl<'a> Rows<'a> {
         let urls = self.rewritten.unwrap_or(self.input);
         let (mut extractor, mut pairs, mut index) = (self.extractor(urls), Pairs::default(), 0);
         self.for_each_url(urls, |url| {
-            extractor.for_each_pair(url, |key, value| {
-                pairs.rows.push(index);
-                pairs.keys.push(Some(key.as_bytes()));
-                pairs.values.push(Some(value.as_bytes()));
-            });
+            extractor.for_each_pair(url, |key, value| pairs.push(index, key, value));
             index += 1;
         });
         pairs

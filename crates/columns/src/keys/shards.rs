@@ -6,6 +6,7 @@ use foldhash::fast::RandomState;
 
 use super::arena::{Arena, Key};
 use super::table::{KeyTable, hash};
+use crate::data::{Buckets, Texts};
 
 /// Enough that workers seldom meet, and few enough that a block has several keys for each.
 const SHARDS: usize = 64;
@@ -36,20 +37,14 @@ impl<const N: usize> Shards<N> {
         key_at: impl Fn(usize) -> Key<'k>,
         mut visit: impl FnMut(&mut KeyTable<N>, usize, u64),
     ) {
-        // A counting sort by shard.
         let hashes: Vec<u64> = (0..count).map(|index| hash(&self.seed, key_at(index))).collect();
-        let mut starts = [0; SHARDS + 1];
-        hashes.iter().for_each(|&hash| starts[shard_of(hash) + 1] += 1);
-        (0..SHARDS).for_each(|shard| starts[shard + 1] += starts[shard]);
-        let (mut ends, mut sorted) = (starts, vec![(0, 0); count]);
-        for (index, &hash) in hashes.iter().enumerate() {
-            sorted[ends[shard_of(hash)]] = (index, hash);
-            ends[shard_of(hash)] += 1;
-        }
+        let numbered =
+            hashes.iter().enumerate().map(|(index, &hash)| (shard_of(hash), (index, hash)));
+        let by_shard = Buckets::new(SHARDS, numbered);
 
         // A shard that another worker holds is left for a second round.
         let mut left: Vec<usize> =
-            (0..SHARDS).filter(|&shard| starts[shard] < ends[shard]).collect();
+            (0..SHARDS).filter(|&shard| !by_shard.get(shard).is_empty()).collect();
         for may_wait in [false, true] {
             left.retain(|&shard| {
                 let mut table = match self.tables[shard].try_lock() {
@@ -59,12 +54,20 @@ impl<const N: usize> Shards<N> {
                     }
                     Err(_) => return true,
                 };
-                let keys = &sorted[starts[shard]..ends[shard]];
+                let keys = by_shard.get(shard);
                 table.warm(keys.iter().map(|&(_, hash)| hash));
                 keys.iter().for_each(|&(index, hash)| visit(&mut table, index, hash));
                 false
             });
         }
+    }
+
+    pub fn insert_all(&self, keys: &Texts<'_>) {
+        let (buffer, spans) = (&*keys.buffer, &keys.spans);
+        let key_at = |row: usize| spans[row].get(buffer);
+        self.visit(spans.len(), key_at, |table, row, hash| {
+            table.entry(key_at(row), hash);
+        });
     }
 
     /// Frees all but the entries.

@@ -1,7 +1,10 @@
 //! A format and its options, as the caller says them.
 
+use std::path::PathBuf;
+
 use super::catalog::OutputFormat;
 use super::compression::Compression;
+use super::file_name::{self, Held};
 use super::options::{Options, Sink};
 use crate::error::Error;
 use crate::report::Report;
@@ -12,6 +15,7 @@ use crate::run::Run;
 pub struct Output {
     format: OutputFormat,
     options: Options,
+    file_name: Option<PathBuf>,
     pub(crate) has_chart: bool,
 }
 
@@ -25,7 +29,7 @@ impl Output {
             formula_guard: true,
             is_terminal: false,
         };
-        Self { format, options, has_chart: false }
+        Self { format, options, file_name: None, has_chart: false }
     }
 
     /// Compresses text.
@@ -69,6 +73,12 @@ impl Output {
         Self { has_chart, ..self }
     }
 
+    /// Has the report warn if this name promises something other than is written, as `.xlsx` does.
+    #[must_use]
+    pub fn file_name(self, path: impl Into<PathBuf>) -> Self {
+        Self { file_name: Some(path.into()), ..self }
+    }
+
     pub(crate) fn write(&self, run: Run<'_>, sink: Sink<'_>) -> Result<Report, Error> {
         let Self { format, options, .. } = self;
         let cause = if format.is_binary() && options.is_terminal {
@@ -82,7 +92,11 @@ impl Output {
         } else if options.null.contains(['\t', '\r', '\n']) {
             "the text for null must hold no tab or line end".to_owned()
         } else {
-            return format.write(run, options, sink);
+            let mut report = format.write(run, options, sink)?;
+            let held = report.records.map_or(Held::Rows(*format), Held::Records);
+            let warning = self.file_name.as_ref().and_then(|path| file_name::warning(path, held));
+            report.hints.extend(warning);
+            return Ok(report);
         };
         Err(Error::Usage(cause))
     }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod catalog;
+mod file_name;
 mod options;
 
 mod csv;
@@ -15,6 +16,7 @@ mod tsv;
 
 // What the text formats share.
 mod compression;
+mod headers;
 mod packing;
 mod rows;
 mod style;
@@ -30,3 +32,4 @@ mod views;
 pub use builder::Output;
 pub use catalog::OutputFormat;
 pub use compression::Compression;
+pub use terminal::for_terminal;

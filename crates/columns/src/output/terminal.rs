@@ -1,19 +1,29 @@
 //! Keeps cells from steering a terminal.
 
-use std::io::Write;
-
-/// Rows with control characters other than tab and LF, and bytes that are not UTF-8, as `\xHH`.
-pub(super) fn for_terminal(rows: &[u8]) -> std::io::Result<Vec<u8>> {
-    let mut out = Vec::with_capacity(rows.len());
-    for chunk in rows.utf8_chunks() {
+/// The text as it is safe to show. Control characters other than tab and LF, and bytes that are not
+/// UTF-8, become `\xHH`. Characters that reorder a line become `\u{HHHH}`.
+///
+/// ```
+/// let shown = urlslice_columns::for_terminal("\x1b[2J/a\u{202e}fdp.exe".as_bytes());
+/// assert_eq!(shown, r"\x1b[2J/a\u{202e}fdp.exe");
+/// ```
+pub fn for_terminal(text: &[u8]) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
         for character in chunk.valid().chars() {
-            if character.is_control() && !matches!(character, '\t' | '\n') {
-                write!(out, "\\x{:02x}", u32::from(character))?;
-            } else {
-                out.extend(character.encode_utf8(&mut [0; 4]).as_bytes());
+            match character {
+                '\t' | '\n' => shown.push(character),
+                _ if character.is_control() => shown += &format!("\\x{:02x}", u32::from(character)),
+                _ if is_bidi_control(character) => shown.extend(character.escape_unicode()),
+                _ => shown.push(character),
             }
         }
-        chunk.invalid().iter().try_for_each(|byte| write!(out, "\\x{byte:02x}"))?;
+        shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
     }
-    Ok(out)
+    shown
+}
+
+/// Unicode's property `Bidi_Control`.
+fn is_bidi_control(character: char) -> bool {
+    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -2,12 +2,16 @@
 
 use std::io;
 
+use urlslice_batch::Format;
+
 use super::compression::packing;
+use super::headers::Headers;
 use super::options::{Options, Sink};
 use super::packing::{Checksum, Packed, Packing};
 use super::rows::RowEncoder;
 use super::style::Style;
 use super::terminal;
+use crate::data::Origin;
 use crate::error::Error;
 use crate::report::Report;
 use crate::run::Run;
@@ -22,21 +26,23 @@ pub(super) fn write(
     let packer =
         Packer { packing: packing(options.compression)?, is_terminal: options.is_terminal };
     let header = Some(encoder.header.clone());
-    let mut writer = TextWriter { sink, packer, header, input_header: None, checksum: None };
+    let input_headers = (options.header != Some(false)).then(Headers::default);
+    let mut writer =
+        TextWriter { sink, packer, header, input_headers, records: None, checksum: None };
     let report = run.drive(
         &|mut table, _| {
-            let input_header = table.header.take().filter(|_| options.header != Some(false));
-            Ok(Piece { input_header, rows: packer.pack(encoder.encode(table))? })
+            Ok(Piece { origin: table.origin.take(), rows: packer.pack(encoder.encode(table))? })
         },
         &mut |piece| Ok(writer.write(piece)?),
     )?;
+    let records = writer.records;
     writer.finish()?;
-    Ok(report)
+    Ok(Report { records, ..report })
 }
 
 struct Piece {
-    /// If the rows are the input's own records, the header that they stand under.
-    input_header: Option<Vec<u8>>,
+    /// There if the rows are an input's own records.
+    origin: Option<Origin>,
     rows: Option<Packed>,
 }
 
@@ -49,7 +55,7 @@ struct Packer {
 impl Packer {
     /// `None` for no text.
     fn pack(self, text: Vec<u8>) -> io::Result<Option<Packed>> {
-        let text = if self.is_terminal { terminal::for_terminal(&text)? } else { text };
+        let text = if self.is_terminal { terminal::for_terminal(&text).into_bytes() } else { text };
         (!text.is_empty()).then(|| self.packing.pack(text)).transpose()
     }
 }
@@ -59,23 +65,29 @@ struct TextWriter<'a> {
     packer: Packer,
     /// It waits for the first rows, so that an input that cannot be read leaves no output.
     header: Option<Vec<u8>>,
-    /// The last one that was written.
-    input_header: Option<Vec<u8>>,
+    /// `None` if they are not wanted.
+    input_headers: Option<Headers>,
+    /// The format of the first records that were written as they came.
+    records: Option<Format>,
     /// Of all that was written, once there is any.
     checksum: Option<Checksum>,
 }
 
 impl TextWriter<'_> {
-    fn write(&mut self, Piece { input_header, rows }: Piece) -> io::Result<()> {
+    fn write(&mut self, Piece { origin, rows }: Piece) -> Result<(), Error> {
         self.start()?;
-        if let Some(header) =
-            input_header.filter(|header| Some(header) != self.input_header.as_ref())
-        {
-            self.append(self.packer.pack([&header[..], b"\n"].concat())?)?;
-            self.input_header = Some(header);
+        if let Some(origin) = origin {
+            if rows.is_some() || origin.header.is_some() {
+                self.records.get_or_insert(origin.format);
+            }
+            if let Some(headers) = &mut self.input_headers
+                && let Some(header) = headers.before(origin, rows.is_some())?
+            {
+                self.append(self.packer.pack([&header[..], b"\n"].concat())?)?;
+            }
         }
         self.append(rows)?;
-        self.sink.flush()
+        Ok(self.sink.flush()?)
     }
 
     fn finish(mut self) -> io::Result<()> {

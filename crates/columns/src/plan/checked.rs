@@ -2,7 +2,7 @@
 //!
 //! This is the only place that asks which constructor made a plan.
 
-use urlslice_batch::Reader;
+use urlslice_batch::{Message, Reader};
 use urlslice_core::Kernel;
 use urlslice_parts::{Basis, Extractor, Field};
 
@@ -15,6 +15,12 @@ use crate::rewrite::Chain;
 
 /// The heading of a chart, as wide as its cells.
 const SHARE: &str = " share                     ";
+
+/// Each link may grow by the base, so a longer base gets smaller blocks.
+const SHORT_BASE: usize = 64;
+/// About the most text that the links of such a block resolve to.
+const RESOLVED_BLOCK_BYTES: usize = 8 << 20;
+const SHORTEST_LINE: usize = "a\n".len();
 
 pub(crate) struct Checked<'a> {
     pub subject: Subject,
@@ -75,7 +81,7 @@ impl<'a> Checked<'a> {
             rewriting.base_column = Some("bases".into());
         }
         let (kernel, mut columns) = (plan.kernel.unwrap_or_default(), plan.keep.clone());
-        let has_base = rewriting.base.is_some() || rewriting.base_column.is_some();
+        let has_base = rewriting.has_base();
         let has_chart = wants_chart && plan.goal == Goal::Count;
 
         let written = plan.fields.iter().map(|(_, field)| field);
@@ -122,6 +128,10 @@ impl<'a> Checked<'a> {
             Grouping::Count { .. } => reader.in_any_order(),
             Grouping::None | Grouping::Unique => reader.interleave(false),
         };
+        if let Some(base) = self.plan.rewriting.base.as_ref().filter(|base| base.len() > SHORT_BASE)
+        {
+            reader = reader.block_bytes(RESOLVED_BLOCK_BYTES / base.len() * SHORTEST_LINE);
+        }
         if let Some(reading) = self.plan.reading {
             reader = reader.reading(reading);
         }
@@ -133,6 +143,16 @@ impl<'a> Checked<'a> {
             (Subject::Files, Some(threads)) => reader.threads(threads),
             (Subject::Files, None) => reader,
         }
+    }
+
+    /// What the user should know of the tests and rewrites, once the run is over.
+    pub fn hints(&self) -> Vec<Message> {
+        if self.subject != Subject::Files {
+            return Vec::new();
+        }
+        let of_tests = (self.conditions.iter().enumerate())
+            .flat_map(|(index, test)| test.hints(&self.conditions[..index], self.extractor));
+        of_tests.chain(self.rewrites.hints()).collect()
     }
 
     /// Whether anything depends on where a path ends, or on `escaped`.
@@ -173,11 +193,10 @@ fn conflict(plan: &Plan, subject: Subject) -> Option<&'static str> {
     let reads_columns = !plan.keep.is_empty() || plan.rewriting.base_column.is_some();
     let needs_files =
         matches!(plan.goal, Goal::Count | Goal::Records) || plan.unique || reads_columns;
-    let has_base = plan.rewriting.base.is_some() || plan.rewriting.base_column.is_some();
     Some(match plan.goal {
         _ if needs_files && subject != Subject::Files => "this plan needs files, not an array",
         Goal::Offsets if subject == (Subject::Array { has_bases: true }) => "offsets take no base",
-        Goal::Offsets if has_base => {
+        Goal::Offsets if plan.rewriting.has_base() => {
             "offsets count bytes of the input, so they take no base; ask for the field 'resolved'"
         }
         Goal::Offsets => return None,

@@ -1,18 +1,21 @@
 //! The tests that rows must pass.
 
-use std::net::Ipv4Addr;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use regex::bytes::{Regex, RegexBuilder};
-use urlslice_batch::Reader;
-use urlslice_parts::{Field, ValueType};
+use urlslice_batch::{Message, Reader};
+use urlslice_parts::{Extractor, Field, ValueType};
 
-use super::lists::{Entry, read_entries};
-use super::operand::{ignores_case, is_name, operand};
-use crate::data::Texts;
+use super::doubts;
+use super::lists::read_entries;
+use super::operand::{ignores_case, is_name, operand, quoted};
+use super::sites::Sites;
 use crate::error::Error;
 use crate::keys::{KeySet, Shards};
+
+/// How many of a list's first entries are checked for a mistake that all may share.
+const CHECKED_ENTRIES: usize = 20;
 
 /// A test of one field. `!condition` is its opposite, and null passes only such a test.
 ///
@@ -30,32 +33,70 @@ enum Rule {
     IsPresent,
     Equals(Box<[u8]>),
     Matches(Regex),
-    IsIn(Arc<KeySet>),
-    IsWithin { sites: Arc<KeySet>, longest: usize },
+    IsIn { entries: Arc<KeySet>, first_few: Vec<Vec<u8>> },
+    IsWithin(Arc<Sites>),
 }
 
 impl Condition {
-    /// Passes a host that is one of these names, or lies below one. `@FILE` lists a file's lines.
+    /// Passes a host that is one of these names, or lies below one. A name may also be a range of
+    /// addresses or a URL with no path, and several may stand between commas.
+    ///
+    /// `@FILE` reads a list of such, a hosts file, an Adblock list or a table's host column. Its
+    /// lines that mean less than a whole site are skipped, and the [`Report`](crate::Report) warns.
     ///
     /// # Errors
-    /// If a file cannot be read, or a name is no host name.
+    /// If a file cannot be read or has only such lines, or a name is no site.
     pub fn sites(names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
-        let site: Entry<'_> = &|name| {
-            let name = name.strip_prefix(b"*.").or(name.strip_prefix(b".")).unwrap_or(name);
-            operand(&Field::Hostname, name)
-        };
-        let mut sites = List::default();
-        for name in names {
-            match name.as_ref().strip_prefix('@') {
-                Some(path) => sites.read(path, &Field::Hostname, site)?,
-                None => {
-                    let name = site(name.as_ref().as_bytes()).map_err(Error::Usage)?;
-                    sites.add(&Texts::collect([Some(&*name)].into_iter())?);
-                }
-            }
-        }
-        let rule = Rule::IsWithin { longest: sites.longest, sites: Arc::new(sites.entries.into()) };
+        let rule = Rule::IsWithin(Arc::new(Sites::new(names)?));
         Ok(Self { field: Field::Hostname, rule, is_negated: false })
+    }
+
+    /// With `true`, refuses a list of [`sites`](Self::sites) in which any line was skipped.
+    ///
+    /// # Errors
+    /// If there is such a line.
+    pub fn strict(self, strict: bool) -> Result<Self, Error> {
+        if strict && let Rule::IsWithin(sites) = &self.rule {
+            sites.check_complete()?;
+        }
+        Ok(self)
+    }
+
+    /// What a user should know of this test, which follows the `earlier` ones.
+    pub(super) fn hints(&self, earlier: &[Self], extractor: &Extractor) -> Vec<Message> {
+        let field = &self.field;
+        let of_text = |text: &[u8]| {
+            let reason = doubts::of_text(field, text, extractor)?;
+            Some(format!("no {field} will be {}: {reason}", quoted(text)))
+        };
+        let hint = match &self.rule {
+            Rule::IsWithin(sites) => return sites.hints(),
+            Rule::IsPresent => None,
+            Rule::Equals(text) => of_text(text).or_else(|| self.contradiction(earlier)),
+            Rule::IsIn { first_few, .. } => first_few.iter().find_map(|entry| of_text(entry)),
+            Rule::Matches(regex) => doubts::of_pattern(field, regex)
+                .map(|reason| format!("no {field} will match '{regex}': {reason}")),
+        };
+        Vec::from_iter(hint.map(Message::new))
+    }
+
+    fn contradiction(&self, earlier: &[Self]) -> Option<String> {
+        let own = self.required_value()?;
+        let of_same_field = earlier.iter().filter(|other| other.field == self.field);
+        let other = of_same_field.filter_map(Self::required_value).find(|&other| other != own)?;
+        Some(format!(
+            "no {} is both {} and {}, and a row must pass all tests; ~ takes a regex such as 'a|b'",
+            self.field,
+            quoted(other),
+            quoted(own)
+        ))
+    }
+
+    fn required_value(&self) -> Option<&[u8]> {
+        match &self.rule {
+            Rule::Equals(text) if !self.is_negated => Some(text),
+            _ => None,
+        }
     }
 
     /// Whether cells must be in lower case before they are tested.
@@ -69,8 +110,8 @@ impl Condition {
             Rule::IsPresent => true,
             Rule::Equals(text) => **text == *cell,
             Rule::Matches(regex) => regex.is_match(cell),
-            Rule::IsIn(set) => set.contains(cell),
-            Rule::IsWithin { sites, longest } => is_within(cell, sites, *longest),
+            Rule::IsIn { entries, .. } => entries.contains(cell),
+            Rule::IsWithin(sites) => sites.cover(cell),
         });
         holds != self.is_negated
     }
@@ -96,11 +137,7 @@ impl FromStr for Condition {
             Some(("=", text)) => {
                 Rule::Equals(operand(&field, text.as_bytes()).map_err(Error::Usage)?.into())
             }
-            Some(("@", path)) => {
-                let mut list = List::default();
-                list.read(path, &field, &|line| operand(&field, line))?;
-                Rule::IsIn(Arc::new(list.entries.into()))
-            }
+            Some(("@", path)) => read_values(path, &field)?,
             Some((_, pattern)) => {
                 let any_case = ignores_case(&field) || is_name(&field);
                 let regex = RegexBuilder::new(pattern).case_insensitive(any_case).build();
@@ -113,35 +150,14 @@ impl FromStr for Condition {
     }
 }
 
-/// The entries of lists, while they are read.
-#[derive(Default)]
-struct List {
-    entries: Shards<0>,
-    longest: usize,
-}
-
-impl List {
-    fn read(&mut self, path: &str, field: &Field, entry_of: Entry<'_>) -> Result<(), Error> {
-        // No host starts with `#`, and block lists are full of comments.
-        let reader = Reader::new().comment(if is_name(field) { "#" } else { "" });
-        read_entries(path.as_ref(), reader, entry_of, |entries| self.add(entries))
-    }
-
-    fn add(&mut self, entries: &Texts<'_>) {
-        let (buffer, spans) = (&*entries.buffer, &entries.spans);
-        let entry_at = |row: usize| spans[row].get(buffer);
-        self.entries.visit(spans.len(), entry_at, |table, row, hash| {
-            table.entry(entry_at(row), hash);
-        });
-        self.longest = spans.iter().map(|span| span.len()).fold(self.longest, usize::max);
-    }
-}
-
-fn is_within(hostname: &[u8], sites: &KeySet, longest: usize) -> bool {
-    // Only the end can match, which keeps a name of a million labels linear.
-    let end = &hostname[hostname.len().saturating_sub(longest + 1)..];
-    let is_address = || str::from_utf8(hostname).is_ok_and(|text| text.parse::<Ipv4Addr>().is_ok());
-    sites.contains(hostname)
-        || memchr::memchr_iter(b'.', end)
-            .any(|dot| sites.contains(&end[dot + 1..]) && !is_address())
+fn read_values(path: &str, field: &Field) -> Result<Rule, Error> {
+    // No host starts with `#`, and block lists are full of comments.
+    let reader = Reader::new().comment(if is_name(field) { "#" } else { "" });
+    let (all, mut first_few) = (Shards::default(), Vec::new());
+    read_entries(path.as_ref(), reader, &|line| operand(field, line), |entries| {
+        all.insert_all(entries);
+        let room = CHECKED_ENTRIES - first_few.len();
+        first_few.extend(entries.iter().flatten().take(room).map(Vec::from));
+    })?;
+    Ok(Rule::IsIn { entries: Arc::new(all.into()), first_few })
 }

@@ -3,9 +3,11 @@
 mod builder;
 mod checked;
 mod condition;
+mod doubts;
 mod heading;
 mod lists;
 mod operand;
+mod sites;
 
 pub use builder::Plan;
 pub(crate) use checked::{Case, Checked, Grouping, Subject};

@@ -19,12 +19,11 @@ pub(super) fn operand<'t>(field: &Field, text: &'t [u8]) -> Result<Cow<'t, [u8]>
     if is_name(field) && *field != Field::HostnameUnicode && is_plain_name(text) {
         return Ok(text.into());
     }
-    let shown = || String::from_utf8_lossy(text).escape_debug().to_string();
     let normal = match (field.info().value_type, text) {
         (ValueType::Boolean, b"true" | b"1") => Ok(b"1".to_vec()),
         (ValueType::Boolean, b"false" | b"0") => Ok(b"0".to_vec()),
         (ValueType::Boolean, _) => Err("neither true nor false"),
-        (ValueType::Int32 | ValueType::Int64, _) => shown()
+        (ValueType::Int32 | ValueType::Int64, _) => String::from_utf8_lossy(text)
             .parse::<u64>()
             .map(|number| number.to_string().into_bytes())
             .map_err(|_| "no number"),
@@ -32,11 +31,19 @@ pub(super) fn operand<'t>(field: &Field, text: &'t [u8]) -> Result<Cow<'t, [u8]>
         _ if ignores_case(field) => Ok(text.to_ascii_lowercase()),
         _ => Ok(text.to_vec()),
     };
-    normal.map(Cow::Owned).map_err(|what| format!("'{}' is {what}", shown()))
+    normal.map(Cow::Owned).map_err(|what| format!("{} is {what}", quoted(text)))
+}
+
+/// The start of a text, for a message.
+pub(super) fn quoted(text: &[u8]) -> String {
+    const SHOWN_BYTES: usize = 200;
+    let start = String::from_utf8_lossy(&text[..text.len().min(SHOWN_BYTES)]);
+    format!("'{}{}'", start.escape_debug(), if text.len() > SHOWN_BYTES { "..." } else { "" })
 }
 
 /// Whether a name is its own hostname at a glance, as nearly all in a block list are.
-fn is_plain_name(text: &[u8]) -> bool {
+#[inline]
+pub(super) fn is_plain_name(text: &[u8]) -> bool {
     static UNUSUAL: ByteSet = ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement();
     !matches!(text, [] | [.., b'.']) && Kernel::best().find(&UNUSUAL, text).is_none()
 }

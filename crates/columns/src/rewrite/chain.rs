@@ -1,6 +1,6 @@
 //! The one table of rewrites, and their application to a block.
 
-use urlslice_batch::Block;
+use urlslice_batch::{Block, Message};
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 
 use super::base;
@@ -39,6 +39,10 @@ impl Chain {
 
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
+    }
+
+    pub fn hints(&self) -> impl Iterator<Item = Message> {
+        self.steps.iter().filter_map(|step| step.hint())
     }
 
     /// `None` if there are no rewrites.

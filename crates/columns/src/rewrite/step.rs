@@ -1,6 +1,6 @@
 //! What a rewrite is, and the settings that it is made from.
 
-use urlslice_batch::Block;
+use urlslice_batch::{Block, Message};
 use urlslice_core::{Kernel, Reading};
 
 use crate::data::{Texts, Urls};
@@ -11,6 +11,12 @@ use crate::error::Error;
 pub(crate) struct Rewriting {
     pub base: Option<String>,
     pub base_column: Option<String>,
+}
+
+impl Rewriting {
+    pub fn has_base(&self) -> bool {
+        self.base.is_some() || self.base_column.is_some()
+    }
 }
 
 /// What a rewrite may ask of the run that it is prepared for.
@@ -34,4 +40,7 @@ pub(super) trait Rewrite: Send + Sync {
 
     /// How that text is to be split, if the old one was in `reading`.
     fn reading_after(&self, reading: Reading) -> Reading;
+
+    /// What the user should know, after the last block.
+    fn hint(&self) -> Option<Message>;
 }

@@ -3,7 +3,10 @@
 #[cfg(feature = "parquet")]
 mod arrow;
 mod conditions;
+#[cfg(feature = "parquet")]
+mod nested;
 mod plans;
+mod sites;
 mod text;
 
 use urlslice_batch::{Input, Reader};
@@ -29,4 +32,10 @@ fn write(plan: &Plan, output: &Output, text: impl AsRef<[u8]>) -> Vec<u8> {
 fn rows(plan: &Plan, text: &str) -> Vec<String> {
     let tsv = write(plan, &Output::new(OutputFormat::Tsv).header(false).null("~"), text);
     String::from_utf8(tsv).unwrap().lines().map(|row| row.replace('\t', " ")).collect()
+}
+
+fn warnings(plan: &Plan, text: &str) -> Vec<String> {
+    let (input, output) = (Input::bytes("input", text), Output::new(OutputFormat::Tsv));
+    let report = plan.write(&Reader::new(), [input], &output, std::io::sink()).unwrap();
+    report.warnings().iter().map(|warning| warning.message.to_string()).collect()
 }

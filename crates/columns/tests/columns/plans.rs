@@ -218,3 +218,13 @@ fn every_top_is_the_start_of_the_whole_ranking() {
         }
     }
 }
+
+#[test]
+fn pairs_of_long_queries_come_out_as_those_of_short_ones() {
+    let query: String = (0..150_000).map(|number| format!("k{number}=v+w&")).collect();
+    let text = format!("//a.com/?x\n//b.com/?{query}#f\n//c.com/?drop\n//d.com/?y=1\n");
+    let plan = Plan::params(["host"]).unwrap().filter("host!=c.com".parse().unwrap());
+    let long = (0..150_000).map(|number| format!("b.com 2 k{number} v w"));
+    let want = ["a.com 1 x ".to_owned()].into_iter().chain(long).chain(["d.com 4 y 1".to_owned()]);
+    assert!(rows(&plan, &text).into_iter().eq(want));
+}

@@ -1,0 +1,70 @@
+//! Turns a table with a row for each URL into one with a row for each query pair.
+
+use urlslice_core::{Reading, Tokenizer};
+
+use crate::data::{Column, Table, Texts, TextsBuilder};
+use crate::error::Error;
+use crate::plan::{Checked, Content};
+
+/// How many pairs of long queries are laid out at a time.
+const PAIRS_PER_TABLE: usize = 1 << 16;
+
+/// Query pairs, each with the row of its URL.
+#[derive(Default)]
+pub(super) struct Pairs {
+    rows: Vec<u32>,
+    keys: TextsBuilder,
+    values: TextsBuilder,
+}
+
+impl Pairs {
+    #[inline]
+    pub fn push(&mut self, row: u32, key: &str, value: &str) {
+        self.rows.push(row);
+        self.keys.push(Some(key.as_bytes()));
+        self.values.push(Some(value.as_bytes()));
+    }
+
+    /// `others` has the plan's other columns, with a row for each URL.
+    pub fn beside<'a>(self, plan: &Checked<'_>, mut others: Table<'a>) -> Result<Table<'a>, Error> {
+        others.select(&self.rows);
+        let headings = plan.headings.iter();
+        let index =
+            headings.take_while(|heading| !matches!(heading.content, Content::PairKey)).count();
+        let own = [self.keys.finish()?, self.values.finish()?].map(Column::Text);
+        others.columns.splice(index..index, own);
+        Ok(others)
+    }
+}
+
+/// The rows of a block whose pairs are too many to hold at once: a pair of two bytes takes forty.
+pub(crate) struct LongQueries {
+    pub(super) urls: Texts<'static>,
+    pub(super) reading: Reading,
+    pub(super) others: Table<'static>,
+}
+
+impl LongQueries {
+    pub fn for_each_table<E: From<Error>>(
+        &self,
+        plan: &Checked<'_>,
+        mut each: impl FnMut(Table<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let tokenizer = Tokenizer::new().kernel(plan.kernel).reading(self.reading);
+        let mut extractor = plan.extractor.clone();
+        let mut hand_over =
+            |pairs: Pairs| each(pairs.beside(plan, self.others.slice(0..self.others.len()))?);
+        let (mut pairs, mut outcome) = (Pairs::default(), Ok(()));
+        for (row, url) in (0..).zip(self.urls.iter()) {
+            extractor.for_each_pair(&tokenizer.split(url.unwrap_or_default()), |key, value| {
+                if outcome.is_ok() {
+                    pairs.push(row, key, value);
+                }
+                if pairs.rows.len() == PAIRS_PER_TABLE {
+                    outcome = hand_over(std::mem::take(&mut pairs));
+                }
+            });
+        }
+        outcome.and_then(|()| hand_over(pairs))
+    }
+}

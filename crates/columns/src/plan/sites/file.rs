@@ -1,0 +1,161 @@
+//! Reads a file of sites: line by line, or as a table's host column.
+
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use urlslice_batch::block_rules::{is_adblock_header, is_adblock_rule};
+use urlslice_batch::{Block, Format, Input, Reader};
+
+use super::entry::{Dialect, Meaning, Site, read_line};
+use super::ranges::AddressRange;
+use crate::data::{Texts, TextsBuilder};
+use crate::error::Error;
+use crate::plan::operand::quoted;
+
+/// Headers of a table's host column, the best first. With none of them, the reader chooses.
+const HOST_COLUMNS: [&str; 10] =
+    ["domain", "host", "hostname", "site", "origin", "fqdn", "cidr", "network", "ip", "url"];
+
+/// How many lines, beside comments, tell how a list is written.
+const JUDGED_LINES: usize = 100;
+
+/// How much of a pipe is held back to judge it. This is more than a block of bzip2.
+const HEAD_BYTES: u64 = 1 << 20;
+
+/// The sites in some lines.
+pub(super) struct Found {
+    pub names: Texts<'static>,
+    pub ranges: Vec<AddressRange>,
+}
+
+/// The lines of a file that gave no site, though they are no comments.
+#[derive(Clone, Debug)]
+pub(super) struct Skipped {
+    pub lines: u64,
+    /// The place of the first, and what it holds.
+    pub first: String,
+}
+
+/// Gives the file's sites to `add`, a block at a time.
+pub(super) fn read(
+    path: &Path,
+    mut add: impl FnMut(Found) + Send,
+) -> Result<Option<Skipped>, Error> {
+    let file = ListFile::open(path);
+    let (reader, dialect) = file.way_to_read();
+    let (mut skipped, mut has_sites, mut failure) = (None::<Skipped>, false, None);
+    let take = |outcome: Result<(Found, Option<Skipped>), Error>| {
+        let Ok((found, more)) = outcome.map_err(|error| failure = Some(error)) else {
+            return ControlFlow::Break(());
+        };
+        has_sites |= !found.names.spans.is_empty() || !found.ranges.is_empty();
+        match (&mut skipped, more) {
+            (Some(earlier), Some(more)) => earlier.lines += more.lines,
+            (None, more) => skipped = more,
+            (Some(_), None) => {}
+        }
+        add(found);
+        ControlFlow::Continue(())
+    };
+    reader.run([file.into_whole()], |block| sites_in(block, dialect), take)?;
+    match (failure, skipped) {
+        (Some(error), _) => Err(error),
+        (None, Some(Skipped { first, .. })) if !has_sites => {
+            Err(Error::BadList(format!("{first}, and no other line is one")))
+        }
+        (None, skipped) => Ok(skipped),
+    }
+}
+
+fn sites_in(block: &Block<'_>, dialect: Dialect) -> Result<(Found, Option<Skipped>), Error> {
+    let (mut names, mut ranges) = (TextsBuilder::with_rows(block.len()), Vec::new());
+    let mut skipped = None;
+    for (row, cell) in block.columns().rows(block.text()).enumerate() {
+        let cell = cell.text().trim_ascii();
+        let meaning = read_line(cell, dialect, |site| match site {
+            Site::Name(name) => names.push_from(block.text(), Some(&name)),
+            Site::Addresses(range) => ranges.push(range),
+        });
+        // Only a table gives a row with nothing in it.
+        if meaning == Meaning::Unusable || cell.is_empty() {
+            let describe = || {
+                let (file, line) = (block.source(), block.line(row));
+                let first = format!("{file}: line {line}: {} is no whole site", quoted(cell));
+                Skipped { lines: 0, first }
+            };
+            skipped.get_or_insert_with(describe).lines += 1;
+        }
+    }
+    Ok((Found { names: names.finish()?, ranges }, skipped))
+}
+
+/// A file whose start can be read several times, even if it is a pipe.
+struct ListFile<'a> {
+    path: &'a Path,
+    /// What was taken from a pipe, and the pipe.
+    piped: Option<(Vec<u8>, File)>,
+}
+
+impl<'a> ListFile<'a> {
+    /// A failure comes again when the whole is read, and is reported then.
+    fn open(path: &'a Path) -> Self {
+        let take_head = || {
+            let (pipe, mut head) = (File::open(path).ok()?, Vec::new());
+            (&pipe).take(HEAD_BYTES).read_to_end(&mut head).ok()?;
+            Some((head, pipe))
+        };
+        Self { path, piped: if path.is_file() { None } else { take_head() } }
+    }
+
+    fn into_whole(self) -> Input {
+        let Some((head, pipe)) = self.piped else { return Input::path(self.path) };
+        Input::reader(self.path.display().to_string(), Cursor::new(head).chain(pipe))
+    }
+
+    /// The first lines or cells that `reader` finds, without `#` comments. None if it fails.
+    fn first_cells(&self, reader: &Reader) -> Vec<Vec<u8>> {
+        let input = match &self.piped {
+            Some((head, _)) => Input::bytes(self.path.display().to_string(), head.clone()),
+            None => Input::path(self.path),
+        };
+        let cells_of = |block: &Block<'_>| -> Vec<Vec<u8>> {
+            let cells = block.urls().map(|url| url.map_or(&[][..], |url| url.text().trim_ascii()));
+            cells.filter(|cell| !cell.starts_with(b"#")).take(JUDGED_LINES).map(Vec::from).collect()
+        };
+        let mut cells = Vec::new();
+        let _ = reader.run([input], cells_of, |first| {
+            cells = first;
+            if cells.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        cells
+    }
+
+    /// Lines come first, so a list of names is never taken for a table under the header `link`.
+    fn way_to_read(&self) -> (Reader, Dialect) {
+        let detecting = Reader::new().threads(1);
+        #[cfg(feature = "arrow")]
+        let detecting = crate::input::with_columnar(detecting);
+        let by_line = detecting.clone().format(Format::Lines);
+        let lines = self.first_cells(&by_line);
+        let rules = lines.iter().filter(|line| is_adblock_rule(line)).count();
+        let opens_filter_list =
+            |line: &Vec<u8>| is_adblock_header(line) || (line.starts_with(b"!") && rules > 0);
+        if lines.first().is_some_and(opens_filter_list) {
+            return (by_line, Dialect::Adblock);
+        }
+        let count = |cells: &[Vec<u8>], meaning| {
+            cells.iter().filter(|cell| read_line(cell, Dialect::Mixed, drop) == meaning).count()
+        };
+        let usable = count(&lines, Meaning::Sites);
+        if usable + rules >= count(&lines, Meaning::Unusable) {
+            return (by_line, Dialect::Mixed);
+        }
+        let by_header = HOST_COLUMNS.map(|name| detecting.clone().column(name));
+        let by_content = [detecting.clone(), detecting.format(Format::Csv)];
+        let mut tables = by_header.into_iter().chain(by_content);
+        let table = tables.find(|table| count(&self.first_cells(table), Meaning::Sites) > usable);
+        (table.unwrap_or(by_line), Dialect::Mixed)
+    }
+}

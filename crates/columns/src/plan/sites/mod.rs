@@ -1,0 +1,8 @@
+//! The sites that a test admits: names and address ranges, given one by one or in block lists.
+
+mod entry;
+mod file;
+mod ranges;
+mod set;
+
+pub(super) use set::Sites;
