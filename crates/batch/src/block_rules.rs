@@ -70,7 +70,8 @@ pub fn adblock_site(line: &[u8]) -> Option<&[u8]> {
 pub fn is_adblock_rule(line: &[u8]) -> bool {
     let has = |mark: &str| memchr::memmem::find(line, mark.as_bytes()).is_some();
     match line {
-        [b'|', b'|', pattern @ ..] => !pattern.starts_with(b"|") && (has("^") || has("$")),
+        // With more bars and none of those marks, it is a table's row.
+        [b'|', b'|', pattern @ ..] => has("^") || has("$") || !pattern.contains(&b'|'),
         [b'@', b'@', ..] => true,
         // A URL's fragment may hold such a mark, and so may a comment's ornament.
         _ => COSMETIC_MARKS.iter().any(|mark| {
