@@ -1,13 +1,15 @@
 //! The members of a gzip file and the frames of a zstd file, each of which decompresses alone.
 
-use std::io::{self, BufReader, Read, Seek};
+use std::io;
 
-use flate2::bufread::GzDecoder;
-use zstd::zstd_safe::{self, DCtx};
+use zstd::zstd_safe::{self, DCtx, DDict};
 
 use super::compression::{Compression, MAX_WINDOW_LOG};
 use super::libdeflate::Inflater;
-use super::random_access::FileCursor;
+use super::member_stream::MemberStream;
+use super::random_access::RandomAccess;
+use super::stream::Stream;
+use super::zstd_frames::{DICTIONARY_MAGIC, FRAME_MAGIC, read_dictionary};
 
 /// A compression whose files may be a series of members.
 #[derive(Clone, Copy)]
@@ -34,6 +36,13 @@ impl Codec {
         }
     }
 
+    pub fn stream(self, input: Stream) -> io::Result<MemberStream> {
+        match self {
+            Self::Gzip => Ok(MemberStream::gzip(input)),
+            Self::Zstd => MemberStream::zstd(input),
+        }
+    }
+
     /// The first place that looks like a member's start. It may be inside another member, which
     /// can store any bytes as they are.
     pub fn find_start(self, bytes: &[u8]) -> Option<usize> {
@@ -42,7 +51,7 @@ impl Codec {
                 // The flags, the time, the level and the system, as real writers set them.
                 matches!(bytes[start + 3..], [..0x20, _, _, _, _, 0 | 2 | 4, ..=19 | 255, ..])
             }),
-            Self::Zstd => memchr::memmem::find(bytes, b"\x28\xb5\x2f\xfd"),
+            Self::Zstd => memchr::memmem::find(bytes, FRAME_MAGIC),
         }
     }
 
@@ -62,20 +71,36 @@ impl Codec {
     }
 }
 
-/// Decompresses whole members in memory. It tells no errors: what it declines goes to a
-/// [`MemberStream`], which does.
-pub(crate) struct Unpacker(Engine);
-
-enum Engine {
-    Gzip(Inflater),
-    Zstd(DCtx<'static>),
+/// The dictionary that a zstd file opens with, for all workers to share.
+pub(crate) struct Dictionary {
+    prepared: DDict<'static>,
+    /// Where its frame ends in the file.
+    pub end: u64,
 }
 
-impl Unpacker {
-    pub fn new(codec: Codec) -> Option<Self> {
+impl Dictionary {
+    /// `None` also if it is damaged, which the [`MemberStream`] will tell.
+    pub fn of(file: &RandomAccess) -> Option<Self> {
+        let mut input = Stream::new(file.cursor(0), false);
+        let bytes = read_dictionary(&mut input).ok()??;
+        Some(Self { prepared: DDict::try_create(&bytes)?, end: input.position })
+    }
+}
+
+/// Decompresses whole members in memory. It tells no errors: what it declines goes to a
+/// [`MemberStream`], which does.
+pub(crate) struct Unpacker<'a>(Engine<'a>);
+
+enum Engine<'a> {
+    Gzip(Inflater),
+    Zstd(DCtx<'static>, Option<&'a Dictionary>),
+}
+
+impl<'a> Unpacker<'a> {
+    pub fn new(codec: Codec, dictionary: Option<&'a Dictionary>) -> Option<Self> {
         Some(Self(match codec {
             Codec::Gzip => Engine::Gzip(Inflater::new()?),
-            Codec::Zstd => Engine::Zstd(DCtx::try_create()?),
+            Codec::Zstd => Engine::Zstd(DCtx::try_create()?, dictionary),
         }))
     }
 
@@ -84,9 +109,18 @@ impl Unpacker {
         // Each declines what only the stream would check.
         match &mut self.0 {
             Engine::Gzip(inflater) if !has_header_checksum(input) => inflater.inflate(input, out),
-            Engine::Zstd(context) if !asks_for_huge_window(input) => {
+            Engine::Zstd(context, dictionary)
+                if !asks_for_huge_window(input) && !input.starts_with(DICTIONARY_MAGIC) =>
+            {
                 let length = zstd_safe::find_frame_compressed_size(input).ok()?;
-                Some((length, context.decompress(out, &input[..length]).ok()?))
+                let frame = &input[..length];
+                let written = match dictionary {
+                    Some(dictionary) => {
+                        context.decompress_using_ddict(out, frame, &dictionary.prepared)
+                    }
+                    None => context.decompress(out, frame),
+                };
+                Some((length, written.ok()?))
             }
             _ => None,
         }
@@ -103,45 +137,4 @@ fn has_header_checksum(member: &[u8]) -> bool {
 fn asks_for_huge_window(frame: &[u8]) -> bool {
     const SINGLE_SEGMENT: u8 = 1 << 5;
     matches!(*frame, [0x28, _, _, _, flags, window, ..] if flags & SINGLE_SEGMENT == 0 && u32::from(window) > (MAX_WINDOW_LOG - 10) << 3)
-}
-
-/// The text of one member, of any size.
-pub(crate) enum MemberStream {
-    Gzip(Box<GzDecoder<BufReader<FileCursor>>>),
-    Zstd(zstd::Decoder<'static, BufReader<FileCursor>>),
-}
-
-impl MemberStream {
-    pub fn new(codec: Codec, start: FileCursor) -> io::Result<Self> {
-        let input = BufReader::with_capacity(64 << 10, start);
-        Ok(match codec {
-            Codec::Gzip => Self::Gzip(Box::new(GzDecoder::new(input))),
-            Codec::Zstd => {
-                let mut decoder = zstd::Decoder::with_buffer(input)?.single_frame();
-                decoder.window_log_max(MAX_WINDOW_LOG)?;
-                Self::Zstd(decoder)
-            }
-        })
-    }
-
-    /// How far the file is read. After the text's end, that is where the member ends.
-    pub fn position(&mut self) -> io::Result<u64> {
-        match self {
-            Self::Gzip(decoder) => decoder.get_mut().stream_position(),
-            Self::Zstd(decoder) => decoder.get_mut().stream_position(),
-        }
-    }
-}
-
-impl Read for MemberStream {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::Gzip(decoder) => {
-                decoder.read(out).map_err(|error| Compression::Gzip.explain(error))
-            }
-            Self::Zstd(decoder) => {
-                decoder.read(out).map_err(|error| Compression::Zstd.explain(error))
-            }
-        }
-    }
 }

@@ -121,6 +121,58 @@ fn damage_anywhere_gives_the_error_of_a_stream() {
 }
 
 #[test]
+fn padding_ends_a_file_of_members() {
+    let (mut rng, reader) = (Rng::with_seed(4), Reader::new());
+    for pack in [gzip, zstd] {
+        let packed = in_members(&Shape::Crawl.lines(500, 1), pack, &mut rng);
+        for zeros in [1, 512, 100_000] {
+            let padded = [packed.clone(), vec![0; zeros]].concat();
+            assert_eq!(assert_reads_as_stream(&reader, &padded), None);
+            let error = assert_reads_as_stream(&reader, &[padded, packed.clone()].concat());
+            assert!(error.unwrap().ends_with("more data follows zero padding"));
+        }
+    }
+}
+
+fn dictionary_frame(content: &[u8]) -> Vec<u8> {
+    [b"\x5d\x2a\x4d\x18", &(content.len() as u32).to_le_bytes(), content].concat()
+}
+
+/// Each line is a frame that only points into the dictionary, and has no checksum.
+fn with_dictionary(text: &[u8], store: fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
+    let mut compressor = zstd::bulk::Compressor::with_dictionary(3, text).unwrap();
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    let frames = lines.flat_map(|line| compressor.compress(line).unwrap());
+    dictionary_frame(&store(text)).into_iter().chain(frames).collect()
+}
+
+#[test]
+fn frames_are_read_with_the_dictionary_before_them() {
+    let (first, second) = (Shape::Crawl.lines(1500, 1), Shape::Crawl.lines(1500, 2));
+    let (want, _) = read(&Reader::new(), Input::bytes("t", [&first[..], &second].concat()));
+    for store in [<[u8]>::to_vec, zstd] {
+        let packed = [with_dictionary(&first, store), with_dictionary(&second, store)].concat();
+        assert_eq!(assert_reads_as_stream(&Reader::new(), &packed), None);
+        assert!(read(&Reader::new(), Input::bytes("t", &*packed)).0 == want);
+        let error = assert_reads_as_stream(&Reader::new(), &packed[..100]);
+        assert!(error.unwrap().ends_with("cut short"));
+    }
+}
+
+#[test]
+fn a_huge_or_damaged_dictionary_is_refused() {
+    let huge = vec![b'a'; (16 << 20) + 1];
+    for (dictionary, cause) in [
+        (zstd(&huge), "over the limit of 16 MiB"),
+        (huge, "over the limit of 16 MiB"),
+        (b"\x37\xa4\x30\xec and no tables".to_vec(), "is damaged"),
+    ] {
+        let packed = [dictionary_frame(&dictionary), zstd(b"a.example\n")].concat();
+        assert!(assert_reads_as_stream(&Reader::new(), &packed).unwrap().ends_with(cause));
+    }
+}
+
+#[test]
 fn a_long_run_of_members_without_a_signature_is_read() {
     let skippable = [0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0];
     let packed = [zstd(b"a.example\n"), skippable.repeat(150_000), zstd(b"b.example\n")].concat();

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use crate::io::{Buffer, Codec, RandomAccess, START_BYTES, Spares, Unpacker};
+use crate::io::{Buffer, Codec, Dictionary, RandomAccess, START_BYTES, Spares, Unpacker};
 use crate::split::supply::{Loader, Piece, Stretch};
 
 /// The most text in a piece. A member that has more is read as a stream, so memory stays flat.
@@ -24,16 +24,18 @@ const SAMPLE_BYTES: usize = 512 << 10;
 
 pub(super) struct MemberLoader {
     pub file: RandomAccess,
-    pub codec: Codec,
+    codec: Codec,
+    dictionary: Option<Dictionary>,
     range_bytes: u64,
 }
 
 impl MemberLoader {
     /// `None` if the first members are too large for pieces, as in a big file of just one.
     pub fn new(file: RandomAccess, codec: Codec, block_bytes: usize) -> Option<Self> {
-        let mut loader = Self { file, codec, range_bytes: 0 };
+        let dictionary = Dictionary::of(&file).filter(|dictionary| dictionary.end <= file.size());
+        let mut loader = Self { file, codec, dictionary, range_bytes: 0 };
         let mut packed = Buffer::default();
-        loader.read(0, SAMPLE_BYTES, &mut packed).ok()??;
+        loader.read(loader.start(), SAMPLE_BYTES, &mut packed).ok()??;
         let (packed, mut end, mut members, mut text_bytes) = (packed.text(), 0, 0, 0_usize);
         while end < packed.len().min(SAMPLE_BYTES) {
             let member = loader.first_member(&packed[end..]);
@@ -49,12 +51,23 @@ impl MemberLoader {
         Some(loader)
     }
 
+    /// Where the first range starts: after any dictionary.
+    fn start(&self) -> u64 {
+        self.dictionary.as_ref().map_or(0, |dictionary| dictionary.end)
+    }
+
+    /// How many dictionaries precede the members that it can decompress.
+    pub fn dictionary_count(&self) -> usize {
+        self.dictionary.iter().len()
+    }
+
     pub fn piece_count(&self) -> u64 {
-        self.file.size().div_ceil(self.range_bytes)
+        (self.file.size() - self.start()).div_ceil(self.range_bytes)
     }
 
     pub fn range(&self, index: u64) -> Range<u64> {
-        index * self.range_bytes..self.file.size().min((index + 1) * self.range_bytes)
+        let start = self.start() + index * self.range_bytes;
+        start..self.file.size().min(start + self.range_bytes)
     }
 
     /// What precedes the second signature in `packed`.
@@ -97,7 +110,7 @@ impl MemberLoader {
     ) -> Option<Range<u64>> {
         let length = (range.end - range.start) as usize;
         let first = self.read(range.start, length, packed).ok()??;
-        let (mut unpacker, mut end) = (Unpacker::new(self.codec)?, first);
+        let (mut unpacker, mut end) = (Unpacker::new(self.codec, self.dictionary.as_ref())?, first);
         // Some members have no signature that is known, so this is not sought anew for each.
         let mut next_signature = first;
         while end < length {

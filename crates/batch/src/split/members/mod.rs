@@ -11,7 +11,7 @@
 //!
 //! A guess is proven when the member before it ends just there, as with piece 1. Piece 2 has
 //! started at a false signature, so it is dropped. Whatever no proven piece covers, here `e`, is
-//! read as a stream, which is also what finds every error.
+//! read as a stream, which is also what finds every error, and what reads dictionaries and padding.
 
 mod loader;
 mod supply;

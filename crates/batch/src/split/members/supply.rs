@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::loader::MemberLoader;
-use crate::io::{Codec, MemberStream, Opened, Progress, Spares};
+use crate::io::{Codec, MemberStream, Opened, Progress, RandomAccess, Spares, Stream};
 use crate::schedule::Loads;
 use crate::split::supply::{Loader, Piece, Stretch, Supply, read_block};
 
@@ -14,7 +14,7 @@ pub(crate) struct MemberSupply {
     progress: Progress,
     /// Where the next member starts, or the one that `stream` is reading.
     position: u64,
-    stream: Option<MemberStream>,
+    stream: MemberStream,
     /// The latest piece, until it is used.
     piece: Option<Piece>,
     accepted_pieces: u64,
@@ -26,32 +26,40 @@ impl MemberSupply {
     /// `None` unless the stream is the text of a file's members, and they suit pieces.
     pub fn new(opened: &Opened, block_bytes: usize) -> Option<Self> {
         let (file, compression) = opened.packed_file.clone()?;
+        let codec = Codec::of(compression)?;
         Some(Self {
-            loader: Arc::new(MemberLoader::new(file, Codec::of(compression)?, block_bytes)?),
+            loader: Arc::new(MemberLoader::new(file.clone(), codec, block_bytes)?),
             block_bytes,
             progress: opened.progress.clone(),
             position: 0,
-            stream: None,
+            stream: codec.stream(input_at(&file, 0)).ok()?,
             piece: None,
             accepted_pieces: 0,
             unwanted: opened.stream.position,
         })
     }
 
-    fn next_from_stream(&mut self, spares: &mut Spares) -> io::Result<Stretch> {
-        let mut stream = match self.stream.take() {
-            Some(stream) => stream,
-            None => MemberStream::new(self.loader.codec, self.loader.file.cursor(self.position))?,
-        };
-        let mut stretch = read_block(&mut stream, self.block_bytes, false, spares);
-        let position = stream.position()?;
-        self.progress.reach(position);
-        match stretch.ending.take_if(|ending| ending.is_ok()) {
-            Some(_) => self.position = position,
-            None => self.stream = Some(stream),
+    fn next_from_stream(&mut self, spares: &mut Spares) -> Stretch {
+        if !self.stream.is_in_member() && self.stream.input().position != self.position {
+            *self.stream.input() = input_at(&self.loader.file, self.position);
         }
-        Ok(stretch)
+        let mut stretch = read_block(&mut self.stream, self.block_bytes, false, spares);
+        let position = self.stream.input().position;
+        self.progress.reach(position);
+        if stretch.ending.take_if(|ending| ending.is_ok()).is_some() {
+            if position == self.position {
+                stretch.ending = Some(Err(io::Error::other("the file shrank while it was read")));
+            }
+            self.position = position;
+        }
+        stretch
     }
+}
+
+fn input_at(file: &RandomAccess, position: u64) -> Stream {
+    let mut input = Stream::new(file.cursor(position), false);
+    input.position = position;
+    input
 }
 
 impl Supply for MemberSupply {
@@ -59,17 +67,18 @@ impl Supply for MemberSupply {
         if self.needs_piece() {
             return None;
         }
-        let is_proven =
-            |piece: &mut Piece| piece.origin.start == self.position && !piece.origin.is_empty();
+        // After a further dictionary, the workers have the wrong one.
+        let has_same_dictionary = self.stream.dictionary_count() == self.loader.dictionary_count();
+        let is_proven = |piece: &mut Piece| {
+            piece.origin.start == self.position && !piece.origin.is_empty() && has_same_dictionary
+        };
         let mut stretch = match self.piece.take_if(is_proven) {
             Some(piece) => {
                 self.position = piece.origin.end;
                 self.progress.reach(self.position);
                 piece.stretch
             }
-            None => self
-                .next_from_stream(spares)
-                .unwrap_or_else(|error| Stretch { ending: Some(Err(error)), ..Stretch::default() }),
+            None => self.next_from_stream(spares),
         };
         if self.position >= self.loader.file.size() {
             stretch.ending.get_or_insert(Ok(()));
