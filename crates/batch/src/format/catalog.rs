@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::kit::Spec;
-use super::{alb, cdx, cdxj, columnar, combined, jsonl, list, squid, table, w3c, warc};
+use super::{alb, arc, cdx, cdxj, columnar, combined, jsonl, list, squid, table, w3c, warc};
 use crate::error::{Error, Fault};
 
 macro_rules! formats {
@@ -46,6 +46,7 @@ formats! {
     Squid "squid" squid::SQUID, "Squid's native access log."
     Hosts "hosts" super::hosts::HOSTS, "A hosts file, with a row for each name."
     Adblock "adblock" super::adblock::ADBLOCK, "An Adblock filter list, with a row for each site that it blocks whole."
+    Arc "arc" arc::ARC, "ARC, the forerunner of WARC."
 }
 
 impl FromStr for Format {

@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use super::cdxj::{self, key_and_timestamp};
-use super::kit::log::{check_complete, is_number, or_null, words};
-use super::kit::{Method, Parser, Setup, Sign, Spec, column_index, is_filled, parse_lines, trim};
+use super::kit::log::{check_complete, is_number, or_null};
+use super::kit::{
+    Method, Parser, Sample, Setup, Sign, Spec, column_index, is_filled, parse_lines, trim,
+};
+use super::{table, zipnum};
 use crate::error::Fault;
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -12,10 +15,11 @@ use crate::settings::Parsing;
 pub(super) const CDX: Spec = Spec {
     signs: &[
         Sign::Declaration(|sample| Cdx::is_legend(sample.first_line())),
+        Sign::Records(zipnum::is_tabbed),
         // A CDXJ record starts in the same way.
         Sign::Records(|sample| sample.has_records_that(Cdx::fits) && !cdxj::is_like(sample)),
     ],
-    method: Method::Text(|sample, options| Cdx::new(sample.first_line(), options).map(Setup::of)),
+    method: Method::Text(set_up),
 };
 
 /// Names for the legend's letters, as CDXJ and the CDX servers call those fields.
@@ -33,11 +37,71 @@ const NAMES: [(&str, &str); 11] = [
     ("g", "filename"),
 ];
 
+/// The fields of a line without a legend, by their letters. `#` is a counter that a CDX server adds
+/// on request, and `?` a field that pywb adds for a revisit's original. Neither has a name.
+const LAYOUTS: [&str; 10] = [
+    "NbamskS",
+    "NbamskS#",
+    "NbamskS##",
+    "NbamskS###",
+    "NbamskrVg",
+    "NbamskrMVg",
+    "NbamskrMSVg",
+    "NbamskrVg???",
+    "NbamskrMVg???",
+    "NbamskrMSVg???",
+];
+
+/// What the layouts start with, for a line that has none of them, and what is taken for granted.
+const COMMON_START: &str = "Nbamsk";
+const LEAST_START: &str = "Nba";
+
+/// As many fields as the longest layout has, and one to tell that a line has more.
+const MAX_FIELDS: usize = 15;
+
+/// Layouts of one width differ in where they have numbers. A space inside a field moves those too.
+fn layout_of(fields: &[&[u8]]) -> &'static str {
+    let fits = |(letter, &field): (u8, &&[u8])| match letter {
+        _ if field == b"-" => true,
+        b's' => field.len() <= 3 && is_number(field.strip_prefix(b"-").unwrap_or(field)),
+        b'S' | b'V' | b'#' => is_number(field.strip_prefix(b"-").unwrap_or(field)),
+        b'm' | b'r' | b'M' | b'g' => !is_number(field),
+        _ => true,
+    };
+    let starts_line =
+        |layout: &&str| layout.len() <= fields.len() && layout.bytes().zip(fields).all(fits);
+    let whole = LAYOUTS.into_iter().filter(|layout| layout.len() == fields.len());
+    whole.chain([COMMON_START]).find(starts_line).unwrap_or(LEAST_START)
+}
+
+fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
+    if Cdx::is_legend(sample.first_line()) {
+        Cdx::with_legend(sample.first_line(), options).map(Setup::of)
+    } else if !zipnum::is_tabbed(sample) {
+        Cdx::without_legend(sample, options).map(Setup::of)
+    } else if options.column.is_some() {
+        table::table_or_list(sample, options)
+    } else {
+        Err(zipnum::refusal())
+    }
+}
+
+fn name_of(letter: &str) -> &str {
+    NAMES.iter().find(|(known, _)| *known == letter).map_or(letter, |&(_, name)| name)
+}
+
 struct Cdx {
     legend: Option<Vec<u8>>,
     delimiter: u8,
     width: usize,
-    columns: Vec<usize>,
+    columns: Vec<Column>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Column {
+    At(usize),
+    /// Its place depends on the line's layout, since indexes of several layouts get merged.
+    Lettered(char),
 }
 
 impl Cdx {
@@ -52,50 +116,83 @@ impl Cdx {
         })
     }
 
-    /// `first_line` is the legend, or else a record.
-    fn new(first_line: &[u8], options: &Parsing) -> Result<Self, Fault> {
-        let legend = Self::is_legend(first_line).then(|| first_line.to_vec());
-        let delimiter =
-            legend.as_ref().map_or(b' ', |line| if line[0] == b'C' { b' ' } else { line[0] });
-        let letters = match (&legend, words(first_line).count()) {
-            (Some(legend), _) => {
-                String::from_utf8_lossy(legend).replace(char::from(delimiter), " ")
-            }
-            (None, 7) => "CDX N b a m s k S".into(),
-            (None, 9) => "CDX N b a m s k r V g".into(),
-            (None, 11) => "CDX N b a m s k r M S V g".into(),
-            (None, _) => "CDX N b a".into(),
-        };
+    fn with_legend(legend: &[u8], options: &Parsing) -> Result<Self, Fault> {
+        let delimiter = if legend[0] == b'C' { b' ' } else { legend[0] };
+        let letters = String::from_utf8_lossy(legend).replace(char::from(delimiter), " ");
         let letters: Vec<&str> = letters.split_whitespace().skip(1).collect();
-        let name_of = |&letter| {
-            NAMES.iter().find(|(known, _)| *known == letter).map_or(letter, |&(_, name)| name)
-        };
-        let names: Vec<&str> = letters.iter().map(name_of).collect();
+        let names: Vec<&str> = letters.iter().copied().map(name_of).collect();
         let find = |name| {
             // wget lists `a` twice, and its first stands in for the key.
             let is_named = |&index: &usize| letters[index] == name || names[index] == name;
-            (0..letters.len()).rfind(is_named).map_or_else(|| column_index(name, &names), Ok)
+            let index = (0..letters.len()).rfind(is_named);
+            index.map_or_else(|| column_index(name, &names), Ok).map(Column::At)
         };
         let columns = options.wanted("url").map(find).collect::<Result<_, _>>()?;
-        Ok(Self { legend, delimiter, width: letters.len(), columns })
+        Ok(Self { legend: Some(legend.to_vec()), delimiter, width: letters.len(), columns })
+    }
+
+    /// Offers the columns that any line of the sample has.
+    fn without_legend(sample: &Sample<'_>, options: &Parsing) -> Result<Self, Fault> {
+        let split = |line| trim(line).split(|&byte| byte == b' ').collect::<Vec<_>>();
+        let lines: Vec<Vec<&[u8]>> = sample.telling.iter().copied().map(split).collect();
+        let layouts: Vec<&str> = lines.iter().map(|fields| layout_of(fields)).collect();
+        let is_offered = |letter: &str| layouts.iter().any(|layout| layout.contains(letter));
+        let (letters, names): (Vec<&str>, Vec<&str>) = NAMES
+            .into_iter()
+            .filter(|(letter, _)| LEAST_START.contains(letter) || is_offered(letter))
+            .unzip();
+        let widest = lines.iter().map(Vec::len).max().unwrap_or_default().max(LEAST_START.len());
+        let find = |name: &str| {
+            if let Ok(number) = name.parse::<usize>() {
+                let is_field = (1..=widest.min(MAX_FIELDS)).contains(&number);
+                return is_field
+                    .then(|| Column::At(number - 1))
+                    .ok_or_else(|| Fault::no_column(name, &names));
+            }
+            let index = letters.iter().position(|&letter| letter == name);
+            let letter = letters[index.map_or_else(|| column_index(name, &names), Ok)?];
+            Ok(LEAST_START
+                .find(letter)
+                .map_or(Column::Lettered(letter.as_bytes()[0].into()), Column::At))
+        };
+        let columns = options.wanted("url").map(find).collect::<Result<_, _>>()?;
+        let width = lines.first().map_or(0, Vec::len).max(LEAST_START.len());
+        Ok(Self { legend: None, delimiter: b' ', width, columns })
+    }
+
+    /// How many fields of a line must be looked at.
+    fn needed_fields(&self) -> usize {
+        let needed = |column: &Column| match column {
+            Column::At(index) => index + 2,
+            Column::Lettered(_) => MAX_FIELDS,
+        };
+        self.columns.iter().map(needed).max().unwrap_or_default()
     }
 }
 
 impl Parser for Cdx {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         let is_record = |line: &[u8]| is_filled(line) && !Self::is_legend(line);
-        let needed = self.columns.iter().max().map_or(0, |last| last + 2);
+        let (needed, mut fields) = (self.needed_fields(), Vec::new());
         parse_lines(text, options, records, is_record, |line, records| {
-            let mut count = 0;
-            for field in trim(line).split(|&byte| byte == self.delimiter).take(needed) {
-                for (column, _) in
-                    self.columns.iter().enumerate().filter(|&(_, &index)| index == count)
-                {
-                    records.set(column, or_null(field));
-                }
-                count += 1;
+            fields.clear();
+            fields.extend(trim(line).split(|&byte| byte == self.delimiter).take(needed));
+            let mut layout = None;
+            for (column, &place) in self.columns.iter().enumerate() {
+                let index = match place {
+                    Column::At(index) => Some(index),
+                    Column::Lettered(letter) => {
+                        layout.get_or_insert_with(|| layout_of(&fields)).find(letter)
+                    }
+                };
+                records.set(column, index.and_then(|index| or_null(fields.get(index)?)));
             }
-            check_complete(self.columns[0], count, self.width)
+            match self.columns[0] {
+                Column::At(index) => check_complete(index, fields.len(), self.width),
+                Column::Lettered(_) => {
+                    check_complete(LEAST_START.len() - 1, fields.len(), self.width)
+                }
+            }
         });
     }
 
@@ -111,6 +208,6 @@ impl Parser for Cdx {
         if !Self::is_legend(header) {
             return Err(Fault::format("this CDX legend names no fields"));
         }
-        Ok(Arc::new(Self::new(header, options)?))
+        Ok(Arc::new(Self::with_legend(header, options)?))
     }
 }

@@ -8,13 +8,61 @@ use super::kit::{
     Method, Parser, QuickLines, Sample, Setup, Sign, Spec, is_filled, parse_lines,
     parse_lines_quickly, trim,
 };
+use super::zipnum;
+use crate::error::Fault;
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
 
 pub(super) const CDXJ: Spec = Spec {
-    signs: &[Sign::Records(is_like)],
-    method: Method::Text(|_, options| Ok(Setup::of(Cdxj::new(options)))),
+    signs: &[
+        Sign::Declaration(|sample| sample.first_line().starts_with(OPENWAYBACK_HEADER)),
+        Sign::Declaration(zipnum::is_json),
+        Sign::Records(is_like),
+    ],
+    method: Method::Text(set_up),
 };
+
+const OPENWAYBACK_HEADER: &[u8] = b"!OpenWayback-CDXJ";
+
+/// The usual names of some members, and OpenWayback's.
+const OPENWAYBACK_NAMES: [(&str, &str); 5] =
+    [("url", "uri"), ("status", "hsc"), ("mime", "mct"), ("digest", "sha"), ("length", "rle")];
+
+fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
+    if zipnum::is_json(sample) && options.column.is_none() {
+        return Err(zipnum::refusal());
+    }
+    Ok(Setup::of(Cdxj::new(sample, options)))
+}
+
+/// Whether any record of the sample has this member.
+fn has_member(sample: &Sample<'_>, name: &str) -> bool {
+    let (members, mut is_found) = (Members::new([name].into_iter()), false);
+    for line in sample.telling.iter().filter(|line| is_record(line)) {
+        if let Some((_, json)) =
+            key_and_timestamp(line).and_then(|(.., rest)| type_and_object(rest))
+        {
+            let _ = members.for_each(json, &mut |_, _| is_found = true);
+        }
+    }
+    is_found
+}
+
+/// The header alone does not tell, since some writers put it over the usual names.
+fn has_openwayback_names(sample: &Sample<'_>) -> bool {
+    !has_member(sample, "url")
+        && (sample.first_line().starts_with(OPENWAYBACK_HEADER) || has_member(sample, "uri"))
+}
+
+fn is_record(line: &[u8]) -> bool {
+    is_filled(line) && !matches!(line, [b'!' | b'@', ..])
+}
+
+/// What follows key and timestamp: the record's type, which only OpenWayback has, and the object.
+fn type_and_object(rest: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (words, object) = rest.split_at(memchr::memchr(b'{', rest)?);
+    Some((trim(words).rsplit(|&byte| byte == b' ').next()?, object))
+}
 
 pub(super) fn is_like(sample: &Sample<'_>) -> bool {
     sample.has_records_that(Cdxj::fits)
@@ -33,36 +81,59 @@ struct Cdxj {
     quick: Option<QuickMembers>,
     key_column: Option<usize>,
     timestamp_column: Option<usize>,
+    type_column: Option<usize>,
 }
 
 impl Cdxj {
-    fn new(options: &Parsing) -> Self {
+    fn new(sample: &Sample<'_>, options: &Parsing) -> Self {
         let column = |name| options.wanted("url").position(|wanted| wanted == name);
-        let members = Members::new(options.wanted("url"));
-        let quick = QuickMembers::new(options.wanted("url"), options.kernel);
-        Self { members, quick, key_column: column("urlkey"), timestamp_column: column("timestamp") }
+        let mut names: Vec<&str> = options.wanted("url").collect();
+        if has_openwayback_names(sample) {
+            for (usual, theirs) in OPENWAYBACK_NAMES {
+                if !has_member(sample, usual) {
+                    let wanted = names.iter_mut().filter(|name| name.eq_ignore_ascii_case(usual));
+                    wanted.for_each(|name| *name = theirs);
+                }
+            }
+        }
+        Self {
+            members: Members::new(names.iter().copied()),
+            quick: QuickMembers::new(names.iter().copied(), options.kernel),
+            key_column: column("urlkey"),
+            timestamp_column: column("timestamp"),
+            type_column: column("record_type"),
+        }
     }
 
     fn fits(line: &[u8]) -> bool {
-        key_and_timestamp(line).is_some_and(|(_, timestamp, json)| {
-            timestamp.first().is_some_and(u8::is_ascii_digit) && json.starts_with(b"{")
+        key_and_timestamp(line).is_some_and(|(key, timestamp, rest)| {
+            // Only OpenWayback's keys, such as `(com,example,)/`, are followed by a type.
+            let has_type = key.starts_with(b"(") && type_and_object(rest).is_some();
+            timestamp.first().is_some_and(u8::is_ascii_digit)
+                && (rest.starts_with(b"{") || has_type)
         })
     }
 
-    fn set_key_and_timestamp(&self, key: &[u8], timestamp: &[u8], records: &mut Records) {
-        for (column, value) in [(self.key_column, key), (self.timestamp_column, timestamp)] {
+    /// Sets the cells that precede the object, and returns that.
+    fn read_fields<'t>(&self, line: &'t [u8], records: &mut Records) -> Option<&'t [u8]> {
+        let (key, timestamp, rest) = key_and_timestamp(line)?;
+        let (record_type, object) = type_and_object(rest)?;
+        for (column, value) in [
+            (self.key_column, key),
+            (self.timestamp_column, timestamp),
+            (self.type_column.filter(|_| !record_type.is_empty()), record_type),
+        ] {
             if let Some(column) = column {
                 records.set(column, Some(value));
             }
         }
+        Some(object)
     }
 
     fn parse_line(&self, line: &[u8], records: &mut Records) -> Verdict {
         const NO_JSON: &str = "no JSON object follows key and timestamp";
-        let (key, timestamp, rest) = key_and_timestamp(trim(line)).ok_or(NO_JSON)?;
-        self.set_key_and_timestamp(key, timestamp, records);
-        // OpenWayback puts the record's type before the object.
-        self.members.read(&rest[memchr::memchr(b'{', rest).ok_or(NO_JSON)?..], records)
+        let object = self.read_fields(trim(line), records).ok_or(NO_JSON)?;
+        self.members.read(object, records)
     }
 }
 
@@ -86,9 +157,9 @@ impl QuickLines for QuickCdxj<'_> {
         if !before.ends_with(b" {") || matches!(before[0], b' ' | b'\t' | b'!' | b'@') {
             return None;
         }
-        if self.parser.key_column.is_some() || self.parser.timestamp_column.is_some() {
-            let (key, timestamp, _) = key_and_timestamp(before)?;
-            self.parser.set_key_and_timestamp(key, timestamp, records);
+        let Cdxj { key_column, timestamp_column, type_column, .. } = self.parser;
+        if key_column.is_some() || timestamp_column.is_some() || type_column.is_some() {
+            self.parser.read_fields(before, records)?;
         }
         self.objects.read(chunks, brace, records)
     }
@@ -96,7 +167,6 @@ impl QuickLines for QuickCdxj<'_> {
 
 impl Parser for Cdxj {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
-        let is_record = |line: &[u8]| is_filled(line) && !matches!(line, [b'!' | b'@', ..]);
         let reference = |text: &[u8], records: &mut Records| {
             parse_lines(text, options, records, is_record, |line, records| {
                 self.parse_line(line, records)

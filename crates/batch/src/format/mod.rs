@@ -7,6 +7,8 @@ mod kit;
 
 mod adblock;
 mod alb;
+mod arc;
+mod archive;
 mod cdx;
 mod cdxj;
 mod columnar;
@@ -18,6 +20,7 @@ mod squid;
 mod table;
 mod w3c;
 mod warc;
+mod zipnum;
 
 pub use catalog::Format;
 pub(crate) use detect::{binary_format, has_telling_line, text_syntax};

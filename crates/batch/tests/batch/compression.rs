@@ -3,6 +3,7 @@ use std::io::{Cursor, Read, Write};
 use urlslice_batch::{Input, Reader};
 use urlslice_datasets::Shape;
 
+use crate::warc::captures;
 use crate::{Trickle, collect, refusal, urls};
 
 fn all(mut encoder: impl Read) -> Vec<u8> {
@@ -76,6 +77,56 @@ fn a_cut_or_corrupt_file_is_an_error_and_gives_no_partial_row() {
         packed[5000] ^= 0x55;
         assert!(collect(&Reader::new(), [Input::bytes("bad", packed)]).1.is_err());
     }
+}
+
+#[test]
+fn zeros_may_follow_the_data_but_nothing_else() {
+    for pack in [gzip, zstd, bzip2, xz] {
+        let packed = pack(b"a.com\n");
+        assert_eq!(urls([&packed[..], &[0; 512]].concat()), ["a.com"]);
+        for trailer in [&b"x"[..], b"\0\0\0\0x", b"words that are no member"] {
+            let input = Input::bytes("t", [&packed, trailer].concat());
+            assert!(collect(&Reader::new(), [input]).1.is_err());
+        }
+    }
+}
+
+#[test]
+fn three_layers_are_undone_and_a_fourth_is_refused() {
+    let packed = gzip(&zip(&xz(captures("a").as_bytes())));
+    assert_eq!(urls(&packed), ["a"]);
+    assert_eq!(
+        refusal(&Reader::new(), "t", zstd(&packed)),
+        "t: over 3 layers of compression (zstd, gzip, zip, xz); unpack it first"
+    );
+}
+
+#[test]
+fn a_zip_may_use_deflate64() {
+    // Without a match of 258 bytes, Deflate is also Deflate64, so only the method is changed.
+    let mut packed = zip(b"a.example\na.example\n");
+    let directory = packed.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    for method in [8, directory + 10] {
+        assert_eq!(std::mem::replace(&mut packed[method], 9), 8);
+    }
+    assert_eq!(urls(packed), ["a.example"; 2]);
+}
+
+#[test]
+fn a_wacz_gives_its_warcs_in_the_order_of_their_names() {
+    let last = gzip(captures("c d").as_bytes());
+    let wacz = |last: &[u8]| {
+        zip_of(&[
+            ("datapackage.json", b"{}"),
+            ("archive/2.warc.gz", last),
+            ("archive/1.warc", captures("a b").as_bytes()),
+            ("archive/0.warc.gz", b""),
+            ("indexes/index.cdxj", b"key 2026 {\"url\": \"no\"}\n"),
+        ])
+    };
+    assert_eq!(urls(wacz(&last)), ["a", "b", "c", "d"]);
+    let message = refusal(&Reader::new(), "t", wacz(&last[..last.len() - 3]));
+    assert!(message.ends_with("archive/2.warc.gz: the gzip data is cut short"), "{message}");
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! The reader, through its public API.
 
+mod arc;
 mod block_lists;
 #[cfg(feature = "compression")]
 mod compression;
 mod formats;
+mod indexes;
 mod lines;
 #[cfg(feature = "compression")]
 mod members;

@@ -1,17 +1,21 @@
 //! WARC files, and the WAT and WET files derived from them.
 
-mod framer;
 mod headers;
+mod layout;
 mod parser;
+mod version;
 mod wat;
 
-use framer::WarcFramer;
+use layout::WarcLayout;
 
+use super::archive::Walk;
 use super::kit::{Method, Sign, Spec};
 
 pub(super) const WARC: Spec = Spec {
     signs: &[Sign::Magic(is_warc)],
-    method: Method::Framed(|options, block_bytes| Box::new(WarcFramer::new(options, block_bytes))),
+    method: Method::Framed(|options, block_bytes| {
+        Box::new(Walk::new(WarcLayout::new(options), options, block_bytes))
+    }),
 };
 
 fn is_warc(head: &[u8]) -> bool {

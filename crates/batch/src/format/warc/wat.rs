@@ -3,10 +3,17 @@
 use std::sync::LazyLock;
 
 use super::headers::is_capture;
+use crate::format::archive::{Response, media_type};
 use crate::format::kit::json::{Members, text_of};
 
 static MEMBERS: LazyLock<Members> = LazyLock::new(|| {
     Members::new(["Envelope", "Envelope.WARC-Header-Metadata.WARC-Type"].into_iter())
+});
+
+static RESPONSE_MEMBERS: LazyLock<Members> = LazyLock::new(|| {
+    let status = "Envelope.Payload-Metadata.HTTP-Response-Metadata.Response-Message.Status";
+    let content_type = "Envelope.Payload-Metadata.HTTP-Response-Metadata.Headers.Content-Type";
+    Members::new([status, content_type].into_iter())
 });
 
 /// The part of a capture that a WAT record describes.
@@ -30,6 +37,33 @@ impl Described {
             name if name.eq_ignore_ascii_case(b"request") => Some(Self::Request),
             name => is_capture(name).then_some(Self::Response),
         }
+    }
+}
+
+/// What a WAT record says of an HTTP response. Both are empty if it describes something else.
+#[derive(Default)]
+pub(super) struct DescribedResponse {
+    status: Vec<u8>,
+    content_type: Vec<u8>,
+}
+
+impl DescribedResponse {
+    pub fn by(json: &[u8]) -> Self {
+        let mut found = Self::default();
+        let _ = RESPONSE_MEMBERS.for_each(json, &mut |index, value| {
+            // A header that was repeated is an array.
+            let values: Vec<String> = serde_json::from_str(value).unwrap_or_default();
+            let text = match values.into_iter().next() {
+                Some(first) => first.into_bytes(),
+                None => text_of(value).unwrap_or_default().into_owned(),
+            };
+            if index == 0 { found.status = text } else { found.content_type = text }
+        });
+        found
+    }
+
+    pub fn response(&self) -> Response<'_> {
+        Response { status: &self.status, mime: media_type(&self.content_type) }
     }
 }
 
