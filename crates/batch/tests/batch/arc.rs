@@ -1,9 +1,9 @@
 //! ARC, in both versions.
 
-use urlslice_batch::Reader;
+use urlslice_batch::{Input, Reader};
 
 use crate::warc::salvage;
-use crate::{cells, read_as, refusal, urls};
+use crate::{cells, collect, read_as, refusal, urls};
 
 const DESCRIPTION: &str = "filedesc://t.arc 0.0.0.0 20260102030405 text/plain 65\n\
                            1 0 Test\nURL IP-address Archive-date Content-type Archive-length\n\n";
@@ -63,6 +63,21 @@ fn no_false_length_loses_a_record_or_cuts_a_url() {
     for length in ["0", "60", "80", "-1"] {
         let text = text.replace("plain 65", &format!("plain {length}"));
         assert!(salvage(&Reader::new(), text).0.concat().ends_with("http://a/http://b/http://c/"));
+    }
+}
+
+#[test]
+fn a_head_and_the_search_for_a_type_end_at_64_kib() {
+    for (kib, want) in [(63, "200|a/b"), (64, "200")] {
+        let filler = "x".repeat(kib << 10);
+        let response = format!("HTTP/1.1 200 OK\r\nX: {filler}\r\nContent-Type: a/b\r\n\r\n");
+        let text = DESCRIPTION.to_owned()
+            + &record("http://a/", "-", &response)
+            + &record(&format!("http://b/{filler}"), "-", "");
+        let reader = Reader::new().keep(["status", "mime"]).block_bytes(5000);
+        let (rows, malformed) = collect(&reader, [Input::bytes("t", text)]);
+        assert_eq!(rows[0].cells, format!("http://a/|{want}"));
+        assert_eq!((rows.len(), malformed.unwrap()), (2, kib as u64 - 63));
     }
 }
 

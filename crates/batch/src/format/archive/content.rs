@@ -115,11 +115,8 @@ impl Content {
     }
 
     fn look_inside<L: Layout>(&mut self, window: Window<'_>, end: u64) {
-        if self.inner == Inner::None
-            && self.searched < end
-            && self.search::<L>(window)
-            && self.searched < end
-        {
+        let is_found = self.inner == Inner::None && self.searched < end && self.search::<L>(window);
+        if is_found && self.searched < end {
             self.inner = Inner::Held(self.searched);
         }
         if let Inner::Held(record) = self.inner
