@@ -121,6 +121,19 @@ fn damage_anywhere_gives_the_error_of_a_stream() {
 }
 
 #[test]
+fn damage_near_the_start_gives_no_rows_of_another_format() {
+    let packed = gzip(crate::warc::captures("a b c").as_bytes());
+    for at in 10..packed.len() {
+        let mut damaged = packed.clone();
+        damaged[at] ^= 0x55;
+        let rows_in = |block_bytes| {
+            read(&Reader::new().block_bytes(block_bytes), Input::bytes("t", &*damaged)).0
+        };
+        assert_eq!(rows_in(9), rows_in(1 << 18), "{at}");
+    }
+}
+
+#[test]
 fn padding_ends_a_file_of_members() {
     let (mut rng, reader) = (Rng::with_seed(4), Reader::new());
     for pack in [gzip, zstd] {

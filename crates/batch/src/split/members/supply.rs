@@ -25,6 +25,10 @@ pub(crate) struct MemberSupply {
 impl MemberSupply {
     /// `None` unless the stream is the text of a file's members, and they suit pieces.
     pub fn new(opened: &Opened, block_bytes: usize) -> Option<Self> {
+        if opened.stream.error.is_some() {
+            // Smaller reads might give text from which the format was not told.
+            return None;
+        }
         let (file, compression) = opened.packed_file.clone()?;
         let codec = Codec::of(compression)?;
         Some(Self {
