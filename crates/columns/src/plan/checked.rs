@@ -17,9 +17,9 @@ use crate::rewrite::Chain;
 const SHARE: &str = " share                     ";
 
 /// Each link may grow by the base, so a longer base gets smaller blocks.
-const SHORT_BASE: usize = 64;
+const SHORT_BASE: usize = 32;
 /// About the most text that the links of such a block resolve to.
-const RESOLVED_BLOCK_BYTES: usize = 8 << 20;
+const RESOLVED_BLOCK_BYTES: usize = 4 << 20;
 const SHORTEST_LINE: usize = "a\n".len();
 
 pub(crate) struct Checked<'a> {

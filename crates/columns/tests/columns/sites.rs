@@ -33,6 +33,7 @@ fn each_form_of_list_gives_its_sites() {
         ("https://a.com/\nhttp://b.org:80\nhttp://192.0.2.7\n", "x.a.com b.org 192.0.2.7"),
         ("1,a.com\r\n2,b.org\r\n", "x.a.com b.org"),
         ("a.com,ads\nb.org,spam\n", "x.a.com b.org"),
+        ("192.0.2.7\t9\n10.0.0.0/8\t3\n", "192.0.2.7"),
         ("a.com\tads\n", "x.a.com"),
         ("\"a.com\"\n\"b.org\"\n", "x.a.com b.org"),
         ("url;Domain\nhttp://b.org/;a.com\n", "x.a.com"),

@@ -153,7 +153,9 @@ impl<'a> ListFile<'a> {
             return (by_line, Dialect::Mixed);
         }
         let by_header = HOST_COLUMNS.map(|name| detecting.clone().column(name));
-        let by_content = [detecting.clone(), detecting.format(Format::Csv)];
+        let as_table = detecting.clone().format(Format::Csv);
+        // Addresses do not look like URLs to the reader, and they usually come first.
+        let by_content = [detecting, as_table.clone(), as_table.column("1")];
         let mut tables = by_header.into_iter().chain(by_content);
         let table = tables.find(|table| count(&self.first_cells(table), Meaning::Sites) > usable);
         (table.unwrap_or(by_line), Dialect::Mixed)
