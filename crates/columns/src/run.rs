@@ -107,7 +107,7 @@ impl<P: Send + 'static> Driver<'_, P> {
     fn stream(&self, inputs: Vec<Input>, delivery: &mut Delivery<'_, P>) -> Result<Summary, Error> {
         let is_unique = self.plan.grouping == Grouping::Unique;
         // An array must give one batch.
-        let may_be_cut = self.plan.subject == Subject::Files;
+        let may_be_cut = self.plan.repeats_cells() && self.plan.subject == Subject::Files;
         let prepare = |(): &mut (), block: &Block<'_>| {
             self.tabulate(block, |rows| {
                 if may_be_cut

@@ -1,5 +1,8 @@
 //! The rules of a Public Suffix List, as a tree of labels that is walked from the right.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use crate::Error;
@@ -34,7 +37,7 @@ enum Rule {
 }
 
 /// The rule that prevails so far: the greatest, by kind and then by length.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Match {
     rule: Rule,
     suffix_length: usize,
@@ -45,12 +48,12 @@ impl SuffixTree {
     pub fn parse(text: &str, wanted: Rules) -> Result<Self, Error> {
         let (mut tree, mut is_private) = (Self::default(), false);
         for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-            let line = line.trim();
+            let line = line.trim_ascii();
             if line.starts_with("//") {
                 is_private |= line.contains("BEGIN PRIVATE DOMAINS");
                 is_private &= !line.contains("BEGIN ICANN DOMAINS");
             } else if (wanted == Rules::All || !is_private)
-                && let Some(rule) = line.split_whitespace().next()
+                && let Some(rule) = line.split_ascii_whitespace().next()
                 && tree.insert(rule).is_none()
             {
                 return Err(Error::BadSuffixList(format!("line {} is no rule", index + 1)));
@@ -65,14 +68,15 @@ impl SuffixTree {
             Some(name) if name.contains('.') => (Rule::Exception, name),
             _ => (Rule::Suffix, text),
         };
-        let name = match name.is_ascii() {
-            true => name.as_bytes().to_ascii_lowercase(),
-            false => to_ascii(name.as_bytes())?,
-        };
-        let fits = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_*".contains(byte);
+        let fits =
+            |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'*' | b'.');
+        let mut name = Cow::from(name.as_bytes());
+        if !name.iter().all(fits) {
+            name = to_ascii(&name).filter(|ascii| ascii.iter().all(fits))?.into();
+        }
         let mut tree = self;
         for (depth, label) in name.rsplit(|&byte| byte == b'.').enumerate() {
-            if label.is_empty() || !label.iter().all(fits) || depth == MAX_RULE_LABELS {
+            if label.is_empty() || depth == MAX_RULE_LABELS {
                 return None;
             }
             tree = match label {
@@ -103,25 +107,36 @@ impl SuffixTree {
 
     /// Tries the label that ends at `end`, and then those to its left. A label is tried both by
     /// name and as `*`: `mtls.run.app` fits `*.run.app`, though it also leads to `*.mtls.run.app`.
-    fn walk(&self, name: &Hostname<'_>, end: usize, best: &mut Match) {
-        let start = name.label_start(end);
-        let mut enter = |tree: &Self| {
-            if let Some(rule) = tree.rule {
-                let suffix_start = if rule == Rule::Exception { end + 1 } else { start };
-                let found = Match { rule, suffix_length: name.text.len() - suffix_start };
-                if found > *best {
-                    *best = found;
-                }
+    #[inline(always)]
+    fn walk(&self, name: &Hostname<'_>, mut end: usize, best: &mut Match) {
+        let mut tree = self;
+        loop {
+            let label = name.label_start(end)..end;
+            if let Some(any) = &tree.any {
+                any.walk_from_wildcard(name, label.clone(), best);
             }
-            if start > 0 && !tree.is_empty() {
-                tree.walk(name, start - 1, best);
+            match tree.named.get(&name.text[label.clone()]) {
+                Some(named) if named.enter(name, label.clone(), best) => tree = named,
+                _ => return,
             }
-        };
-        if let Some(tree) = self.named.get(&name.text[start..end]) {
-            enter(tree);
+            end = label.start - 1;
         }
-        if let Some(tree) = &self.any {
-            enter(tree);
+    }
+
+    #[cold]
+    fn walk_from_wildcard(&self, name: &Hostname<'_>, label: Range<usize>, best: &mut Match) {
+        if self.enter(name, label.clone(), best) {
+            self.walk(name, label.start - 1, best);
         }
+    }
+
+    /// Weighs the rule that `label` completes, if any. Returns whether a longer one may fit too.
+    #[inline(always)]
+    fn enter(&self, name: &Hostname<'_>, label: Range<usize>, best: &mut Match) -> bool {
+        if let Some(rule) = self.rule {
+            let suffix_start = if rule == Rule::Exception { label.end + 1 } else { label.start };
+            *best = Match { rule, suffix_length: name.text.len() - suffix_start }.max(*best);
+        }
+        label.start > 0 && !self.is_empty()
     }
 }

@@ -145,6 +145,14 @@ impl<'a> Checked<'a> {
         }
     }
 
+    /// Whether one long cell may stand in many rows.
+    pub fn repeats_cells(&self) -> bool {
+        let may_repeat = |heading: &Heading| {
+            matches!(heading.content, Content::Field(Field::Source) | Content::Kept(_))
+        };
+        self.has_pairs || self.headings.iter().any(may_repeat)
+    }
+
     /// What the user should know of the tests and rewrites, once the run is over.
     pub fn hints(&self) -> Vec<Message> {
         if self.subject != Subject::Files {
