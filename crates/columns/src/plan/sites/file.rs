@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use urlslice_batch::block_rules::{is_adblock_header, is_adblock_rule};
+use urlslice_batch::block_rules::{HostsLine, is_adblock_header, is_adblock_rule};
 use urlslice_batch::{Block, Format, Input, Reader};
 
 use super::entry::{Dialect, Meaning, Site, read_line};
@@ -149,7 +149,8 @@ impl<'a> ListFile<'a> {
             cells.iter().filter(|cell| read_line(cell, Dialect::Mixed, drop) == meaning).count()
         };
         let usable = count(&lines, Meaning::Sites);
-        if usable + rules >= count(&lines, Meaning::Unusable) {
+        let hosts_lines = lines.iter().filter_map(|line| HostsLine::parse(line)).count();
+        if usable.max(hosts_lines) + rules >= count(&lines, Meaning::Unusable) {
             return (by_line, Dialect::Mixed);
         }
         let by_header = HOST_COLUMNS.map(|name| detecting.clone().column(name));
