@@ -1,7 +1,8 @@
 //! What has been learnt of an input from its start.
 
-use crate::format::Format;
+use crate::format::{Format, Names};
 use crate::message::Message;
+use crate::settings::Parsing;
 
 /// How an input is read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +25,8 @@ pub(crate) struct Profile {
     pub description: Description,
     /// It is read as a list only because it has shown no other format.
     pub is_guessed_list: bool,
+    /// Where each record names its own columns: the keys that its start shows, with their paths.
+    pub keys: Option<Vec<String>>,
     /// What its start has given cause to tell.
     pub hints: Vec<Message>,
 }
@@ -31,6 +34,12 @@ pub(crate) struct Profile {
 impl Profile {
     pub fn new(name: String, index: usize, format: Format) -> Self {
         let description = Description { format, url_column: None, columns: Vec::new() };
-        Self { name, index, description, is_guessed_list: false, hints: Vec::new() }
+        Self { name, index, description, is_guessed_list: false, keys: None, hints: Vec::new() }
+    }
+
+    pub fn learn(&mut self, format: Format, names: Names, parsing: &Parsing) {
+        let url_column = names.url.map(|default| parsing.column.clone().unwrap_or(default));
+        self.description = Description { format, url_column, columns: names.columns };
+        self.keys = names.keys;
     }
 }

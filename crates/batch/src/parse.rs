@@ -9,12 +9,12 @@ use crate::block::{Block, Rows};
 use crate::decode::Cells;
 use crate::description::Profile;
 use crate::error::{Error, ErrorKind, Fault};
-use crate::format::{self, Frame, Parser, Syntax};
+use crate::format::{self, Frame, Parser, Syntax, list};
 use crate::io::{Buffer, Spares};
 use crate::records::{Malformed, Records};
 use crate::settings::{Parsing, Splitting};
 use crate::split::{Job, Work};
-use crate::summary::{MALFORMED_EXAMPLES, Summary};
+use crate::summary::{BlockSummary, Counts, MALFORMED_EXAMPLES};
 
 /// The memory that a worker uses again from block to block.
 pub(crate) struct Workspace {
@@ -75,14 +75,9 @@ impl Parsed {
             .reading(found.reading)
             .heads_only(splitting.heads_only);
         let content = match job.work {
-            Work::Frame(mut frame) => match &frame.syntax {
-                Syntax::List { .. } => found.split_list(frame.text.text(), tokenizer, parsing),
-                Syntax::Records(parser) => {
-                    found.parse_records(&**parser, frame.text.text(), parsing, splitting.strict);
-                    found.split_records(&mut frame.text, tokenizer)
-                }
-            }
-            .map(|()| Content::Frame(frame)),
+            Work::Frame(mut frame) => found
+                .split_frame(&mut frame, &job.input, tokenizer, parsing, splitting)
+                .map(|()| Content::Frame(frame)),
             Work::Cells(cells) => {
                 found.split_cells(&*cells, tokenizer).map(|()| Content::Cells(cells))
             }
@@ -125,27 +120,73 @@ impl Parsed {
     }
 
     /// Gives the memory back. Returns what the block has held, and any error that follows it.
-    pub fn finish(self, lines_before: u64, workspace: &mut Workspace) -> (Summary, Option<Error>) {
-        let Self { input, skipped_lines, content, mut found } = self;
-        let locate = |fault: Fault| fault.locate(&input.name, lines_before + skipped_lines);
-        let summary = Summary {
-            rows: found.columns.len() as u64,
-            null_rows: found.null_rows as u64,
-            malformed: found.malformed as u64,
-            first_malformed: found.first_malformed.drain(..).map(locate).collect(),
-        };
-        let error = found.fault.take().map(locate);
-        workspace.found = Some(found);
-        match content {
-            Some(Content::Frame(frame)) => workspace.spares.give(frame.text),
-            Some(Content::Cells(_)) => {}
-            None => return (Summary::default(), error),
+    pub fn finish(
+        mut self,
+        lines_before: u64,
+        workspace: &mut Workspace,
+    ) -> (Option<BlockSummary>, Option<Error>) {
+        let first_line = lines_before + self.skipped_lines;
+        let locate = |fault: Fault| fault.locate(&self.input.name, first_line);
+        let first_malformed = self.found.first_malformed.drain(..).map(locate).collect();
+        let error = self.found.fault.take().map(locate);
+        let summary = self.block(lines_before).map(|block| BlockSummary {
+            input: self.input.clone(),
+            counts: counts(&block),
+            malformed: self.found.malformed as u64,
+            first_malformed,
+            is_filled: filled_columns(&block),
+        });
+        workspace.found = Some(self.found);
+        if let Some(Content::Frame(frame)) = self.content {
+            workspace.spares.give(frame.text);
         }
         (summary, error)
     }
 }
 
+fn counts(block: &Block<'_>) -> Counts {
+    let mut counts = Counts {
+        rows: block.len() as u64,
+        null_rows: block.null_count as u64,
+        ..Counts::default()
+    };
+    if block.input.is_guessed_list {
+        let mut odd = list::rows_without_url(block.text, block.columns).peekable();
+        counts.first_odd_line = odd.peek().map(|&row| block.line(row));
+        counts.odd_rows = odd.count() as u64;
+    }
+    counts
+}
+
+fn filled_columns(block: &Block<'_>) -> Vec<bool> {
+    let (Rows::Records(records), Some(_)) = (block.rows, &block.input.keys) else {
+        return Vec::new();
+    };
+    let is_filled = |index| (0..block.len()).any(|row| block.kept(row, index).is_some());
+    (0..records.width - 1).map(is_filled).collect()
+}
+
 impl Found {
+    fn split_frame(
+        &mut self,
+        frame: &mut Frame,
+        input: &Profile,
+        tokenizer: Tokenizer,
+        parsing: &Parsing,
+        splitting: &Splitting,
+    ) -> Result<(), Fault> {
+        if let Syntax::List { header } = &frame.syntax {
+            self.split_list(frame.text.text(), tokenizer, parsing)?;
+            if input.is_guessed_list && list::has_invisible_edges(frame.text.text(), &self.columns)
+            {
+                frame.syntax = Syntax::Records(list::trimming_invisible(header.clone()));
+            }
+        }
+        let Syntax::Records(parser) = &frame.syntax else { return Ok(()) };
+        self.parse_records(&**parser, frame.text.text(), parsing, splitting.strict);
+        self.split_records(&mut frame.text, tokenizer)
+    }
+
     fn split_list(
         &mut self,
         mut text: &[u8],

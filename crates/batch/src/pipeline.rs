@@ -12,7 +12,7 @@ use crate::parse::{Parsed, Workspace};
 use crate::schedule::{self, Cut, Doorbell, Engine, Order, Stages};
 use crate::settings::Splitting;
 use crate::split::{Context, Job, Loader, Piece, Source};
-use crate::summary::Summary;
+use crate::summary::{BlockSummary, Summary, Totals};
 use crate::workers::{FollowUps, Task, Workers};
 
 pub(crate) struct Pipeline<'a, 't, S, T> {
@@ -29,7 +29,7 @@ pub(crate) struct Pipeline<'a, 't, S, T> {
 /// What is delivered for a block, or for a follow-up.
 pub(crate) struct Output<T> {
     result: Option<T>,
-    summary: Summary,
+    summary: Option<BlockSummary>,
     /// What ends the run after this result.
     error: Option<Error>,
 }
@@ -54,11 +54,13 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
         order: Order,
         consume: Consume<'_, 't, T>,
     ) -> Result<(Summary, Vec<S>), Error> {
-        let Context { monitor, stop, .. } = &self.context;
-        let (mut summary, mut failure) = (Summary::default(), None);
+        let Context { parsing, monitor, stop, .. } = &self.context;
+        let (mut totals, mut failure) = (Totals::default(), None);
         let mut deliver = |output: Output<T>, tasks: &mut Vec<Task<'t, T>>| {
-            monitor.add_rows(output.summary.rows);
-            summary.add(output.summary);
+            if let Some(summary) = output.summary {
+                monitor.add_rows(summary.counts.rows);
+                totals.add(summary);
+            }
             if let Some(result) = output.result {
                 FollowUps::collect(tasks, |tasks| consume(result, tasks))?;
             }
@@ -75,6 +77,7 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
         let mut states: Vec<S> = scratches.into_iter().map(|(_, state)| state).collect();
         // Even a run without inputs has had a worker.
         states.resize_with(states.len().max(1), self.new_state);
+        let summary = totals.finish(&parsing.keep);
         match failure {
             Some(error) => Err(error),
             None if stop.is_requested() => Ok((summary, states)),
@@ -130,6 +133,6 @@ impl<'t, S: Send, T: Send> Stages for Pipeline<'_, 't, S, T> {
     }
 
     fn follow_up(&self, task: Self::Task) -> Output<T> {
-        Output { result: Some(task()), summary: Summary::default(), error: None }
+        Output { result: Some(task()), summary: None, error: None }
     }
 }

@@ -9,8 +9,9 @@ use urlslice_core::{Kernel, Reading};
 use crate::block::Block;
 use crate::decode::Decoder;
 use crate::error::Error;
-use crate::format::Format;
+use crate::format::{Format, check_template};
 use crate::input::Input;
+use crate::io::Encoding;
 use crate::monitor::{Monitor, Stop};
 use crate::pipeline::Pipeline;
 use crate::schedule::Order;
@@ -72,6 +73,33 @@ impl Reader {
     #[must_use]
     pub fn comment(mut self, prefix: impl Into<Vec<u8>>) -> Self {
         self.parsing.comment = Some(prefix.into()).filter(|prefix| !prefix.is_empty());
+        self
+    }
+
+    /// Decodes text that has no byte order mark from this encoding, such as `windows-1252`.
+    ///
+    /// # Errors
+    /// If the WHATWG Encoding Standard has no such label.
+    pub fn encoding(mut self, name: &str) -> Result<Self, Error> {
+        self.opening.encoding = Some(Encoding::named(name).map_err(|fault| fault.locate("", 0))?);
+        Ok(self)
+    }
+
+    /// Reads logs by Apache's `LogFormat` or nginx's `log_format`, as pasted from the configuration.
+    ///
+    /// # Errors
+    /// If the template has no URL.
+    pub fn log_format(mut self, template: &str) -> Result<Self, Error> {
+        check_template(template).map_err(|fault| fault.locate("", 0))?;
+        self.parsing.log_format = Some(template.into());
+        Ok(self)
+    }
+
+    /// Reads TSV and CSV exactly as urlslice writes them: TSV's escapes and CSV's guard against
+    /// formulas are undone, and no cell is trimmed.
+    #[must_use]
+    pub fn unescape(mut self, unescape: bool) -> Self {
+        self.parsing.unescape = unescape;
         self
     }
 

@@ -120,6 +120,16 @@ impl Records {
         self.cells[self.cells.len() - self.width + column] != Cell::NULL
     }
 
+    /// A cell's bytes, before the values are appended to `text`.
+    #[inline]
+    pub fn bytes<'a>(&'a self, cell: Cell, text: &'a [u8]) -> Option<&'a [u8]> {
+        let Range { start, end } = cell.range()?;
+        match start.checked_sub(text.len()) {
+            Some(start) => self.values.get(start..end - text.len()),
+            None => text.get(start..end),
+        }
+    }
+
     pub fn reject_row(&mut self, cause: &'static str) {
         let row = self.len() - 1;
         self.cells[row * self.width..].fill(Cell::NULL);

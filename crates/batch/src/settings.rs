@@ -9,6 +9,10 @@ pub(crate) struct Parsing {
     pub keep: Vec<String>,
     pub comment: Option<Vec<u8>>,
     pub keep_blank: bool,
+    /// A web server's template for its log lines.
+    pub log_format: Option<String>,
+    /// Tables are as urlslice writes them.
+    pub unescape: bool,
     pub max_line_bytes: usize,
     pub kernel: Kernel,
 }
@@ -20,6 +24,8 @@ impl Default for Parsing {
             keep: Vec::new(),
             comment: None,
             keep_blank: false,
+            log_format: None,
+            unescape: false,
             max_line_bytes: 64 << 20,
             kernel: Kernel::best(),
         }

@@ -1,9 +1,23 @@
 //! Adds up what the blocks of a run have held.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::description::{Description, Profile};
 use crate::error::Error;
+use crate::message::Message;
 
 /// How many malformed records a run describes.
 pub(crate) const MALFORMED_EXAMPLES: usize = 5;
+
+/// How many inputs' hints a run passes on. Shards tend to have the same ones.
+const HINTED_INPUTS: usize = 5;
+
+/// A list is doubted if more than one in this many of its rows is plainly no URL.
+const ROWS_PER_ODD_ROW: u64 = 5;
+
+/// How many keys a hint lists.
+const LISTED_KEYS: usize = 60;
 
 /// What a run has delivered.
 #[derive(Debug, Default)]
@@ -13,24 +27,139 @@ pub struct Summary {
     pub rows: u64,
     /// Rows that have no URL, malformed ones included.
     pub null_rows: u64,
-    /// Records that did not fit their format. Each gave a row of nulls.
+    /// Records that did not fit their format. Each gave a row of nulls, but for a capture of
+    /// an archive whose only flaw is its length.
     pub malformed: u64,
     /// Where the first few of those are, and what is wrong with them.
     pub first_malformed: Vec<Error>,
+    /// How the inputs were read: the first of each format and URL column.
+    pub descriptions: Vec<Description>,
+    /// Signs that an input was not read as its user meant, each with the setting that helps.
+    pub hints: Vec<Message>,
+}
+
+/// What one block has held.
+pub(crate) struct BlockSummary {
+    pub input: Arc<Profile>,
+    pub counts: Counts,
+    pub malformed: u64,
+    pub first_malformed: Vec<Error>,
+    /// For each kept column, whether it has a value. Only where records name their own columns.
+    pub is_filled: Vec<bool>,
+}
+
+/// The counts of a block, or of one input.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counts {
+    pub rows: u64,
+    pub null_rows: u64,
+    /// In a guessed list, the rows that are plainly no URLs, and the line of the first.
+    pub odd_rows: u64,
+    pub first_odd_line: Option<u64>,
+}
+
+/// A summary while its run goes on.
+#[derive(Default)]
+pub(crate) struct Totals {
+    summary: Summary,
+    /// By their places among the inputs.
+    inputs: BTreeMap<usize, (Arc<Profile>, Counts)>,
+    is_filled: Vec<bool>,
+}
+
+impl Totals {
+    pub fn add(&mut self, block: BlockSummary) {
+        let BlockSummary { input, counts, malformed, first_malformed, is_filled } = block;
+        self.summary.rows += counts.rows;
+        self.summary.null_rows += counts.null_rows;
+        self.summary.malformed += malformed;
+        self.summary.first_malformed.extend(first_malformed);
+        self.summary.first_malformed.truncate(MALFORMED_EXAMPLES);
+
+        let (_, own) = self.inputs.entry(input.index).or_insert((input, Counts::default()));
+        own.rows += counts.rows;
+        own.null_rows += counts.null_rows;
+        own.odd_rows += counts.odd_rows;
+        own.first_odd_line = own.first_odd_line.or(counts.first_odd_line);
+
+        self.is_filled.resize(self.is_filled.len().max(is_filled.len()), false);
+        self.is_filled.iter_mut().zip(is_filled).for_each(|(all, own)| *all |= own);
+    }
+
+    /// `keep` names the kept columns.
+    pub fn finish(self, keep: &[String]) -> Summary {
+        let Self { mut summary, inputs, is_filled } = self;
+        let is_all_null = summary.rows > 0 && summary.null_rows == summary.rows;
+        for (input, _) in inputs.values() {
+            let own = &input.description;
+            let is_same = |known: &Description| {
+                (known.format, &known.url_column) == (own.format, &own.url_column)
+            };
+            if !summary.descriptions.iter().any(is_same) {
+                summary.descriptions.push(own.clone());
+            }
+        }
+
+        let hints = inputs.values().map(|(input, counts)| hints_on(input, counts, is_all_null));
+        let mut hints = hints.filter(|hints| !hints.is_empty());
+        summary.hints.extend(hints.by_ref().take(HINTED_INPUTS).flatten());
+        match hints.count() {
+            0 => {}
+            more => summary.hints.push(Message::new(format!("{more} more inputs have such hints"))),
+        }
+
+        let mut with_rows = inputs.values().filter(|(_, counts)| counts.rows > 0);
+        let Some((first, _)) = with_rows.next() else { return summary };
+        if is_all_null {
+            let text = format!("no record has a URL{}", keys_of(first));
+            summary.hints.push(Message::new(text).with_advice("; {column} names where it is"));
+        }
+        let is_known =
+            |name: &str| first.keys.iter().flatten().any(|key| key.eq_ignore_ascii_case(name));
+        for (name, _) in
+            keep.iter().zip(is_filled).filter(|(name, is_filled)| !is_filled && !is_known(name))
+        {
+            summary.hints.push(Message::new(format!("no record has '{name}'{}", keys_of(first))));
+        }
+        summary
+    }
+}
+
+/// `is_all_null` says that no input has a URL, which is told once for all.
+fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message> {
+    let Counts { rows, null_rows, odd_rows, first_odd_line } = *counts;
+    let mut hints = input.hints.clone();
+    if let Some(line) = first_odd_line.filter(|_| ROWS_PER_ODD_ROW * odd_rows > rows) {
+        let text = format!(
+            "read as a list of URLs, but {odd_rows} of {rows} rows have no host and hold white \
+             space or '<', the first on line {line}"
+        );
+        hints.push(
+            Message::new(text)
+                .with_advice("; {format} names a format, and {format=lines} ends this warning"),
+        );
+    }
+    if rows > 0 && null_rows == rows && !is_all_null && input.keys.is_some() {
+        hints.push(Message::new(format!("no record has a URL{}", keys_of(input))));
+    }
+    hints.into_iter().map(|hint| hint.after(&format!("{}: ", input.name))).collect()
+}
+
+/// The end of a hint, where records name their own columns.
+fn keys_of(input: &Profile) -> String {
+    match input.keys.as_deref() {
+        None | Some([]) => String::new(),
+        Some(keys) if keys.len() > LISTED_KEYS => {
+            format!(" (they have {}, and more)", keys[..LISTED_KEYS].join(", "))
+        }
+        Some(keys) => format!(" (they have {})", keys.join(", ")),
+    }
 }
 
 impl Summary {
-    pub(crate) fn add(&mut self, later: Self) {
-        self.rows += later.rows;
-        self.null_rows += later.null_rows;
-        self.malformed += later.malformed;
-        self.first_malformed.extend(later.first_malformed);
-        self.first_malformed.truncate(MALFORMED_EXAMPLES);
-    }
-
     /// A whole run without one good record was most likely read in the wrong format.
     pub(crate) fn check(mut self) -> Result<Self, Error> {
-        if self.malformed > 0 && self.malformed == self.rows {
+        if self.malformed > 0 && self.malformed == self.rows && self.null_rows == self.rows {
             return Err(self.first_malformed.swap_remove(0).first_of_all(self.rows));
         }
         Ok(self)

@@ -32,18 +32,18 @@ impl Report {
     /// The report in words, for a command or a binding to pass on.
     pub fn warnings(&self) -> Vec<Warning<'_>> {
         let Summary { rows, null_rows, malformed, ref first_malformed, .. } = self.input;
-        let mut warnings = Vec::new();
+        let hint = |message: &Message| Warning { message: message.clone(), examples: &[] };
+        let mut warnings: Vec<_> = self.input.hints.iter().map(hint).collect();
         let mut warn = |text: &str, advice, examples| {
             warnings.push(Warning { message: Message::new(text).with_advice(advice), examples });
         };
         if malformed > 0 {
-            let text =
-                format!("{malformed} of {rows} records malformed, each read as a row of nulls");
+            // A capture whose only flaw is its length keeps its URL.
+            let fate = if null_rows >= malformed { ", each read as a row of nulls" } else { "" };
+            let text = format!("{malformed} of {rows} records malformed{fate}");
             warn(&text, " ({strict=true} stops at the first)", &first_malformed[..]);
         }
-        if rows > 0 && null_rows == rows {
-            warn("no record has a URL", "; {column} names where it is", &[]);
-        } else if self.lacks_hosts {
+        if self.lacks_hosts && null_rows < rows {
             let advice = "; try {column=referrer}, or {base} with the site's URL";
             warn("these request targets have no host", advice, &[]);
         }

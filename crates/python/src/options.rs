@@ -85,7 +85,14 @@ impl<'py> Options<'py> {
             .skip(self.number("skip", 0, usize::MAX)?.unwrap_or(0) as u64)
             .comment(self.text("comment")?.unwrap_or_default())
             .keep_blank(self.flag("keep_blank")?)
+            .unescape(self.flag("unescape")?)
             .strict(self.flag("strict")?);
+        if let Some(template) = self.text("log_format")? {
+            reader = reader.log_format(&template).map_err(value_error)?;
+        }
+        if let Some(name) = self.text("encoding")? {
+            reader = reader.encoding(&name).map_err(value_error)?;
+        }
         if let Some(limit) = self.number("max_line_bytes", 1, Reader::MAX_LINE_BYTES)? {
             reader = reader.max_line_bytes(limit);
         }

@@ -1,7 +1,7 @@
 //! Adblock's filter lists, with a row for each rule that blocks a whole site.
 
 use super::hosts::{NAME, add_rows, for_each_line};
-use super::kit::{Method, Parser, Sample, Setup, Sign, Spec, column_index, lines};
+use super::kit::{Method, Names, Parser, Sample, Setup, Sign, Spec, column_index, lines};
 use crate::block_rules::{HostsLine, adblock_site, is_adblock_header, is_adblock_rule, is_domain};
 use crate::error::Fault;
 use crate::records::Records;
@@ -45,6 +45,10 @@ impl Adblock {
 }
 
 impl Parser for Adblock {
+    fn names(&self) -> Names {
+        Names::new("name", ["name"])
+    }
+
     /// Blockers take bare domains and the lines of hosts files as rules too.
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         for_each_line(text, options, records, |line, records| {

@@ -3,9 +3,9 @@
 use urlslice_core::Reading;
 
 use super::kit::log::{
-    CUT_SHORT, or_null, proxy_columns, quoted, request_parts, set_unescaped, words,
+    CUT_SHORT, log_columns, or_null, quoted, request_parts, set_unescaped, words,
 };
-use super::kit::{Method, Parser, Setup, Sign, Spec, is_filled, parse_lines};
+use super::kit::{Method, Names, Parser, Setup, Sign, Spec, is_filled, parse_lines};
 use crate::error::Fault;
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -15,8 +15,8 @@ pub(super) const ALB: Spec = Spec {
     method: Method::Text(|_, options| Alb::new(options).map(Setup::of)),
 };
 
-/// AWS's names for the fields, with `request` in its three parts and `target:port` as `upstream`.
-const NAMES: [&str; 21] = [
+/// The fields in their order, with the request in its three parts, and at the end whole.
+const NAMES: [&str; 36] = [
     "type",
     "time",
     "elb",
@@ -38,27 +38,58 @@ const NAMES: [&str; 21] = [
     "target_group_arn",
     "trace_id",
     "domain_name",
+    "chosen_cert_arn",
+    "matched_rule_priority",
+    "request_creation_time",
+    "actions_executed",
+    "redirect_url",
+    "error_reason",
+    "target:port_list",
+    "target_status_code_list",
+    "classification",
+    "classification_reason",
+    "conn_trace_id",
+    "transformed_host",
+    "transformed_uri",
+    "request_transform_status",
+    "request",
 ];
 const REQUEST: usize = 12;
+const WHOLE_REQUEST: usize = NAMES.len() - 1;
+
+/// AWS's names where ours differ, for application and for classic load balancers.
+const ALIASES: [(&str, &str); 7] = [
+    ("client:port", "client"),
+    ("target:port", "upstream"),
+    ("elb_status_code", "status"),
+    ("backend:port", "upstream"),
+    ("backend_processing_time", "target_processing_time"),
+    ("backend_status_code", "target_status_code"),
+    ("bytes", "sent_bytes"),
+];
 
 type Fields<'a> = [Option<&'a [u8]>; NAMES.len()];
 
 struct Alb {
     columns: Vec<usize>,
+    /// How many of the first fields are read.
+    needed: usize,
 }
 
 impl Alb {
     fn new(options: &Parsing) -> Result<Self, Fault> {
-        proxy_columns(options, &NAMES).map(|columns| Self { columns })
+        let columns = log_columns(options, &NAMES, &ALIASES)?;
+        let last = columns.iter().copied().filter(|&column| column != WHOLE_REQUEST).max();
+        Ok(Self { needed: last.map_or(0, |last| last + 1), columns })
     }
 
     fn fits(line: &[u8]) -> bool {
         let is_time = |word: &[u8]| word.get(10) == Some(&b'T') && word.ends_with(b"Z");
-        words(line).take(2).any(is_time) && Self::fields(line).is_ok()
+        words(line).take(2).any(is_time) && Self::fields(line, 0).is_ok()
     }
 
-    /// The fields, and how many of them are there.
-    fn fields(line: &[u8]) -> Result<(Fields<'_>, usize), &'static str> {
+    /// The fields up to the request or `needed`, and how many of them are there.
+    fn fields(line: &[u8], needed: usize) -> Result<(Fields<'_>, usize), &'static str> {
         let quote = memchr::memchr(b'"', line).ok_or(CUT_SHORT)?;
         // A classic load balancer writes no type.
         let first = match REQUEST.checked_sub(words(&line[..quote]).count()) {
@@ -72,7 +103,8 @@ impl Alb {
         let (request, mut rest) = quoted(&line[quote + 1..]).ok_or(CUT_SHORT)?;
         let mut count = REQUEST + 3;
         fields[REQUEST..count].copy_from_slice(&request_parts(request));
-        while count < fields.len() {
+        fields[WHOLE_REQUEST] = or_null(request);
+        while count < needed {
             let next = match rest.trim_ascii_start() {
                 [b'"', inside @ ..] => quoted(inside),
                 plain => words(plain).next().map(|word| plain.split_at(word.len())),
@@ -87,12 +119,16 @@ impl Alb {
 impl Parser for Alb {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         parse_lines(text, options, records, is_filled, |line, records| {
-            let (fields, count) = Self::fields(line)?;
+            let (fields, count) = Self::fields(line, self.needed)?;
             for (column, &index) in self.columns.iter().enumerate() {
                 set_unescaped(records, column, fields[index]);
             }
-            if self.columns[0] < count { Ok(()) } else { Err(CUT_SHORT) }
+            if (count..WHOLE_REQUEST).contains(&self.columns[0]) { Err(CUT_SHORT) } else { Ok(()) }
         });
+    }
+
+    fn names(&self) -> Names {
+        Names::new("url", &NAMES[..WHOLE_REQUEST])
     }
 
     fn reading(&self) -> Reading {

@@ -12,15 +12,20 @@ use super::archive::{
     media_type,
 };
 use super::kit::log::{is_number, or_null, words};
-use super::kit::{Frame, Method, Sign, Spec, Syntax, column_index, lines, trim, without_line_end};
+use super::kit::{
+    Frame, Method, Names, Sign, Spec, Syntax, column_index, lines, trim, without_line_end,
+};
 use crate::error::Fault;
 use crate::settings::Parsing;
 
 pub(super) const ARC: Spec = Spec {
     signs: &[Sign::Magic(is_arc)],
-    method: Method::Framed(|options, block_bytes| {
-        Box::new(Walk::new(ArcLayout::new(options), options, block_bytes))
-    }),
+    method: Method::Framed {
+        new_framer: |options, block_bytes| {
+            Box::new(Walk::new(ArcLayout::new(options), options, block_bytes))
+        },
+        names: |_| Names::new("url", COLUMNS),
+    },
 };
 
 /// Named as in CDX.

@@ -4,7 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::kit::Spec;
-use super::{alb, arc, cdx, cdxj, columnar, combined, jsonl, list, squid, table, w3c, warc};
+use super::{
+    adblock, alb, arc, cdx, cdxj, columnar, combined, hosts, json, list, log, squid, table, w3c,
+    warc, words, zeek,
+};
 use crate::error::{Error, Fault};
 
 macro_rules! formats {
@@ -34,7 +37,7 @@ formats! {
     Lines "lines" list::LINES, "One URL on each line."
     Csv "csv" table::CSV, "A table, separated by commas, semicolons, bars or tabs."
     Tsv "tsv" table::TSV, "A table, separated by tabs."
-    Jsonl "jsonl" jsonl::JSONL, "One JSON object on each line."
+    Jsonl "jsonl" json::JSONL, "One JSON object on each line."
     Parquet "parquet" columnar::PARQUET, "Apache Parquet. Needs `urlslice-columns`."
     Arrow "arrow" columnar::ARROW, "An Arrow IPC file or stream. Needs `urlslice-columns`."
     Cdx "cdx" cdx::CDX, "A web archive index with plain fields."
@@ -44,9 +47,13 @@ formats! {
     W3c "w3c" w3c::W3C, "A W3C extended log, from CloudFront or IIS."
     Alb "alb" alb::ALB, "An AWS load balancer's log."
     Squid "squid" squid::SQUID, "Squid's native access log."
-    Hosts "hosts" super::hosts::HOSTS, "A hosts file, with a row for each name."
-    Adblock "adblock" super::adblock::ADBLOCK, "An Adblock filter list, with a row for each site that it blocks whole."
+    Hosts "hosts" hosts::HOSTS, "A hosts file, with a row for each name."
+    Adblock "adblock" adblock::ADBLOCK, "An Adblock filter list, with a row for each site that it blocks whole."
     Arc "arc" arc::ARC, "ARC, the forerunner of WARC."
+    Json "json" json::JSON, "One JSON document: an array of records, or a HAR file."
+    Log "log" log::LOG, "Any log with a quoted request on each line, or with a template."
+    Words "words" words::WORDS, "Columns parted by blanks."
+    Zeek "zeek" zeek::ZEEK, "Zeek's tab-separated log."
 }
 
 impl FromStr for Format {

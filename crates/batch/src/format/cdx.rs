@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::cdxj::{self, key_and_timestamp};
-use super::kit::log::{check_complete, is_number, or_null};
+use super::kit::log::{check_complete, is_number, or_null, words};
+use super::kit::looks::is_absolute;
 use super::kit::{
-    Method, Parser, Sample, Setup, Sign, Spec, column_index, is_filled, parse_lines, trim,
+    Method, Names, Parser, Sample, Setup, Sign, Spec, column_index, is_filled, parse_lines, trim,
 };
 use super::{table, zipnum};
 use crate::error::Fault;
@@ -80,7 +81,7 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     } else if !zipnum::is_tabbed(sample) {
         Cdx::without_legend(sample, options).map(Setup::of)
     } else if options.column.is_some() {
-        table::table_or_list(sample, options)
+        table::set_up_tsv(sample, options)
     } else {
         Err(zipnum::refusal())
     }
@@ -94,6 +95,7 @@ struct Cdx {
     legend: Option<Vec<u8>>,
     delimiter: u8,
     width: usize,
+    names: Names,
     columns: Vec<Column>,
 }
 
@@ -111,8 +113,11 @@ impl Cdx {
     }
 
     fn fits(line: &[u8]) -> bool {
-        key_and_timestamp(line).is_some_and(|(_, timestamp, rest)| {
-            (12..=17).contains(&timestamp.len()) && is_number(timestamp) && rest.contains(&b'.')
+        key_and_timestamp(line).is_some_and(|(key, timestamp, rest)| {
+            // A URL and its time, as a CDX server gives them on request, start alike.
+            let third = words(rest).next().unwrap_or_default();
+            let has_url = if is_absolute(key) { is_absolute(third) } else { rest.contains(&b'.') };
+            (12..=17).contains(&timestamp.len()) && is_number(timestamp) && has_url
         })
     }
 
@@ -128,7 +133,13 @@ impl Cdx {
             index.map_or_else(|| column_index(name, &names), Ok).map(Column::At)
         };
         let columns = options.wanted("url").map(find).collect::<Result<_, _>>()?;
-        Ok(Self { legend: Some(legend.to_vec()), delimiter, width: letters.len(), columns })
+        Ok(Self {
+            legend: Some(legend.to_vec()),
+            delimiter,
+            width: letters.len(),
+            names: Names::new("url", &names),
+            columns,
+        })
     }
 
     /// Offers the columns that any line of the sample has.
@@ -157,7 +168,7 @@ impl Cdx {
         };
         let columns = options.wanted("url").map(find).collect::<Result<_, _>>()?;
         let width = lines.first().map_or(0, Vec::len).max(LEAST_START.len());
-        Ok(Self { legend: None, delimiter: b' ', width, columns })
+        Ok(Self { legend: None, delimiter: b' ', width, names: Names::new("url", &names), columns })
     }
 
     /// How many fields of a line must be looked at.
@@ -194,6 +205,10 @@ impl Parser for Cdx {
                 }
             }
         });
+    }
+
+    fn names(&self) -> Names {
+        self.names.clone()
     }
 
     fn header(&self) -> Option<&[u8]> {

@@ -3,9 +3,9 @@
 use urlslice_core::{ByteSet, Vectors};
 
 use super::kit::chunks::{Chunks, URL_CHUNKS};
-use super::kit::json::{Members, QuickMembers, QuickReader};
+use super::kit::json::{Members, QuickMembers, QuickReader, names_in};
 use super::kit::{
-    Method, Parser, QuickLines, Sample, Setup, Sign, Spec, is_filled, parse_lines,
+    Method, Names, Parser, QuickLines, Sample, Setup, Sign, Spec, is_filled, parse_lines,
     parse_lines_quickly, trim,
 };
 use super::zipnum;
@@ -32,26 +32,25 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     if zipnum::is_json(sample) && options.column.is_none() {
         return Err(zipnum::refusal());
     }
-    Ok(Setup::of(Cdxj::new(sample, options)))
+    let lines = sample.telling.iter().filter(|line| is_record(line));
+    let objects = lines.filter_map(|line| type_and_object(key_and_timestamp(line)?.2));
+    let mut names = names_in(objects.map(|(_, object)| object));
+    let parser = Cdxj::new(sample, &names, options);
+    for list in [&mut names.columns, names.keys.get_or_insert_default()] {
+        list.splice(..0, ["urlkey".into(), "timestamp".into()]);
+    }
+    names.url = has_openwayback_names(sample, &names).then(|| "uri".into()).or(names.url);
+    Ok(Setup { names, ..Setup::of(parser) })
 }
 
-/// Whether any record of the sample has this member.
-fn has_member(sample: &Sample<'_>, name: &str) -> bool {
-    let (members, mut is_found) = (Members::new([name].into_iter()), false);
-    for line in sample.telling.iter().filter(|line| is_record(line)) {
-        if let Some((_, json)) =
-            key_and_timestamp(line).and_then(|(.., rest)| type_and_object(rest))
-        {
-            let _ = members.for_each(json, &mut |_, _| is_found = true);
-        }
-    }
-    is_found
+fn has_member(names: &Names, name: &str) -> bool {
+    names.columns.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// The header alone does not tell, since some writers put it over the usual names.
-fn has_openwayback_names(sample: &Sample<'_>) -> bool {
-    !has_member(sample, "url")
-        && (sample.first_line().starts_with(OPENWAYBACK_HEADER) || has_member(sample, "uri"))
+fn has_openwayback_names(sample: &Sample<'_>, names: &Names) -> bool {
+    !has_member(names, "url")
+        && (sample.first_line().starts_with(OPENWAYBACK_HEADER) || has_member(names, "uri"))
 }
 
 fn is_record(line: &[u8]) -> bool {
@@ -85,12 +84,12 @@ struct Cdxj {
 }
 
 impl Cdxj {
-    fn new(sample: &Sample<'_>, options: &Parsing) -> Self {
+    fn new(sample: &Sample<'_>, members: &Names, options: &Parsing) -> Self {
         let column = |name| options.wanted("url").position(|wanted| wanted == name);
         let mut names: Vec<&str> = options.wanted("url").collect();
-        if has_openwayback_names(sample) {
+        if has_openwayback_names(sample, members) {
             for (usual, theirs) in OPENWAYBACK_NAMES {
-                if !has_member(sample, usual) {
+                if !has_member(members, usual) {
                     let wanted = names.iter_mut().filter(|name| name.eq_ignore_ascii_case(usual));
                     wanted.for_each(|name| *name = theirs);
                 }

@@ -1,19 +1,18 @@
-//! Tells an input's format from the signs that each format lists.
+//! Tells an input's format: by the signs that each format lists, by its name, or else by a guess.
 
 use super::catalog::Format;
-use super::kit::{Method, Sample, Setup, Sign, Syntax, lines, trim};
-use super::{list, table};
+use super::kit::looks::is_link;
+use super::kit::{Method, Sample, Setup, Sign, is_filled};
+use super::list::{self, Trimming};
+use super::table::{self, Guess};
+use super::{json, log, refusals, words};
 use crate::error::Fault;
 use crate::settings::Parsing;
 
 const COMPRESSION_EXTENSIONS: [&str; 6] = ["gz", "zst", "zstd", "bz2", "xz", "zip"];
 
-/// A file is binary if one in this many of its first bytes is a control byte, and at least two are.
-const BYTES_PER_CONTROL: usize = 16;
-const JUDGED_BYTES: usize = 4 << 10;
-
-/// Where a tar archive has its signature.
-const TAR_MAGIC: std::ops::Range<usize> = 257..262;
+/// A slow pipe is judged after this many lines, even if none of them has shown a URL by itself.
+const PATIENT_LINES: usize = 8;
 
 fn first_format_with(shows: impl Fn(&Sign) -> bool) -> Option<Format> {
     Format::ALL
@@ -27,49 +26,80 @@ pub(crate) fn binary_format(head: &[u8]) -> Option<Format> {
     first_format_with(|sign| matches!(sign, Sign::Magic(fits) if fits(head)))
 }
 
-/// Whether a slow pipe has sent enough to judge: a whole line that is not blank or a banner.
-pub(crate) fn has_telling_line(head: &[u8]) -> bool {
-    lines(head).any(|line| line.ends_with(b"\n") && !matches!(line.trim_ascii(), [] | [b'#', ..]))
+/// Whether a slow pipe has sent enough to judge. A title or a header alone is not.
+pub(crate) fn is_enough(head: &[u8], given: Option<Format>, options: &Parsing) -> bool {
+    let Some(last_end) = memchr::memrchr(b'\n', head) else { return false };
+    let sample = Sample::new(&head[..=last_end], false, "", given.is_some(), options);
+    let shows_url = |line: &[u8]| {
+        let cells = line.split(|byte| b"\t,;|".contains(byte)).map(|cell| cell.trim_ascii());
+        let is_url = |cell: &[u8]| {
+            is_link(cell)
+                || urlslice_core::split(cell).scheme().is_some_and(|_| !cell.ends_with(b":"))
+        };
+        cells
+            .map(|cell| cell.strip_prefix(b"\"").unwrap_or(cell))
+            .any(|cell| !cell.contains(&b' ') && is_url(cell))
+    };
+    match given.or_else(|| by_signs(&sample)) {
+        Some(Format::Lines) => true,
+        // Its columns are learnt from whole records, whose ends no line tells.
+        Some(Format::Json) => false,
+        Some(Format::Csv | Format::Tsv) | None if options.log_format.is_none() => {
+            sample.records().any(shows_url)
+                || log::is_like(&sample)
+                || words::is_like(&sample) && sample.records().count() > 1
+                || sample.records().count() >= PATIENT_LINES
+        }
+        _ => sample.records().any(is_filled),
+    }
 }
 
 /// Sets a text input up, in the `given` format or else in the one that it shows.
-pub(crate) fn text_syntax(
+pub(crate) fn set_up_text(
     sample: &Sample<'_>,
     given: Option<Format>,
     options: &Parsing,
 ) -> Result<(Format, Setup), Fault> {
-    if sample.is_whole_input && sample.telling.is_empty() {
+    let is_empty = sample.is_whole_input && sample.telling.is_empty();
+    // One column of TSV has a blank line for null.
+    if is_empty
+        && given
+            .or_else(|| by_name(sample.name))
+            .is_none_or(|format| format != Format::Tsv || sample.text.is_empty())
+    {
         // An empty file, such as a log that was just rotated, has any column one asks for.
         let options = Parsing { column: None, keep: Vec::new(), ..options.clone() };
-        return Ok((given.unwrap_or(Format::Lines), list::setup(&options)?));
+        return Ok((
+            given.unwrap_or(Format::Lines),
+            list::setup(None, Trimming::Blanks, &options)?,
+        ));
     }
     let format = match given {
-        None => by_content(sample)?.or_else(|| by_name(sample.name)),
-        given => given,
+        Some(Format::Json | Format::Jsonl) => given,
+        _ if options.log_format.is_some() => Some(of_template(sample, options)),
+        Some(_) => given,
+        None if sample.telling.is_empty() => by_name(sample.name),
+        None if options.unescape => by_name(sample.name).or_else(|| by_signs(sample)),
+        None => {
+            refusals::check(sample)?;
+            by_signs(sample).or_else(|| by_name(sample.name))
+        }
     };
-    let setup = match format.map(|format| format.spec().method) {
-        Some(Method::Text(set_up)) => set_up(sample, options),
-        _ => table::table_or_list(sample, options),
-    }?;
-    let guessed =
-        if matches!(setup.syntax, Syntax::List { .. }) { Format::Lines } else { Format::Csv };
-    Ok((format.unwrap_or(guessed), setup))
+    match format.map(|format| (format, format.spec().method)) {
+        Some((format, Method::Text(set_up))) => Ok((format, set_up(sample, options)?)),
+        _ => guess(sample, options),
+    }
 }
 
-fn by_content(sample: &Sample<'_>) -> Result<Option<Format>, Fault> {
-    if sample.telling.is_empty() {
-        return Ok(None);
-    }
-    refuse_binary(sample.text, &sample.telling)?;
-    let found = first_format_with(|sign| matches!(sign, Sign::Declaration(fits) if fits(sample)))
-        .or_else(|| first_format_with(|sign| matches!(sign, Sign::Records(fit) if fit(sample))));
-    match trim(sample.first_line()) {
-        b"{" | b"[" | [b'[', b'{' | b'"', ..] | [b'[', b'[', b'"', ..] if found.is_none() => {
-            let cause = "this looks like one JSON document, not JSON Lines; convert it, as with `jq -c '.[]'`";
-            Err(Fault::format(cause).with_advice(", or pass {format=lines}"))
-        }
-        _ => Ok(found),
-    }
+/// A template tells the format, unless its lines are wrapped in JSON.
+fn of_template(sample: &Sample<'_>, options: &Parsing) -> Format {
+    let writes_json = options.log_format.as_deref().is_some_and(log::writes_json);
+    if json::is_like_lines(sample) && !writes_json { Format::Jsonl } else { Format::Log }
+}
+
+fn by_signs(sample: &Sample<'_>) -> Option<Format> {
+    first_format_with(|sign| matches!(sign, Sign::Declaration(fits) if fits(sample)))
+        .or_else(|| first_format_with(|sign| matches!(sign, Sign::Records(fit) if fit(sample))))
 }
 
 /// The format that a name gives, under any compression's extension.
@@ -79,25 +109,29 @@ fn by_name(name: &str) -> Option<Format> {
     first_format_with(|sign| matches!(sign, Sign::Extension(known) if *known == extension))
 }
 
-fn refuse_binary(text: &[u8], telling: &[&[u8]]) -> Result<(), Fault> {
-    let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-    let start = &text[..text.len().min(JUDGED_BYTES)];
-    let controls = start.iter().filter(is_control).count();
-    let urls =
-        telling.iter().filter(|line| line.starts_with(b"http:") || line.starts_with(b"https:"));
-    let saw = if text.get(TAR_MAGIC) == Some(b"ustar") && text.contains(&0) {
-        "this is a tar archive; unpack it first"
-    } else if controls < 2
-        || BYTES_PER_CONTROL * controls < start.len()
-        || 2 * urls.count() >= telling.len()
-    {
-        return Ok(());
-    } else if (0..2)
-        .any(|parity| start.iter().skip(parity).step_by(2).take(8).all(|&byte| byte == 0))
-    {
-        "this looks like UTF-16 without a byte order mark; save it as UTF-8"
-    } else {
-        "this looks like a binary file, with many control bytes"
-    };
-    Err(Fault::format(saw).with_advice(" ({format=lines} reads it as it is)"))
+/// For a text without a sign. A table may hold requests and blanks too, so its header goes first.
+fn guess(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Fault> {
+    let is_headless = || !options.unescape && !table::has_named_header(sample, options);
+    if log::is_like(sample) && is_headless() {
+        // A column that the log does not offer may be one of a table.
+        return log::setup(sample, options).map(|setup| (Format::Log, setup)).or_else(|fault| {
+            let is_numbered = options.wanted("1").all(|name| name.parse::<usize>().is_ok());
+            table_or_list(sample, options).ok().filter(|_| is_numbered).ok_or(fault)
+        });
+    }
+    if words::is_like(sample) && is_headless() {
+        return Ok((Format::Words, words::setup(sample, options)?));
+    }
+    table_or_list(sample, options)
+}
+
+fn table_or_list(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Fault> {
+    Ok(match table::guess(sample, options)? {
+        Guess::Table { setup, has_tabs } => {
+            (if has_tabs { Format::Tsv } else { Format::Csv }, setup)
+        }
+        Guess::List { header, preamble } => {
+            (Format::Lines, Setup { preamble, ..list::guessed(sample, header, options)? })
+        }
+    })
 }

@@ -1,7 +1,7 @@
 //! Hosts files, with a row for each name.
 
 use super::kit::{
-    Method, Parser, Sample, Setup, Sign, Spec, column_index, lines, without_line_end,
+    Method, Names, Parser, Sample, Setup, Sign, Spec, column_index, lines, without_line_end,
 };
 use crate::block_rules::{HostsLine, is_domain};
 use crate::error::Fault;
@@ -55,6 +55,10 @@ impl Hosts {
 }
 
 impl Parser for Hosts {
+    fn names(&self) -> Names {
+        Names::new(NAMES[NAME], NAMES)
+    }
+
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         for_each_line(text, options, records, |line, records| match HostsLine::parse(line) {
             Some(entry) => add_rows(line, entry, &self.columns, records),

@@ -4,6 +4,7 @@
 mod catalog;
 mod detect;
 mod kit;
+mod refusals;
 
 mod adblock;
 mod alb;
@@ -14,17 +15,21 @@ mod cdxj;
 mod columnar;
 mod combined;
 mod hosts;
-mod jsonl;
-mod list;
+mod json;
+pub(crate) mod list;
+mod log;
 mod squid;
 mod table;
 mod w3c;
 mod warc;
+mod words;
+mod zeek;
 mod zipnum;
 
 pub use catalog::Format;
-pub(crate) use detect::{binary_format, has_telling_line, text_syntax};
+pub(crate) use detect::{binary_format, is_enough, set_up_text};
 pub(crate) use kit::{
-    Ending, Frame, Framer, Method, Parser, Sample, Syntax, TextFramer, column_index, lines,
-    without_line_end,
+    Cutting, Ending, Frame, Framer, Method, Names, Parser, Sample, Syntax, TextFramer,
+    column_index, lines, without_line_end,
 };
+pub(crate) use log::check_template;

@@ -2,8 +2,8 @@
 
 use urlslice_core::Reading;
 
-use super::kit::log::{check_complete, is_number, or_null, proxy_columns, words};
-use super::kit::{Method, Parser, Setup, Sign, Spec, is_filled, parse_lines};
+use super::kit::log::{check_complete, is_number, log_columns, or_null, words};
+use super::kit::{Method, Names, Parser, Setup, Sign, Spec, is_filled, parse_lines};
 use crate::error::Fault;
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
@@ -22,7 +22,7 @@ struct Squid {
 
 impl Squid {
     fn new(options: &Parsing) -> Result<Self, Fault> {
-        proxy_columns(options, &NAMES).map(|columns| Self { columns })
+        log_columns(options, &NAMES, &[]).map(|columns| Self { columns })
     }
 
     fn fits(line: &[u8]) -> bool {
@@ -55,6 +55,10 @@ impl Parser for Squid {
         parse_lines(text, options, records, is_filled, |line, records| {
             self.parse_line(line, records)
         });
+    }
+
+    fn names(&self) -> Names {
+        Names::new("url", NAMES)
     }
 
     fn reading(&self) -> Reading {

@@ -6,22 +6,41 @@ use super::opened::Opened;
 use super::stream::{HEAD_BYTES, Stream};
 use crate::error::Fault;
 
-/// Returns whether positions in the stream are still those of the file's text.
-pub(crate) fn normalize_text(opened: &mut Opened) -> Result<bool, Fault> {
+/// An encoding of text without a byte order mark.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Encoding(&'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// By a label of the WHATWG Encoding Standard.
+    pub fn named(name: &str) -> Result<Self, Fault> {
+        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).map(Self).ok_or_else(
+            || {
+                let examples =
+                    "windows-1252, iso-8859-2, koi8-r, shift_jis, gbk, euc-kr and utf-16le";
+                Fault::format(format!("there is no encoding '{name}'; some are {examples}"))
+            },
+        )
+    }
+}
+
+/// Returns whether positions in the stream are still those of the file's text. A byte order mark
+/// outweighs the `given` encoding.
+pub(crate) fn normalize_text(opened: &mut Opened, given: Option<Encoding>) -> Result<bool, Fault> {
     let is_live = opened.stream.is_live;
-    let mut has_offsets = true;
-    match opened.stream.ahead() {
+    let encoding = match opened.stream.ahead() {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
             return Err(Fault::format("this is UTF-32; save it as UTF-8"));
         }
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-            let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-            opened.stream =
-                Stream::new(builder.strip_bom(true).build(opened.take_stream()), is_live);
-            has_offsets = false;
-        }
-        [0xef, 0xbb, 0xbf, ..] => opened.stream.consume(3),
-        _ => {}
+        head => encoding_rs::Encoding::for_bom(head).or(given.map(|given| (given.0, 0))),
+    };
+    let (encoding, mark_bytes) = encoding.unwrap_or((encoding_rs::UTF_8, 0));
+    opened.stream.consume(mark_bytes);
+    let has_offsets = encoding == encoding_rs::UTF_8;
+    if !has_offsets {
+        let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+        let decoder =
+            builder.encoding(Some(encoding)).bom_sniffing(false).build(opened.take_stream());
+        opened.stream = Stream::new(decoder, is_live);
     }
 
     let head = opened.stream.head(|head| head.contains(&b'\n'));

@@ -24,7 +24,7 @@ mod zip;
 mod zstd_frames;
 
 pub(crate) use buffer::Buffer;
-pub(crate) use encoding::normalize_text;
+pub(crate) use encoding::{Encoding, normalize_text};
 pub(crate) use layers::decompress;
 #[cfg(feature = "compression")]
 pub(crate) use member_stream::MemberStream;

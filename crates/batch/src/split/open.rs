@@ -9,8 +9,8 @@ use super::supply::{StreamSupply, Supply};
 use crate::decode::{Decoder, Request, Section};
 use crate::description::Profile;
 use crate::error::Fault;
-use crate::format::{self, Format, Framer, Method, Sample, TextFramer};
-use crate::io::{self, Opened, Origin};
+use crate::format::{self, Cutting, Format, Framer, Method, Names, Sample, TextFramer};
+use crate::io::{self, Encoding, Opened, Origin};
 use crate::monitor::{Monitor, Stop};
 use crate::settings::Parsing;
 
@@ -18,6 +18,7 @@ use crate::settings::Parsing;
 #[derive(Clone, Debug)]
 pub(crate) struct Opening {
     pub format: Option<Format>,
+    pub encoding: Option<Encoding>,
     pub skip: u64,
     pub block_bytes: usize,
     pub decoder: Option<Arc<dyn Decoder>>,
@@ -25,7 +26,7 @@ pub(crate) struct Opening {
 
 impl Default for Opening {
     fn default() -> Self {
-        Self { format: None, skip: 0, block_bytes: 256 << 10, decoder: None }
+        Self { format: None, encoding: None, skip: 0, block_bytes: 256 << 10, decoder: None }
     }
 }
 
@@ -55,24 +56,25 @@ pub(super) fn open(
     io::decompress(&mut opened)?;
 
     let format = opening.format.or_else(|| format::binary_format(opened.stream.ahead()));
-    if let Some(format) = format {
-        profile.description.format = format;
-        profile.description.url_column = parsing.wanted("url").next().map(str::to_owned);
-    }
-    let (framer, skipped_lines, max_overrun) = match format.map(|format| format.spec().method) {
-        Some(Method::Decoded) => {
-            let Some(decoder) = &opening.decoder else {
-                return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
-            };
-            let request = Request { columns: parsing.wanted("url").collect(), monitor };
-            return Ok(Open::Sections(decoder.open(opened.take_file()?, &request)?));
-        }
-        Some(Method::Framed(new_framer)) => (new_framer(parsing, opening.block_bytes), 0, 0),
-        Some(Method::Text(_)) | None => {
-            let (framer, skipped_lines) = open_text(&mut opened, profile, opening, parsing)?;
-            (framer, skipped_lines, parsing.max_line_bytes + 2)
-        }
-    };
+    let (framer, skipped_lines, max_overrun) =
+        match format.map(|format| (format, format.spec().method)) {
+            Some((format, Method::Decoded)) => {
+                profile.learn(format, Names::new("url", [""; 0]), parsing);
+                let Some(decoder) = &opening.decoder else {
+                    return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
+                };
+                let request = Request { columns: parsing.wanted("url").collect(), monitor };
+                return Ok(Open::Sections(decoder.open(opened.take_file()?, &request)?));
+            }
+            Some((format, Method::Framed { new_framer, names })) => {
+                profile.learn(format, names(opened.stream.ahead()), parsing);
+                (new_framer(parsing, opening.block_bytes), 0, 0)
+            }
+            Some((_, Method::Text(_))) | None => {
+                let (framer, skipped_lines) = open_text(&mut opened, profile, opening, parsing)?;
+                (framer, skipped_lines, parsing.max_line_bytes + 2)
+            }
+        };
     let supply = supply(opened, opening.block_bytes, max_overrun);
     Ok(Open::Framed { framing: Box::new(Framing::new(supply, framer)), skipped_lines })
 }
@@ -96,17 +98,17 @@ fn open_text(
     opening: &Opening,
     parsing: &Parsing,
 ) -> Result<(Box<dyn Framer>, u64), Fault> {
-    let has_offsets = io::normalize_text(opened)?;
+    let has_offsets = io::normalize_text(opened, opening.encoding)?;
     let (stream, given) = (&mut opened.stream, opening.format);
     let mut skipped = 0;
     while skipped < opening.skip && stream.skip_until(b'\n')? > 0 {
         skipped += 1;
     }
 
-    stream.head(|head| given == Some(Format::Lines) || format::has_telling_line(head));
+    stream.head(|head| given == Some(Format::Lines) || format::is_enough(head, given, parsing));
     let sample =
         Sample::new(stream.ahead(), stream.has_ended(), &opened.name, given.is_some(), parsing);
-    let (format, setup) = match format::text_syntax(&sample, given, parsing) {
+    let (format, setup) = match format::set_up_text(&sample, given, parsing) {
         Ok(found) => found,
         // Text that a failed read has cut off may look like anything.
         Err(fault) => return Err(stream.error.take().map_or(fault, Fault::from)),
@@ -114,7 +116,16 @@ fn open_text(
     skipped += format::lines(&stream.ahead()[..setup.preamble]).count() as u64;
     stream.consume(setup.preamble);
 
-    profile.description.format = format;
-    let offset = has_offsets.then_some(stream.position);
-    Ok((Box::new(TextFramer::new(setup.syntax, offset, parsing, opening.block_bytes)), skipped))
+    profile.learn(format, setup.names, parsing);
+    profile.is_guessed_list = given.is_none() && format == Format::Lines;
+    profile.hints = setup.hints;
+
+    let (offset, block_bytes) = (has_offsets.then_some(stream.position), opening.block_bytes);
+    let framer = match setup.cutting {
+        Cutting::BetweenLines(syntax) => {
+            Box::new(TextFramer::new(syntax, offset, parsing, block_bytes))
+        }
+        Cutting::Own(new_framer) => new_framer(offset, block_bytes),
+    };
+    Ok((framer, skipped))
 }

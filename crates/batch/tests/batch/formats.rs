@@ -54,9 +54,6 @@ fn bad_json_is_malformed_unless_the_url_came_whole() {
         refusal(&Reader::new().format(Format::Jsonl), "t", "a.com\nb.com\n")
             .contains("all 2 records are malformed")
     );
-    assert!(
-        refusal(&Reader::new(), "t", "[\n {\"url\": \"a.com\"}\n]\n").contains("one JSON document")
-    );
 }
 
 #[test]

@@ -4,20 +4,24 @@ mod arc;
 mod block_lists;
 #[cfg(feature = "compression")]
 mod compression;
+mod detection;
 mod formats;
 mod indexes;
+mod json;
 mod lines;
+mod logs;
 #[cfg(feature = "compression")]
 mod members;
 mod quick_paths;
 mod running;
 mod tables;
+mod templates;
 mod warc;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use urlslice_batch::{Block, Error, Input, Reader};
+use urlslice_batch::{Block, Error, Input, Reader, Summary};
 
 #[derive(Clone, Debug, PartialEq)]
 struct Row {
@@ -102,4 +106,26 @@ fn urls(text: impl AsRef<[u8]>) -> Vec<String> {
 #[track_caller]
 fn refusal(reader: &Reader, name: &str, text: impl AsRef<[u8]>) -> String {
     read_as(reader, name, text).1.unwrap_err()
+}
+
+fn summary(reader: &Reader, name: &str, text: impl AsRef<[u8]>) -> Summary {
+    let input = Input::bytes(name, text.as_ref());
+    reader.clone().block_bytes(50).run([input], |_| (), ControlFlow::Continue).unwrap()
+}
+
+fn hints(reader: &Reader, name: &str, text: impl AsRef<[u8]>) -> Vec<String> {
+    summary(reader, name, text).hints.iter().map(ToString::to_string).collect()
+}
+
+/// The cells of an input that may have malformed records, and their number.
+#[track_caller]
+fn cells_and_malformed(reader: &Reader, text: impl AsRef<[u8]>) -> (Vec<String>, u64) {
+    let (rows, malformed) = read_as(reader, "input", text);
+    (rows.into_iter().map(|row| row.cells).collect(), malformed.unwrap())
+}
+
+/// The cells of the URL and of these columns, which are separated by spaces.
+#[track_caller]
+fn keeping(columns: &str, text: impl AsRef<[u8]>) -> Vec<String> {
+    cells(&Reader::new().keep(columns.split(' ')), "input", text)
 }

@@ -1,6 +1,6 @@
 use urlslice_batch::{Format, Reader};
 
-use crate::{cells, read_as, refusal, urls};
+use crate::{cells, cells_and_malformed, keeping, read_as, refusal, urls};
 
 const A: &str = "https://a.com/?x=1,2";
 const B: &str = "http://b.org/";
@@ -84,4 +84,75 @@ fn an_unclosed_quote_swallows_no_rows_in_silence() {
 fn only_a_url_that_stands_in_the_file_has_an_offset() {
     let (rows, _) = read_as(&Reader::new(), "t", "id,url\n1,\"a.com\"\n2,\"b.com/\"\"x\"\n");
     assert_eq!([rows[0].offset, rows[1].offset], [Some(10), None]);
+}
+
+#[test]
+fn a_stray_quote_in_csv_is_reported_and_swallows_no_row() {
+    let text = "url,title\na.com,\"Open\nb.com,plain\nc.com,\"Two\nlines\"\nd.com,\"Big\" sale\n";
+    let (rows, malformed) = cells_and_malformed(&Reader::new().keep(["title"]), text);
+    assert_eq!(
+        (rows.join(";"), malformed),
+        ("~;b.com|plain;c.com|Two\nlines;d.com|Big sale".into(), 1)
+    );
+    assert_eq!(read_as(&Reader::new(), "t", text).0[3].line, 6);
+    let strict = refusal(&Reader::new().strict(true), "t", text);
+    assert_eq!(strict, "t: line 2: a quote opens a cell, and none closes it");
+    assert_eq!(urls("title,url\n\"Two\nlines\" ,a.com\n"), ["a.com"]);
+}
+
+#[test]
+fn a_stray_quote_in_tsv_is_text() {
+    for titles in [
+        ["\"Open", "plain", "12\" disk"],
+        ["\"Open", "plain", "12\""],
+        ["\"One", "\"Two", "\"Three"],
+        ["plain", "plain", "\""],
+        ["\"Big\" sale", "\"a\" and \"b\"", "\"\"\""],
+    ] {
+        let want = titles.map(|title| format!("a.com|{title}"));
+        for shape in ["url\ttitle", "title\turl", "url\ttitle\tid", "id\ttitle\turl"] {
+            let row = |title| shape.replace("url", "a.com").replace("title", title) + "\n";
+            let text = format!("{shape}\n{}", titles.map(row).concat());
+            assert_eq!(keeping("title", &text), want, "{text}");
+        }
+    }
+    let list = "url\n\"a.com\nb.com\"\n\"c.com\"\n";
+    assert_eq!(cells(&Reader::new(), "t.tsv", list), ["\"a.com", "b.com\"", "c.com"]);
+}
+
+#[test]
+fn a_quoted_cell_of_tsv_may_still_hold_tabs_and_lines() {
+    for title in ["a\tb", "a\nb", "a\n\"b\"\nc", "a\n\nb"] {
+        let quoted = format!("\"{}\"", title.replace('"', "\"\""));
+        for shape in ["url\ttitle", "title\turl", "id\ttitle\turl"] {
+            let row = shape.replace("url", "a.com").replace("title", &quoted);
+            let text = format!("{shape}\n{row}\n{row}\n");
+            assert_eq!(keeping("title", &text), [&*format!("a.com|{title}"); 2], "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_row_of_separators_is_null_unless_a_spreadsheet_has_written_it() {
+    for (name, text) in [
+        ("t", "url,n\n,\na.com,1\n"),
+        ("t", "url\tn\n\t\na.com\t1\n"),
+        ("t.csv", "url\n\"\"\na.com\n"),
+        ("t.tsv", "\na.com\n"),
+    ] {
+        assert_eq!(cells(&Reader::new(), name, text), ["~", "a.com"], "{text:?}");
+    }
+    assert_eq!(urls("url,n\r\n,\r\na.com,1\r\n"), ["a.com"]);
+}
+
+#[test]
+fn a_header_under_a_banner_is_no_row() {
+    let banner = "# ------\n# Pages, 20260101-20260131\n# ------\n\n";
+    for name in ["t", "t.csv"] {
+        let text = format!("{banner}Landing page,Views\n(not set),9\n/a,\"1,200\"\n/b,7\n");
+        assert_eq!(
+            cells(&Reader::new().keep(["views"]), name, text),
+            ["(not set)|9", "/a|1,200", "/b|7"]
+        );
+    }
 }

@@ -219,3 +219,12 @@ fn real_warcs_give_their_captures() {
     assert_eq!(urls_of("example-wget-bad-target-uri.warc.gz")[0], "http://example.com/");
     assert_eq!(urls_of("example-space-in-target-uri.warc.gz"), ["file:///example with spaces.png"]);
 }
+
+#[test]
+fn a_file_in_which_every_length_is_false_still_gives_its_urls() {
+    let record = "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://a/\r\nContent-Length: 2\r\n\r\n<html>\r\n\r\n";
+    let (rows, malformed) = crate::cells_and_malformed(&Reader::new(), record.repeat(2));
+    assert_eq!((rows.concat(), malformed), ("http://a/http://a/".into(), 2));
+    let hints = crate::hints(&Reader::new().keep(["WARC-Tpye"]), "t", record);
+    assert!(hints[0].contains("no record has 'WARC-Tpye'") && hints[0].contains("WARC-Type"));
+}

@@ -23,6 +23,15 @@ pub struct InputArgs {
     /// The column that holds the URL: a name, a number from 1, or a JSON path such as a.b
     #[arg(long, value_name = "COLUMN")]
     column: Option<String>,
+    /// Read logs by this LogFormat of Apache or log_format of nginx, as it stands in the configuration
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    log_format: Option<String>,
+    /// The encoding of text, such as windows-1252 [default: UTF-8, or by a byte order mark]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Read TSV and CSV exactly as urlslice writes them, undoing its escapes
+    #[arg(long)]
+    unescape: bool,
     /// How to read a URL that does not start with scheme:// [default: by format]
     #[arg(long = "as", value_name = "READING", value_parser = reading())]
     reading: Option<Reading>,
@@ -91,19 +100,27 @@ impl InputArgs {
         self.kernel.is_none_or(|named| named == kernel)
     }
 
-    pub fn reader(&self) -> Reader {
-        let reader = (Reader::new().format(self.from.flatten()).reading(self.reading))
+    pub fn reader(&self) -> Result<Reader, Failure> {
+        let mut reader = (Reader::new().format(self.from.flatten()).reading(self.reading))
             .skip(self.skip)
             .comment(self.comment.clone().unwrap_or_default())
             .keep_blank(self.keep_blank)
+            .unescape(self.unescape)
             .strict(self.strict)
             .max_line_bytes(self.max_line_bytes as usize)
             .kernel(self.kernel())
             .threads(self.threads());
-        match &self.column {
-            Some(column) => reader.column(column),
-            None => reader,
+        let wrong = |error: urlslice_batch::Error| Failure::Usage(error.to_string());
+        if let Some(column) = &self.column {
+            reader = reader.column(column);
         }
+        if let Some(template) = &self.log_format {
+            reader = reader.log_format(template).map_err(wrong)?;
+        }
+        if let Some(name) = &self.encoding {
+            reader = reader.encoding(name).map_err(wrong)?;
+        }
+        Ok(reader)
     }
 
     /// The inputs, and their size if all are files. A mistyped name fails now, not hours later.

@@ -31,7 +31,7 @@ pub struct OutputArgs {
     /// Put no ' before CSV cells that a spreadsheet would run as formulas
     #[arg(long)]
     no_formula_guard: bool,
-    /// Tell rows, malformed records, throughput and kernel at the end
+    /// Tell format, column, rows, malformed records, throughput and kernel at the end
     #[arg(long, help_heading = "Running")]
     pub stats: bool,
 }

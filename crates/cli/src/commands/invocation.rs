@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
-use urlslice_batch::Monitor;
+use urlslice_batch::{Description, Monitor};
 use urlslice_columns::{Error, OutputFormat, Plan, Report};
 
 use crate::args::{InputArgs, OutputArgs};
@@ -32,6 +32,7 @@ impl<'a> Invocation<'a> {
 
     pub fn run(self) -> Result<(), Failure> {
         let (start, monitor, path) = (Instant::now(), Monitor::default(), self.output.path());
+        let reader = self.input.reader()?.monitor(monitor.clone());
         let (inputs, total_bytes) = self.input.inputs()?;
         if let Some(path) = path.filter(|path| self.input.includes(path)) {
             return Err(Failure::Usage(format!(
@@ -55,12 +56,7 @@ impl<'a> Invocation<'a> {
         let mut progress = shows_progress.then(|| Progress::start(monitor.clone(), total_bytes));
         let mut rows =
             UntilFirstRow { sink: destination, progress: progress.take_if(|_| is_terminal) };
-        let outcome = self.plan.write(
-            &self.input.reader().monitor(monitor.clone()),
-            inputs,
-            &output,
-            &mut rows,
-        );
+        let outcome = self.plan.write(&reader, inputs, &output, &mut rows);
         drop((progress, rows.progress));
 
         let report = outcome.map_err(|error| match error {
@@ -78,6 +74,12 @@ impl<'a> Invocation<'a> {
     }
 
     fn tell_stats(&self, report: &Report, bytes: u64, elapsed: Duration) {
+        for Description { format, url_column, .. } in &report.input.descriptions {
+            match url_column {
+                Some(column) => tell(format_args!("format {format}, column {column}")),
+                None => tell(format_args!("format {format}")),
+            }
+        }
         let (rows, seconds) = (report.input.rows, elapsed.as_secs_f64());
         tell(format_args!(
             "{rows} rows, {} malformed, {bytes} bytes in {seconds:.3} s ({} URLs/s, {:.1} MB/s), kernel {}",

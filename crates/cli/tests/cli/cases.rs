@@ -1,3 +1,4 @@
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
 use crate::{BINARY, Folder, Outcome, repository};
@@ -41,4 +42,59 @@ fn text_is_the_same_for_every_kernel_and_thread_count() {
             assert!(run(line.split(' ').next().unwrap(), threads) == want, "{job} on {line}");
         }
     }
+}
+
+/// A JSON object's values, in their order.
+struct Values(Vec<Value>);
+
+impl<'de> Deserialize<'de> for Values {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Values {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((_, value)) = map.next_entry::<String, Value>()? {
+            self.0.push(value);
+        }
+        Ok(self)
+    }
+}
+
+/// Each case has `args` and `files`, and expects `rows`, a `text`, to be `refused` or a warning.
+#[test]
+fn every_command_gives_its_result() {
+    let mut failures = Vec::new();
+    for line in include_str!("commands.jsonl").lines() {
+        let (case, folder): (Value, _) = (serde_json::from_str(line).unwrap(), Folder::new());
+        for (name, text) in case["files"].as_object().unwrap() {
+            std::fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
+            std::fs::write(folder.path(name), text.as_str().unwrap()).unwrap();
+        }
+        let mut command = folder.command(BINARY);
+        command.args(case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap()));
+        command.args(case.get("rows").map(|_| "--to=jsonl"));
+        let outcome = Outcome::of(command, b"");
+
+        let has_message = !outcome.stderr.is_empty();
+        let holds = if let Some(want) = case.get("rows") {
+            let row = |line| serde_json::from_str::<Values>(line).unwrap().0;
+            outcome.code == Some(0) && outcome.stdout.lines().map(row).collect::<Value>() == *want
+        } else if let Some(want) = case.get("text") {
+            outcome.code == Some(0) && outcome.stdout == *want
+        } else if case["refused"] == true {
+            matches!(outcome.code, Some(1 | 2)) && has_message
+        } else {
+            case["warns"] == true && outcome.code == Some(0) && has_message
+        };
+        failures.extend((!holds).then(|| format!("{line}\n{outcome:?}")));
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }

@@ -135,3 +135,22 @@ fn explain_puts_the_caret_under_the_problem_whatever_precedes_it() {
             && !text.contains('\x1b')
     );
 }
+
+#[test]
+fn stats_name_the_format_and_the_column() {
+    let folder = Folder::new();
+    for (file, want) in [
+        ("access.log", "format combined, column target\n"),
+        ("links.csv --column page", "format csv, column page\n"),
+        ("urls.txt", "format lines\n"),
+    ] {
+        folder.run(&format!("fields --stats {file}"), "").ends(0, want);
+    }
+}
+
+#[test]
+fn a_wrong_template_or_encoding_is_wrong_usage() {
+    let folder = Folder::new();
+    folder.run("fields --log-format $status", "").ends(2, "has no URL");
+    folder.run("fields --encoding klingon", "").ends(2, "there is no encoding 'klingon'");
+}

@@ -10,6 +10,9 @@ use super::step::{Needs, Rewrite, Rewriting};
 use crate::data::{Texts, TextsBuilder, Urls};
 use crate::error::Error;
 
+/// The column of a log that has each request's host, which stands for an `http` base.
+const VIRTUAL_HOST: &str = "vhost";
+
 pub(super) fn prepare(settings: &Rewriting, needs: &mut Needs<'_>) -> Option<Box<dyn Rewrite>> {
     let Rewriting { base, base_column, .. } = settings;
     base.as_ref().or(base_column.as_ref())?;
@@ -39,10 +42,17 @@ impl Rewrite for Resolve {
     fn apply(&self, links: &Urls<'_>, block: &Block<'_>) -> Result<Texts<'static>, Error> {
         let common = self.tokenizer.split(self.common.as_bytes());
         let mut resolved = TextsBuilder::with_rows(links.columns.len());
-        let mut own_bases = 0;
+        let (mut own_bases, mut of_host) = (0, Vec::new());
+        let has_hosts =
+            self.column_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(VIRTUAL_HOST));
         for (row, link) in links.columns.rows(links.text).enumerate() {
             let own = self.column.and_then(|index| block.kept(row, index));
-            let own = own.map(|base| self.tokenizer.split(base));
+            let mut own = own.map(|base| self.tokenizer.split(base));
+            if let Some(host) = own.take_if(|base| has_hosts && base.scheme().is_none()) {
+                of_host.clear();
+                of_host.extend([b"http://", host.text()].into_iter().flatten());
+                own = Some(self.tokenizer.split(&of_host[..]));
+            }
             let own = own.as_ref().filter(|base| base.scheme().is_some());
             own_bases += own.iter().len() as u64;
             let base = own.unwrap_or(&common);

@@ -6,6 +6,7 @@ mod conditions;
 #[cfg(feature = "parquet")]
 mod nested;
 mod plans;
+mod round_trip;
 mod sites;
 mod text;
 

@@ -22,6 +22,9 @@ class FieldOptions(SplitOptions, total=False):
 class ScanOptions(FieldOptions, total=False):
     format: str | None
     column: str | int | None
+    log_format: str | None
+    encoding: str | None
+    unescape: bool
     skip: int | None
     comment: str | None
     keep_blank: bool

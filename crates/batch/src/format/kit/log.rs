@@ -1,5 +1,7 @@
 //! What the log formats have in common: words, quoted fields and request lines.
 
+use std::borrow::Cow;
+
 use super::columns::column_index;
 use crate::error::Fault;
 use crate::records::{Records, Verdict};
@@ -7,14 +9,31 @@ use crate::settings::Parsing;
 
 pub(crate) const CUT_SHORT: &str = "the line ends before its URL does";
 
-/// Where the wanted columns are among the `names` of a proxy's log.
-pub(crate) fn proxy_columns(options: &Parsing, names: &[&str]) -> Result<Vec<usize>, Fault> {
-    let find = |name| match name {
-        "target" => column_index("url", names),
-        "timestamp" => column_index("time", names),
-        _ => column_index(name, names),
-    };
-    options.wanted("url").map(find).collect()
+/// Pairs of names that mean the same column, in any log.
+const SYNONYMS: [(&str, &str); 4] =
+    [("url", "target"), ("time", "timestamp"), ("referrer", "referer"), ("agent", "user_agent")];
+
+/// Finds a column of a log. Each of a format's `aliases` is another name, and the name in `names`.
+pub(crate) fn log_column(
+    name: &str,
+    names: &[impl AsRef<str>],
+    aliases: &[(impl AsRef<str>, impl AsRef<str>)],
+) -> Result<usize, Fault> {
+    column_index(name, names).or_else(|missing| {
+        let own = aliases.iter().map(|(alias, known)| (alias.as_ref(), known.as_ref()));
+        let common = SYNONYMS.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+        let mut meanings = own.chain(common).filter(|(alias, _)| alias.eq_ignore_ascii_case(name));
+        meanings.find_map(|(_, known)| column_index(known, names).ok()).ok_or(missing)
+    })
+}
+
+/// Where the wanted columns are among the `names` of a log.
+pub(crate) fn log_columns(
+    options: &Parsing,
+    names: &[&str],
+    aliases: &[(&str, &str)],
+) -> Result<Vec<usize>, Fault> {
+    options.wanted("url").map(|name| log_column(name, names, aliases)).collect()
 }
 
 /// The fields between runs of spaces.
@@ -24,6 +43,12 @@ pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 pub(crate) fn is_number(word: &[u8]) -> bool {
     !word.is_empty() && word.iter().all(u8::is_ascii_digit)
+}
+
+/// Whether a field can be a response's status. HAProxy writes -1 if there was none.
+#[inline]
+pub(crate) fn is_status(field: &[u8]) -> bool {
+    matches!(field, b"" | b"-" | b"-1") || (field.len() <= 3 && is_number(field))
 }
 
 /// Logs write `-` for nothing.
@@ -52,29 +77,35 @@ pub(crate) fn quoted(text: &[u8]) -> Option<(&[u8], &[u8])> {
     }
 }
 
-/// Sets a cell to a field with `\"`, `\\`, `\n` and `\xHH` undone.
+/// Sets a cell to a field with its escapes undone.
 #[inline]
 pub(crate) fn set_unescaped(records: &mut Records, column: usize, field: Option<&[u8]>) {
-    let Some(mut rest) = field.filter(|field| memchr::memchr(b'\\', field).is_some()) else {
-        return records.set(column, field);
-    };
-    records.set_with(column, |out| {
-        while let [first, after @ ..] = rest {
-            let (byte, length) = match after {
-                _ if *first != b'\\' => (*first, 1),
-                [b'x', digits @ ..] => hex_byte(digits).map_or((b'\\', 1), |byte| (byte, 4)),
-                [escaped @ (b'"' | b'\\'), ..] => (*escaped, 2),
-                [b'n', ..] => (b'\n', 2),
-                [b'r', ..] => (b'\r', 2),
-                [b't', ..] => (b'\t', 2),
-                [b'b', ..] => (0x08, 2),
-                [b'v', ..] => (0x0b, 2),
-                _ => (b'\\', 1),
-            };
-            out.push(byte);
-            rest = &rest[length..];
-        }
-    });
+    records.set(column, field.map(unescaped).as_deref());
+}
+
+/// A field with `\"`, `\\`, `\n` and `\xHH` undone.
+#[inline]
+pub(crate) fn unescaped(field: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(b'\\', field).is_none() {
+        return field.into();
+    }
+    let (mut rest, mut plain) = (field, Vec::with_capacity(field.len()));
+    while let [first, after @ ..] = rest {
+        let (byte, length) = match after {
+            _ if *first != b'\\' => (*first, 1),
+            [b'x', digits @ ..] => hex_byte(digits).map_or((b'\\', 1), |byte| (byte, 4)),
+            [escaped @ (b'"' | b'\\'), ..] => (*escaped, 2),
+            [b'n', ..] => (b'\n', 2),
+            [b'r', ..] => (b'\r', 2),
+            [b't', ..] => (b'\t', 2),
+            [b'b', ..] => (0x08, 2),
+            [b'v', ..] => (0x0b, 2),
+            _ => (b'\\', 1),
+        };
+        plain.push(byte);
+        rest = &rest[length..];
+    }
+    plain.into()
 }
 
 /// The byte that two leading hex digits stand for.

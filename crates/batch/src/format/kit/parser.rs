@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use urlslice_core::Reading;
 
+use super::columns::Names;
 use crate::error::{Fault, Unit};
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -30,6 +31,10 @@ impl Syntax {
 pub(crate) trait Parser: Send + Sync {
     /// Adds the rows of `text`, which holds whole records.
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records);
+
+    fn names(&self) -> Names {
+        Names::default()
+    }
 
     fn reading(&self) -> Reading {
         Reading::Web

@@ -7,6 +7,8 @@ use crate::settings::Parsing;
 const TELLING_LINES: usize = 100;
 
 pub(crate) struct Sample<'a> {
+    /// All that has been read ahead.
+    pub head: &'a [u8],
     /// Whole lines, unless the first alone is longer than the sample.
     pub text: &'a [u8],
     /// The first lines that are neither blank nor comments, without their ends.
@@ -30,6 +32,7 @@ impl<'a> Sample<'a> {
         let all = lines(text).map(without_line_end);
         let telling = all.filter(|line| is_filled(line) && !options.is_comment(line));
         Self {
+            head,
             text,
             telling: telling.take(TELLING_LINES).collect(),
             is_whole_input,
@@ -42,11 +45,16 @@ impl<'a> Sample<'a> {
         self.telling.first().copied().unwrap_or_default()
     }
 
+    /// The telling lines, trimmed, but for those that may be comments.
+    pub fn records(&self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        let trimmed = self.telling.iter().map(|line| trim(line));
+        trimmed.filter(|line| !matches!(line, [b'#' | b'!', ..]))
+    }
+
     /// Whether the first record fits, or half of them do: the first may be cut off, and any may be
     /// damaged.
     pub fn has_records_that(&self, fit: fn(&[u8]) -> bool) -> bool {
-        let trimmed = self.telling.iter().map(|line| trim(line));
-        let records = trimmed.filter(|line| !matches!(line, [b'#' | b'!', ..]));
+        let records = self.records();
         let fitting = records.clone().filter(|line| fit(line)).count();
         records.clone().next().is_some_and(fit) || 2 * fitting >= records.count().max(1)
     }

@@ -1,8 +1,9 @@
 //! A sample as one separator cuts it, and the tests of whether that makes a table.
 
-use super::dialect::{Cells, Dialect};
+use super::cells::Cells;
+use super::dialect::{Dialect, Quoting, Strays, count_tabs};
 use crate::error::Fault;
-use crate::format::kit::trim;
+use crate::format::kit::{lines, looks, trim};
 use crate::settings::Parsing;
 
 /// Headers that name the URL's column, the best first.
@@ -51,32 +52,36 @@ impl Row<'_> {
 
 impl<'a> Grid<'a> {
     pub fn new(sample: &'a [u8], delimiter: Option<u8>, options: &Parsing) -> Self {
-        let dialect = Dialect { delimiter, has_comments: true };
+        let quoting = match delimiter {
+            Some(b'\t') if options.unescape => Quoting::None,
+            Some(b'\t') => Quoting::Tsv { tabs: usual_tabs(sample) },
+            Some(_) => Quoting::Csv,
+            None => Quoting::Tsv { tabs: 0 },
+        };
+        let dialect = Dialect { delimiter, has_comments: true, quoting };
         let mut splitter = Cells::new(dialect);
-        let records =
-            dialect.records(sample, options).filter(|record| !dialect.is_blank(record.text));
-        let rows = records.take(SAMPLE_ROWS).map(|record| {
+        let records = dialect.records(sample, options).flat_map(|record| match record.strays {
+            Strays::Inside => dialect.untangle(record, options),
+            Strays::None | Strays::Open => vec![record],
+        });
+        let filled = records.filter(|record| !dialect.is_blank(record.text));
+        let rows = filled.take(SAMPLE_ROWS).map(|mut record| {
             let (text, mut cells) = (record.text, Vec::new());
             let is_banner = dialect.is_comment(text, options);
             let content = text.strip_prefix(b"#").filter(|rest| rest.first() != delimiter.as_ref());
-            splitter.for_each(content.unwrap_or(text), MAX_COLUMNS, |_, cell| {
+            record.text = content.unwrap_or(text);
+            splitter.for_each(&record, MAX_COLUMNS, |_, cell| {
                 cells.push(String::from_utf8_lossy(cell).trim().to_owned());
             });
-            Row { text, end: record.end, cells, is_banner }
+            let text_end = text.as_ptr().addr() - sample.as_ptr().addr() + text.len();
+            let end = text_end + lines(&sample[text_end..]).next().map_or(0, <[u8]>::len);
+            Row { text, end, cells, is_banner }
         });
         Self { delimiter, rows: rows.collect() }
     }
 
     fn data(&self, first_row: usize) -> impl Iterator<Item = &Row<'a>> + Clone {
         self.rows[first_row..].iter().filter(|row| !row.is_banner)
-    }
-
-    /// The commonest number of cells.
-    fn usual_width(&self) -> Option<usize> {
-        let widths = self.data(0).map(|row| row.cells.len());
-        widths
-            .clone()
-            .max_by_key(|&width| (widths.clone().filter(|&other| other == width).count(), width))
     }
 
     /// Finds a header by a column's name, under any title.
@@ -112,9 +117,27 @@ impl<'a> Grid<'a> {
         })
     }
 
+    /// Finds the body of a table as urlslice writes it, where only the first line can be a header.
+    pub fn written_body(&self, starts_blank: bool, options: &Parsing) -> Body {
+        let width = self.rows.first().map_or(1, |row| row.cells.len());
+        let is_name = |cell: &String| {
+            cell.starts_with(char::is_alphabetic) && !is_url_or_host(cell) && !cell.contains('/')
+        };
+        // One column of TSV has a header only on request.
+        let usually_has_one = width > 1 || self.delimiter == Some(b',');
+        let has_header = !starts_blank
+            && (self.named_header(options).is_some_and(|body| body.header == Some(0))
+                || self.rows.first().is_some_and(|row| match &row.cells[..] {
+                    [only] if KNOWN_NAMES.contains(&&**only) => true,
+                    cells => usually_has_one && cells.iter().all(is_name),
+                }));
+        Body { header: has_header.then_some(0), first_row: usize::from(has_header), width }
+    }
+
     /// Finds a table by its rows having the same number of cells.
     pub fn even_rows(&self, is_table: bool) -> Option<Body> {
-        let width = self.usual_width().filter(|&width| width > 1)?;
+        let width =
+            commonest(self.data(0).map(|row| row.cells.len())).filter(|&width| width > 1)?;
         let first_row =
             self.rows.iter().position(|row| row.cells.len() == width && !row.is_banner)?;
         // A line that is just a URL is no title, so this is a list in which some have commas.
@@ -134,14 +157,17 @@ impl<'a> Grid<'a> {
         (is_table || is_even).then_some(body)
     }
 
-    /// Takes rows of mere words above the first URL as title, and the last of them as header.
+    /// Takes rows of mere words above the data as title, and the last of them as header.
     pub fn body_from(&self, first_row: usize, width: usize) -> Body {
         let is_words = |row: &&Row<'_>| {
             row.is_banner
                 || !(row.has_url() || row.cells.iter().any(|cell| is_path_or_number(cell)))
         };
         let words = self.rows[first_row..].iter().take_while(is_words).count();
-        if words == 0 || !self.data(first_row + words).next().is_some_and(Row::has_url) {
+        let below = Body { header: None, first_row: first_row + words, width };
+        let heads_urls = self.data(below.first_row).next().is_some_and(Row::has_url)
+            || (width > 1 && !self.url_columns(below).is_empty());
+        if words == 0 || !heads_urls {
             return Body { header: None, first_row, width };
         }
         let header = Some(first_row + words - 1).filter(|&index| !self.rows[index].is_banner);
@@ -197,16 +223,21 @@ impl<'a> Grid<'a> {
     }
 }
 
+/// The commonest number of tabs in the lines that have any.
+fn usual_tabs(sample: &[u8]) -> usize {
+    let counts: Vec<usize> =
+        lines(sample).map(count_tabs).filter(|&tabs| tabs > 0).take(SAMPLE_ROWS).collect();
+    commonest(counts.iter().copied()).unwrap_or(0)
+}
+
+/// Of two that are equally common, the larger.
+fn commonest(numbers: impl Iterator<Item = usize> + Clone) -> Option<usize> {
+    let count = |number| numbers.clone().filter(|&other| other == number).count();
+    numbers.clone().max_by_key(|&number| (count(number), number))
+}
+
 fn is_url_or_host(cell: &str) -> bool {
-    let url = urlslice_core::split(cell);
-    let is_name = |host: &str| {
-        let tld = host.rsplit('.').next().unwrap_or_default();
-        tld.len() > 1
-            && tld.starts_with(char::is_alphabetic)
-            && !host.contains([' ', ',', ';', '|', '\t'])
-    };
-    url.host()
-        .is_some_and(|host| url.scheme().is_some() || (url.userinfo().is_none() && is_name(host)))
+    looks::is_url_or_host(cell.as_bytes())
 }
 
 fn is_path_or_number(cell: &str) -> bool {

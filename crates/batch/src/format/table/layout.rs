@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::dialect::Dialect;
+use super::dialect::{Dialect, Quoting};
 use super::grid::{Body, Grid, KNOWN_NAMES, Row};
 use crate::error::Fault;
-use crate::format::kit::{Sample, column_index};
+use crate::format::kit::{Names, Sample, column_index, lines, numbered, without_line_end};
 use crate::settings::Parsing;
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
@@ -24,6 +24,7 @@ pub(super) struct Layout<'a> {
     pub data_start: usize,
     /// The URL's column, then the kept ones.
     pub columns: Vec<usize>,
+    pub names: Names,
     /// Some record starts and ends with a quote.
     pub has_quotes: bool,
 }
@@ -35,6 +36,9 @@ impl<'a> Layout<'a> {
         expected: Expected,
         options: &Parsing,
     ) -> Result<Option<Self>, Fault> {
+        if options.unescape {
+            return Self::as_written(sample, expected, options).map(Some);
+        }
         // A name that ends in `.tsv` yields to a table that plainly has another separator.
         if expected == Expected::Tsv
             && !sample.is_format_given
@@ -45,10 +49,7 @@ impl<'a> Layout<'a> {
             return Ok(Some(layout));
         }
         let delimiters = if expected == Expected::Tsv { &DELIMITERS[..1] } else { &DELIMITERS };
-        let grids: Vec<Grid<'_>> =
-            (delimiters.iter().filter(|delimiter| sample.text.contains(delimiter)))
-                .map(|&delimiter| Grid::new(sample.text, Some(delimiter), options))
-                .collect();
+        let grids = grids(sample, delimiters, options);
         let single = Grid::new(sample.text, None, options);
         let is_table = expected != Expected::TableOrList
             || options.column.is_some()
@@ -75,13 +76,40 @@ impl<'a> Layout<'a> {
             }
             None => (&single, single.body_from(0, 1)),
         };
-        Self::of(grid, body, options).map(Some)
+        Self::of(grid, body, expected, options).map(Some)
     }
 
-    fn of(grid: &Grid<'a>, body: Body, options: &Parsing) -> Result<Layout<'a>, Fault> {
+    /// urlslice writes no title and no comment, and parts cells by commas or tabs only.
+    fn as_written(
+        sample: &Sample<'a>,
+        expected: Expected,
+        options: &Parsing,
+    ) -> Result<Self, Fault> {
+        let first_line = lines(sample.text).next().map(without_line_end).unwrap_or_default();
+        let is_csv = match expected {
+            Expected::TableOrList => {
+                !first_line.contains(&b'\t')
+                    && has_named_header(sample, options)
+                    && first_line.contains(&b',')
+            }
+            named => named == Expected::Csv,
+        };
+        let grid = Grid::new(sample.text, Some(if is_csv { b',' } else { b'\t' }), options);
+        let starts_blank = grid.rows.first().is_none_or(|row| row.text != first_line);
+        let mut layout =
+            Self::of(&grid, grid.written_body(starts_blank, options), expected, options)?;
+        layout.dialect.quoting = if is_csv { Quoting::Csv } else { Quoting::None };
+        Ok(layout)
+    }
+
+    fn of(
+        grid: &Grid<'a>,
+        body: Body,
+        expected: Expected,
+        options: &Parsing,
+    ) -> Result<Layout<'a>, Fault> {
         let header = body.header.map(|index| &grid.rows[index]);
-        let numbers = || (1..=body.width).map(|number| number.to_string()).collect();
-        let names: Vec<String> = header.map_or_else(numbers, |row| row.cells.clone());
+        let names = header.map_or_else(|| numbered(body.width), |row| row.cells.clone());
         let url = match &options.column {
             Some(name) => column_index(name, &names)?,
             None => match KNOWN_NAMES.iter().find_map(|name| column_index(name, &names).ok()) {
@@ -98,13 +126,29 @@ impl<'a> Layout<'a> {
             dialect: Dialect {
                 delimiter: grid.delimiter,
                 has_comments: above.iter().any(is_banner),
+                quoting: match (grid.delimiter, expected) {
+                    (Some(b'\t'), _) => Quoting::Tsv { tabs: body.width - 1 },
+                    (Some(_), _) | (None, Expected::Csv) => Quoting::Csv,
+                    (None, _) => Quoting::Tsv { tabs: 0 },
+                },
             },
             header: header.map(|row| row.text),
             data_start: above.last().map_or(0, |row| row.end),
             columns: [Ok(url)].into_iter().chain(kept).collect::<Result<_, _>>()?,
+            names: Names::new(&names[url], &names),
             has_quotes: grid.rows.iter().any(Row::is_quoted),
         })
     }
+}
+
+/// Whether some separator gives a header with the name of a URL's column.
+pub(in crate::format) fn has_named_header(sample: &Sample<'_>, options: &Parsing) -> bool {
+    grids(sample, &DELIMITERS, options).iter().any(|grid| grid.named_header(options).is_some())
+}
+
+fn grids<'a>(sample: &Sample<'a>, delimiters: &[u8], options: &Parsing) -> Vec<Grid<'a>> {
+    let present = delimiters.iter().filter(|delimiter| sample.text.contains(delimiter));
+    present.map(|&delimiter| Grid::new(sample.text, Some(delimiter), options)).collect()
 }
 
 fn only_column(candidates: &[usize], names: &[String]) -> Result<usize, Fault> {

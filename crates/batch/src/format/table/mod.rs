@@ -1,5 +1,6 @@
 //! CSV and TSV.
 
+mod cells;
 mod dialect;
 mod grid;
 mod layout;
@@ -8,12 +9,14 @@ mod quick;
 
 use std::sync::Arc;
 
+use dialect::Quoting;
+pub(super) use layout::has_named_header;
 use layout::{Expected, Layout};
 use parser::TableParser;
 
-use super::kit::{Method, Sample, Setup, Sign, Spec, Syntax};
-use super::list;
+use super::kit::{Cutting, Method, Sample, Setup, Sign, Spec, Syntax};
 use crate::error::Fault;
+use crate::message::Message;
 use crate::settings::Parsing;
 
 pub(super) const CSV: Spec = Spec {
@@ -21,30 +24,73 @@ pub(super) const CSV: Spec = Spec {
     method: Method::Text(|sample, options| setup(sample, Expected::Csv, options)),
 };
 
-pub(super) const TSV: Spec = Spec {
-    signs: &[Sign::Extension("tsv")],
-    method: Method::Text(|sample, options| setup(sample, Expected::Tsv, options)),
-};
+pub(super) const TSV: Spec =
+    Spec { signs: &[Sign::Extension("tsv")], method: Method::Text(set_up_tsv) };
 
-/// Sets up a text that shows no format: as a table if it looks like one, and else as a list.
-pub(super) fn table_or_list(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
-    setup(sample, Expected::TableOrList, options)
+pub(super) fn set_up_tsv(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
+    setup(sample, Expected::Tsv, options)
+}
+
+/// What a text that shows no format is taken for.
+pub(super) enum Guess<'a> {
+    Table {
+        setup: Setup,
+        has_tabs: bool,
+    },
+    /// The rows start after `preamble` bytes.
+    List {
+        header: Option<&'a [u8]>,
+        preamble: usize,
+    },
+}
+
+pub(super) fn guess<'a>(sample: &Sample<'a>, options: &Parsing) -> Result<Guess<'a>, Fault> {
+    let Some(layout) = Layout::find(sample, Expected::TableOrList, options)? else {
+        return Ok(Guess::List { header: None, preamble: 0 });
+    };
+    let Layout { dialect, header, data_start, has_quotes, .. } = layout;
+    if dialect.delimiter.is_none()
+        && !has_quotes
+        && !dialect.has_comments
+        && options.keep.is_empty()
+    {
+        return Ok(Guess::List { header, preamble: data_start });
+    }
+    let has_tabs = dialect.delimiter == Some(b'\t');
+    Ok(Guess::Table { setup: setup_of(layout, sample, Expected::TableOrList), has_tabs })
 }
 
 fn setup(sample: &Sample<'_>, expected: Expected, options: &Parsing) -> Result<Setup, Fault> {
-    let Some(layout) = Layout::find(sample, expected, options)? else {
-        return list::setup(options);
-    };
-    let Layout { dialect, header, data_start, columns, has_quotes } = layout;
-    let is_plain = dialect.delimiter.is_none() && !has_quotes && !dialect.has_comments;
-    let syntax = if is_plain && expected == Expected::TableOrList && options.keep.is_empty() {
-        list::syntax(header, options)?
-    } else {
-        Syntax::Records(Arc::new(TableParser {
-            dialect,
-            header: header.map(<[u8]>::to_vec),
-            columns,
-        }))
-    };
-    Ok(Setup { syntax, preamble: data_start })
+    let layout = Layout::find(sample, expected, options)?;
+    Ok(setup_of(layout.ok_or_else(|| Fault::format("this is no table"))?, sample, expected))
+}
+
+fn setup_of(layout: Layout<'_>, sample: &Sample<'_>, expected: Expected) -> Setup {
+    let null_row = null_row(&layout, sample, expected);
+    let Layout { dialect, header, data_start, columns, names, .. } = layout;
+    let parser = TableParser { dialect, header: header.map(<[u8]>::to_vec), columns, null_row };
+    let mut setup = Setup::new(Cutting::BetweenLines(Syntax::Records(Arc::new(parser))), names);
+    setup.preamble = data_start;
+    // The sample may end inside a character.
+    if str::from_utf8(sample.text).is_err_and(|error| error.error_len().is_some()) {
+        let advice = "; if it is in another encoding, name that, as in {encoding=windows-1252}";
+        setup.hints.push(Message::new("this table is not UTF-8").with_advice(advice));
+    }
+    setup
+}
+
+/// How urlslice writes a row of nulls, if it can have written this table. A spreadsheet writes the
+/// same for its empty rows, but with CRLF or semicolons.
+fn null_row(layout: &Layout<'_>, sample: &Sample<'_>, expected: Expected) -> Option<Vec<u8>> {
+    if memchr::memchr(b'\n', sample.text).is_some_and(|end| sample.text[..end].ends_with(b"\r")) {
+        return None;
+    }
+    match (layout.dialect.delimiter, layout.dialect.quoting) {
+        (Some(separator @ (b',' | b'\t')), _) => {
+            Some(vec![separator; layout.names.columns.len() - 1])
+        }
+        (Some(_), _) => None,
+        (None, Quoting::Tsv { .. }) if expected == Expected::Tsv => Some(Vec::new()),
+        (None, _) => Some(b"\"\"".to_vec()),
+    }
 }

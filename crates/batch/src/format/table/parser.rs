@@ -2,7 +2,8 @@
 
 use urlslice_core::{Scan, Vectors};
 
-use super::dialect::{Cells, Dialect, Record};
+use super::cells::{Cells, as_before_writing, tsv_content};
+use super::dialect::{Dialect, Quoting, Record, Strays};
 use super::quick::{Outline, first_record, unquote};
 use crate::error::{ErrorKind, Fault};
 use crate::format::kit::chunks::Chunks;
@@ -15,6 +16,8 @@ pub(super) struct TableParser {
     pub header: Option<Vec<u8>>,
     /// The URL's column, then the kept ones.
     pub columns: Vec<usize>,
+    /// What a row of nulls looks like, if that is not just a spreadsheet's empty row.
+    pub null_row: Option<Vec<u8>>,
 }
 
 const TOO_SHORT: &str = "the row ends before the URL's column";
@@ -33,32 +36,48 @@ impl TableParser {
         records: &mut Records,
         parse: impl FnOnce(&mut Records) -> Verdict,
     ) {
-        let Record { text, lines, is_closed, .. } = *record;
-        if text.len() > options.max_line_bytes || !is_closed {
+        if !is_readable(record, options) {
             records.fault = Some(fault_of(record, options).at(records.line_count));
             return;
         }
+        if self.is_data(record.text, options) {
+            records.parse_row(record.text, parse);
+        }
+        records.line_count += record.lines;
+    }
+
+    #[inline(always)]
+    fn is_data(&self, record: &[u8], options: &Parsing) -> bool {
         // Files that were joined by `cat` repeat their header.
         let is_header =
-            self.header.as_deref() == Some(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text));
-        if !is_header && !self.dialect.is_blank(text) && !self.dialect.is_comment(text, options) {
-            records.parse_row(text, parse);
-        }
-        records.line_count += lines;
+            self.header.as_deref() == Some(record.strip_prefix(b"\xef\xbb\xbf").unwrap_or(record));
+        let is_null_row = |nulls: &[u8]| record == nulls || record.contains(&b'"');
+        let is_filler = is_header
+            || (self.dialect.is_blank(record)
+                && !self.null_row.as_deref().is_some_and(is_null_row));
+        (options.unescape || !is_filler) && !self.dialect.is_comment(record, options)
     }
 
     /// The reference, which needs no vectors.
-    fn parse_record(&self, record: &[u8], cells: &mut Cells, records: &mut Records) -> Verdict {
+    fn parse_record(
+        &self,
+        record: &Record<'_>,
+        cells: &mut Cells,
+        options: &Parsing,
+        records: &mut Records,
+    ) -> Verdict {
+        if record.strays == Strays::Open && self.dialect.quoting == Quoting::Csv {
+            return Err("a quote opens a cell, and none closes it");
+        }
         let mut outcome = Err(TOO_SHORT);
         cells.for_each(record, self.needed_cells(), |index, cell| {
-            let cell = trim(cell);
             for (column, _) in
                 self.columns.iter().enumerate().filter(|&(_, &wanted)| wanted == index)
             {
-                records.set(column, (!cell.is_empty()).then_some(cell));
+                self.set(records, column, cell, options);
             }
             if index == self.columns[0] {
-                outcome = check_url(cell);
+                outcome = check_url(cell, options);
             }
         });
         outcome
@@ -71,18 +90,32 @@ impl TableParser {
         record: &[u8],
         outline: &Outline,
         buffer: &mut Vec<u8>,
+        options: &Parsing,
         records: &mut Records,
     ) -> Verdict {
         let mut outcome = Err(TOO_SHORT);
         for (column, &index) in self.columns.iter().enumerate() {
             let Some(cell) = outline.cell(record, index) else { continue };
-            let cell = trim(unquote(cell, outline.is_plain, buffer));
-            records.set(column, (!cell.is_empty()).then_some(cell));
+            let cell = match self.dialect.quoting {
+                Quoting::Csv => unquote(cell, outline.is_plain, buffer).into(),
+                other => tsv_content(cell, other),
+            };
+            self.set(records, column, &cell, options);
             if column == 0 {
-                outcome = if outline.is_plain { Ok(()) } else { check_url(cell) };
+                outcome = if outline.is_plain { Ok(()) } else { check_url(&cell, options) };
             }
         }
         outcome
+    }
+
+    #[inline(always)]
+    fn set(&self, records: &mut Records, column: usize, cell: &[u8], options: &Parsing) {
+        let mut set = |cell: &[u8]| records.set(column, (!cell.is_empty()).then_some(cell));
+        if options.unescape {
+            set(&as_before_writing(cell, self.dialect.quoting))
+        } else {
+            set(trim(cell))
+        }
     }
 
     #[inline(always)]
@@ -92,8 +125,13 @@ impl TableParser {
     }
 }
 
-fn check_url(url: &[u8]) -> Verdict {
-    match memchr::memchr(b'\n', url) {
+#[inline(always)]
+fn is_readable(record: &Record<'_>, options: &Parsing) -> bool {
+    record.text.len() <= options.max_line_bytes && record.is_closed
+}
+
+fn check_url(url: &[u8], options: &Parsing) -> Verdict {
+    match memchr::memchr(b'\n', url).filter(|_| !options.unescape) {
         Some(_) => Err("the URL runs over several lines; a quote may be missing"),
         None => Ok(()),
     }
@@ -126,12 +164,18 @@ impl Remainder<'_> {
     #[inline(never)]
     fn take_record(&mut self) {
         let Self { parser, text, options, .. } = *self;
-        if let Some(record) = parser.dialect.records(text, options).next() {
-            parser.add(&record, options, self.records, |records| {
-                parser.parse_record(record.text, &mut self.cells, records)
+        let Some(record) = parser.dialect.records(text, options).next() else { return };
+        let mut add = |record: &Record<'_>| {
+            parser.add(record, options, self.records, |records| {
+                parser.parse_record(record, &mut self.cells, options, records)
             });
-            self.text = &text[record.end..];
+        };
+        if record.strays == Strays::Inside && is_readable(&record, options) {
+            parser.dialect.untangle(record, options).iter().for_each(add);
+        } else {
+            add(&record);
         }
+        self.text = &text[record.end..];
     }
 }
 
@@ -155,7 +199,7 @@ impl Scan for Remainder<'_> {
                     first_record(Chunks { vectors, text }, parser.dialect, &mut outline)
             {
                 parser.add(&record, options, self.records, |records| {
-                    parser.parse_outlined(record.text, &outline, &mut buffer, records)
+                    parser.parse_outlined(record.text, &outline, &mut buffer, options, records)
                 });
                 self.text = &text[record.end..];
             } else {

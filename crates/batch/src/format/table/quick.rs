@@ -4,7 +4,7 @@
 
 use urlslice_core::Vectors;
 
-use super::dialect::{Dialect, Record};
+use super::dialect::{Dialect, Quoting, Record, Strays};
 use crate::format::kit::chunks::{CHUNK, Chunks, before_first};
 use crate::format::kit::without_line_end;
 
@@ -32,7 +32,7 @@ impl Outline {
 }
 
 /// Finds the record that the text starts with, which must not be a comment, and fills in its
-/// outline. Declines if a quote is never closed. With `$` for a line end:
+/// outline. Declines if a quote is never closed, or may be stray. With `$` for a line end:
 ///
 /// ```text
 /// text          7,"a,$b",c$8,
@@ -52,6 +52,7 @@ pub(super) fn first_record<'t>(
     let (mut count, mut lines, mut oddities) = (0, 1, 0);
     // What the last chunk has left for this one.
     let (mut starts_inside, mut after_separator, mut after_closing) = (0, 1, 0);
+    let counted_quotes = if dialect.quoting == Quoting::None { 0 } else { u64::MAX };
     let mut at = 0;
     loop {
         let chunk = chunks.load(at);
@@ -59,7 +60,7 @@ pub(super) fn first_record<'t>(
         // Outside quotes a record holds no LF, so it can stand for "no separator".
         let delimiters = vectors.equal(chunk, dialect.delimiter.unwrap_or(b'\n'));
         let cell_starts = delimiters << 1 | after_separator;
-        let mut quotes = vectors.equal(chunk, b'"');
+        let mut quotes = vectors.equal(chunk, b'"') & counted_quotes;
         let mut inside = running_parity(quotes) ^ starts_inside;
         let mut in_record = before_first(line_ends & !inside);
 
@@ -90,11 +91,22 @@ pub(super) fn first_record<'t>(
             separators &= separators - 1;
         }
         lines += u64::from((line_ends & in_record).count_ones());
+        let enclosed = (delimiters | line_ends) & inside & in_record;
+        if dialect.quoting != Quoting::Csv && enclosed != 0 {
+            return None;
+        }
+        if lines > 1 {
+            // Anything but these after a closing quote may prove the opening one stray.
+            let fitting = quotes | delimiters | vectors.equal(chunk, b'\r');
+            if ((quotes & !inside) << 1 | after_closing) & in_record & !fitting != 0 {
+                return None;
+            }
+        }
         if in_record != u64::MAX {
             let end = text.len().min(at + in_record.count_ones() as usize + 1);
             (outline.count, outline.is_plain) = (count, oddities == 0 && lines == 1);
             let text = without_line_end(&text[..end]);
-            return Some(Record { text, end, lines, is_closed: true });
+            return Some(Record { text, end, lines, is_closed: true, strays: Strays::None });
         }
         at += CHUNK;
         if at > text.len() {
@@ -122,7 +134,7 @@ fn running_parity(mut mask: u64) -> u64 {
     mask
 }
 
-/// The content of a cell that [`Outline::cell`] gave, as a slice of it wherever it stands there.
+/// The content of a CSV cell that [`Outline::cell`] gave, as a slice of it wherever it stands there.
 #[inline]
 pub(super) fn unquote<'a>(cell: &'a [u8], is_plain: bool, buffer: &'a mut Vec<u8>) -> &'a [u8] {
     match cell {

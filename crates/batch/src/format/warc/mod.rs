@@ -9,15 +9,35 @@ mod wat;
 use layout::WarcLayout;
 
 use super::archive::Walk;
-use super::kit::{Method, Sign, Spec};
+use super::kit::{Method, Names, Sign, Spec, lines};
 
 pub(super) const WARC: Spec = Spec {
     signs: &[Sign::Magic(is_warc)],
-    method: Method::Framed(|options, block_bytes| {
-        Box::new(Walk::new(WarcLayout::new(options), options, block_bytes))
-    }),
+    method: Method::Framed {
+        new_framer: |options, block_bytes| {
+            Box::new(Walk::new(WarcLayout::new(options), options, block_bytes))
+        },
+        names,
+    },
 };
 
 fn is_warc(head: &[u8]) -> bool {
     matches!(head.trim_ascii_start(), [b'W', b'A', b'R', b'C', b'/', b'0'..=b'9', b'.', ..])
+}
+
+/// The columns that every capture has. The keys are the headers in `head` too.
+fn names(head: &[u8]) -> Names {
+    let mut names = Names::new("WARC-Target-URI", ["url", "timestamp", "status", "mime"]);
+    let (mut keys, mut is_in_headers) = (names.columns.clone(), false);
+    for line in lines(head).map(<[u8]>::trim_ascii_end) {
+        is_in_headers = is_warc(line) || (is_in_headers && !line.is_empty());
+        if let Some(colon) = memchr::memchr(b':', line).filter(|_| is_in_headers) {
+            let key = String::from_utf8_lossy(&line[..colon]).into_owned();
+            if !keys.contains(&key) && !key.starts_with([' ', '\t']) {
+                keys.push(key);
+            }
+        }
+    }
+    names.keys = Some(keys);
+    names
 }

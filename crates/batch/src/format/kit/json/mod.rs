@@ -1,10 +1,12 @@
 //! Picks members out of JSON objects: with vectors where that is sure, and else with serde.
 
 mod cursor;
+mod keys;
 mod leads;
 mod quick;
 mod reference;
 mod strings;
 
+pub(crate) use keys::names_in;
 pub(crate) use quick::{QuickMembers, QuickReader};
 pub(crate) use reference::{Members, text_of};

@@ -204,7 +204,7 @@ impl Object<'_, '_> {
     }
 
     /// Gives a valid value, which starts at `at`, to `columns`. Declines one that is not UTF-8,
-    /// and a URL that is neither a string nor null.
+    /// a URL that is neither a string nor null, and an array that a path leads into.
     fn give(&mut self, value: &[u8], at: usize, columns: Columns, wanted: Wanted) -> Option<()> {
         let value = str::from_utf8(value).ok()?;
         for column in each_column(columns & wanted.last) {
@@ -218,6 +218,12 @@ impl Object<'_, '_> {
                 }
                 [b'"', content @ .., b'"'] | content => self.records.set(column, Some(content)),
             }
+        }
+        let paths = &self.reader.members.paths;
+        let is_indexed =
+            |column: usize| paths[column][wanted.end + 1..].starts_with(char::is_numeric);
+        if value.starts_with('[') && each_column(columns & !wanted.last).any(is_indexed) {
+            return None;
         }
         if value.starts_with('{') {
             for column in each_column(columns & !wanted.last) {

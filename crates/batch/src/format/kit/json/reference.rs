@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::records::{Records, Verdict};
 
-/// The paths of the members to read, such as `request.url`.
+const NO_STRING: &str = "the URL is not a JSON string";
+
+/// The paths of the members to read, such as `request.url` or `headers.Referer.0`.
 pub(crate) struct Members(Vec<String>);
 
 impl Members {
@@ -26,11 +28,24 @@ impl Members {
             records.set(column, text_of(value).as_deref());
         });
         match (url, outcome) {
-            (Some(false), _) => Err("the URL is not a JSON string"),
+            (Some(false), _) => Err(NO_STRING),
             (_, Err(Flaw::Trailing)) => Err("more follows the JSON object"),
             (None, Err(Flaw::Broken)) => Err("this is not a whole JSON object"),
             _ => Ok(()),
         }
+    }
+
+    /// As `read`, for an object or an array that must be whole.
+    pub fn read_whole(&self, json: &[u8], records: &mut Records) -> Verdict {
+        let mut is_string = true;
+        let found = &mut |column, value: &str| {
+            is_string &= column > 0 || value.starts_with('"') || value == "null";
+            records.set(column, text_of(value).as_deref());
+        };
+        let picker = Picker { paths: &self.0, parent: "", found };
+        let outcome = serde_json::Deserializer::from_slice(json).deserialize_any(picker);
+        outcome.map_err(|_| "this is no valid JSON object or array")?;
+        if is_string { Ok(()) } else { Err(NO_STRING) }
     }
 
     /// Calls `found` with the index and the JSON text of each member that the object has.
@@ -56,7 +71,7 @@ pub(crate) fn text_of(value: &str) -> Option<Cow<'_, [u8]>> {
     }
 }
 
-/// Visits one object, whose own path is `parent` (with a final dot, unless it is the root).
+/// Visits one object or array, whose own path is `parent` (with a final dot, unless it is the root).
 struct Picker<'a> {
     paths: &'a [String],
     parent: &'a str,
@@ -70,44 +85,59 @@ impl<'de> Visitor<'de> for Picker<'_> {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let Self { paths, parent, found } = self;
-        // A key in another case counts only until the exact one is seen.
-        let mut exact_matches = 0_u64;
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        let mut exact_matches = 0;
         while let Some(key) = map.next_key_seed(Bytes)? {
-            let end = parent.len() + key.len();
-            let leads_on = |path: &str| {
-                path.starts_with(parent)
-                    && path
-                        .as_bytes()
-                        .get(parent.len()..end)
-                        .is_some_and(|step| step.eq_ignore_ascii_case(&key))
-                    && matches!(path.as_bytes().get(end), None | Some(b'.'))
-            };
-            if !paths.iter().any(|path| leads_on(path)) {
+            if self.paths.iter().any(|path| self.leads_on(path, &key)) {
+                self.give(&key, map.next_value::<&RawValue>()?.get(), &mut exact_matches);
+            } else {
                 map.next_value::<IgnoredAny>()?;
-                continue;
-            }
-            let value = map.next_value::<&RawValue>()?.get();
-            for (index, path) in paths.iter().enumerate().filter(|(_, path)| leads_on(path)) {
-                let (bit, is_exact) =
-                    (1 << (index % 64), path.as_bytes()[parent.len()..end] == *key);
-                if !is_exact && exact_matches & bit != 0 {
-                    continue;
-                }
-                exact_matches |= if is_exact { bit } else { 0 };
-                if path.len() == end {
-                    found(index, value);
-                } else {
-                    let (paths, parent) = (&paths[index..=index], &path[..=end]);
-                    let picker =
-                        Picker { paths, parent, found: &mut |_, value| found(index, value) };
-                    // A value that is no object has no such member.
-                    let _ = serde_json::Deserializer::from_str(value).deserialize_map(picker);
-                }
             }
         }
         Ok(())
+    }
+
+    /// An item's key is its index, from 0.
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+        for index in 0_u64.. {
+            let Some(value) = items.next_element::<&RawValue>()? else { break };
+            self.give(index.to_string().as_bytes(), value.get(), &mut 0);
+        }
+        Ok(())
+    }
+}
+
+impl Picker<'_> {
+    fn leads_on(&self, path: &str, key: &[u8]) -> bool {
+        let (start, end) = (self.parent.len(), self.parent.len() + key.len());
+        path.starts_with(self.parent)
+            && path.as_bytes().get(start..end).is_some_and(|step| step.eq_ignore_ascii_case(key))
+            && matches!(path.as_bytes().get(end), None | Some(b'.'))
+    }
+
+    /// Hands a value to each path that goes through its key. A key in another case counts only
+    /// until the exact one is seen, which `exact_matches` remembers with a bit for each path.
+    fn give(&mut self, key: &[u8], value: &str, exact_matches: &mut u64) {
+        let (paths, start, end) = (self.paths, self.parent.len(), self.parent.len() + key.len());
+        for (index, path) in paths.iter().enumerate() {
+            if !self.leads_on(path, key) {
+                continue;
+            }
+            let bit = 1 << (index % 64);
+            if path.as_bytes()[start..end] == *key {
+                *exact_matches |= bit;
+            } else if *exact_matches & bit != 0 {
+                continue;
+            }
+            if path.len() == end {
+                (self.found)(index, value);
+            } else {
+                let found = &mut |_, value: &str| (self.found)(index, value);
+                let picker = Picker { paths: &paths[index..=index], parent: &path[..=end], found };
+                // Any other value than an object or an array has no such member.
+                let _ = serde_json::Deserializer::from_str(value).deserialize_any(picker);
+            }
+        }
     }
 }
 

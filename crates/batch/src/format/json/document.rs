@@ -1,0 +1,200 @@
+//! One JSON document: an array of objects, strings or arrays, a HAR file, or indented objects.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::framer::DocumentFramer;
+use super::scanner::{Place, Scanner};
+use super::selection::Selection;
+use crate::error::Fault;
+use crate::format::kit::json::{Members, text_of};
+use crate::format::kit::looks::is_link;
+use crate::format::kit::{
+    Cutting, Method, Names, Parser, Sample, Setup, Sign, Spec, column_index, numbered, trim,
+};
+use crate::io::Buffer;
+use crate::records::{Records, Verdict};
+use crate::settings::Parsing;
+
+pub(in crate::format) const JSON: Spec = Spec {
+    // It outweighs the look of JSON Lines, which its first line may have.
+    signs: &[Sign::Declaration(is_like)],
+    method: Method::Text(set_up),
+};
+
+/// The keys that a HAR file's `log` may start with.
+const HAR_KEYS: [&str; 6] = ["version", "creator", "browser", "pages", "entries", "comment"];
+
+/// This much of a document's start, without its white space, shows its kind.
+const START_BYTES: usize = 32;
+
+/// Headers of an array of arrays that name the URL's column. Wayback's is `original`.
+const URL_NAMES: [&str; 3] = ["url", "original", "uri"];
+
+fn start_of(sample: &Sample<'_>) -> Vec<u8> {
+    sample
+        .head
+        .iter()
+        .copied()
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .take(START_BYTES)
+        .collect()
+}
+
+fn is_har(start: &[u8]) -> bool {
+    let key = start.strip_prefix(br#"{"log":{""#).unwrap_or_default();
+    HAR_KEYS.iter().any(|known| key.starts_with(format!("{known}\"").as_bytes()))
+}
+
+fn is_like(sample: &Sample<'_>) -> bool {
+    let start = start_of(sample);
+    match start[..] {
+        [b'[', b'{' | b'"', ..] | [b'[', b'[', b'"', ..] => true,
+        [b'[', ..] => matches!(trim(sample.first_line()), b"[" | b"[]" | b"[[]]"),
+        [b'{', ..] => {
+            let is_indented = |record: &&[u8]| {
+                record.contains(&b'\n') && serde_json::from_slice::<IgnoredAny>(record).is_ok()
+            };
+            trim(sample.first_line()) == b"{"
+                || is_har(&start)
+                || records_in(sample.head, Place::TopLevel).first().is_some_and(is_indented)
+        }
+        _ => false,
+    }
+}
+
+/// The records in a sample. The last may be cut off.
+fn records_in(text: &[u8], place: Place) -> Vec<&[u8]> {
+    let (mut scanner, mut records) = (Scanner::new(place), Vec::new());
+    // A flaw is reported when the run gets there.
+    let _ = scanner.scan(text, &mut records);
+    records.extend(scanner.start.map(|start| start..text.len()));
+    records.into_iter().map(|record| &text[record]).collect()
+}
+
+fn place_of_records(sample: &Sample<'_>) -> Place {
+    let start = start_of(sample);
+    // Each line is an array, and so a row.
+    let is_row = |line: &&[u8]| line.starts_with(b"[") && cells_of(line).is_some();
+    match start[..] {
+        [b'[', b'"' | b'0'..=b'9', ..]
+            if sample.telling.iter().take(2).filter(|line| is_row(line)).count() == 2 =>
+        {
+            Place::TopLevel
+        }
+        [b'[', ..] => Place::InArray,
+        _ if is_har(&start) => Place::InHar,
+        _ => Place::TopLevel,
+    }
+}
+
+fn cells_of(array: &[u8]) -> Option<Vec<Value>> {
+    serde_json::from_slice(array).ok()
+}
+
+fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
+    let place = place_of_records(sample);
+    let records = records_in(sample.head, place);
+    let (selection, names, header) = match records.first().and_then(|first| cells_of(first)) {
+        Some(first) if !first.is_empty() => select_cells(&first, &records, options)?,
+        _ if place == Place::InHar && records.is_empty() => {
+            // Its pages fill the sample.
+            let (selection, names) = Selection::new(&[br#"{"request": {"url": "/"}}"#], options)?;
+            (selection, names, None)
+        }
+        _ => {
+            Selection::new(&records, options).map(|(selection, names)| (selection, names, None))?
+        }
+    };
+    let reader = Arc::new(RecordReader {
+        members: Members::new(selection.paths()),
+        takes_strings: selection.paths().next() == Some("url"),
+        header,
+    });
+    let max_bytes = options.max_line_bytes;
+    let new_framer = move |offset, block_bytes| {
+        let new_parser =
+            move |places| selection.around(Arc::new(Part { reader: reader.clone(), places }));
+        let (scanner, new_parser, held) =
+            (Scanner::new(place), Box::new(new_parser), Buffer::default());
+        Box::new(DocumentFramer { scanner, new_parser, max_bytes, block_bytes, held, offset }) as _
+    };
+    Ok(Setup::new(Cutting::Own(Box::new(new_framer)), names))
+}
+
+/// For records that are arrays. The first is a header if it has only names.
+fn select_cells(
+    first: &[Value],
+    records: &[&[u8]],
+    options: &Parsing,
+) -> Result<(Selection, Names, Option<Vec<u8>>), Fault> {
+    let is_url = |cell: &Value| cell.as_str().is_some_and(|text| is_link(text.as_bytes()));
+    let name_of = |cell: &Value| cell.as_str().filter(|_| !is_url(cell)).map(String::from);
+    let header: Option<Vec<String>> = first.iter().map(name_of).collect();
+    let row = records.get(usize::from(header.is_some())).and_then(|row| cells_of(row));
+    let names = header.clone().unwrap_or_else(|| numbered(first.len()));
+    let url = match &options.column {
+        Some(name) => column_index(name, &names)?,
+        None => (URL_NAMES.iter().find_map(|name| column_index(name, &names).ok()))
+            .or_else(|| row?.iter().take(names.len()).position(is_url))
+            .ok_or_else(|| {
+                Fault::no_column("url", &names).with_advice("; choose one with {column}")
+            })?,
+    };
+    let kept = options.keep.iter().map(|name| column_index(name, &names));
+    let paths = [Ok(url)].into_iter().chain(kept).map(|index| Ok(index?.to_string()));
+    let selection = Selection::of_paths(paths.collect::<Result<_, Fault>>()?);
+    Ok((selection, Names::new(&names[url], &names), header.map(|_| records[0].to_vec())))
+}
+
+struct RecordReader {
+    members: Members,
+    /// No member is asked for, so a record that is a string is the URL.
+    takes_strings: bool,
+    header: Option<Vec<u8>>,
+}
+
+impl RecordReader {
+    fn read(&self, json: &[u8], records: &mut Records) -> Verdict {
+        match json {
+            b"null" => {}
+            [b'"', ..] => {
+                let text = str::from_utf8(json)
+                    .ok()
+                    .and_then(text_of)
+                    .ok_or("this is no valid JSON string")?;
+                records.set(0, self.takes_strings.then_some(&text));
+            }
+            _ => self.members.read_whole(json, records)?,
+        }
+        Ok(())
+    }
+}
+
+/// The records of one frame.
+struct Part {
+    reader: Arc<RecordReader>,
+    places: Vec<Range<usize>>,
+}
+
+impl Parser for Part {
+    fn parse(&self, text: &[u8], _: &Parsing, records: &mut Records) {
+        let line_ends = |text| memchr::memchr_iter(b'\n', text).count() as u64;
+        let mut counted = 0;
+        for place in &self.places {
+            records.line_count += line_ends(&text[counted..place.start]);
+            counted = place.start;
+            let json = &text[place.clone()];
+            if json != b"[]" && Some(json) != self.reader.header.as_deref() {
+                records.start_row();
+                if let Err(cause) = self.reader.read(json, records) {
+                    records.reject_row(cause);
+                }
+            }
+        }
+        records.line_count += line_ends(&text[counted..]);
+    }
+}

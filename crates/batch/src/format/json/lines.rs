@@ -1,0 +1,51 @@
+//! JSON Lines: one object on each line.
+
+use std::sync::Arc;
+
+use super::selection::Selection;
+use crate::error::Fault;
+use crate::format::kit::json::{Members, QuickMembers};
+use crate::format::kit::{
+    Cutting, Method, Parser, Sample, Setup, Sign, Spec, Syntax, is_filled, lines, parse_lines,
+    parse_lines_quickly,
+};
+use crate::records::Records;
+use crate::settings::Parsing;
+
+pub(in crate::format) const JSONL: Spec =
+    Spec { signs: &[Sign::Records(is_like)], method: Method::Text(set_up) };
+
+pub(in crate::format) fn is_like(sample: &Sample<'_>) -> bool {
+    sample.has_records_that(|line| {
+        line.strip_prefix(b"{")
+            .is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
+    })
+}
+
+fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
+    // A server may log much else before its first request, so all of the sample is looked at.
+    let (selection, names) = Selection::new(&lines(sample.text).collect::<Vec<_>>(), options)?;
+    let parser = JsonLines {
+        members: Members::new(selection.paths()),
+        quick: QuickMembers::new(selection.paths(), options.kernel),
+    };
+    let syntax = Syntax::Records(selection.around(Arc::new(parser)));
+    Ok(Setup::new(Cutting::BetweenLines(syntax), names))
+}
+
+struct JsonLines {
+    members: Members,
+    quick: Option<QuickMembers>,
+}
+
+impl Parser for JsonLines {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
+        let reference = |text: &[u8], records: &mut Records| {
+            parse_lines(text, options, records, is_filled, |line, records| {
+                self.members.read(line, records)
+            });
+        };
+        let Some(members) = &self.quick else { return reference(text, records) };
+        parse_lines_quickly(text, options, records, members.reader(text), &reference);
+    }
+}

@@ -1,0 +1,12 @@
+//! JSON Lines and JSON documents, whose records are read alike.
+
+mod document;
+mod framer;
+mod layouts;
+mod lines;
+mod recipe;
+mod scanner;
+mod selection;
+
+pub(super) use document::JSON;
+pub(super) use lines::{JSONL, is_like as is_like_lines};

@@ -1,0 +1,104 @@
+//! Makes columns of the members of JSON records, where a column is not just one of them.
+
+use std::sync::Arc;
+
+use urlslice_core::Reading;
+
+use crate::format::kit::Parser;
+use crate::format::kit::joining::{Joiner, Spelling};
+use crate::format::kit::log::or_null;
+use crate::format::log::{LogColumn, LogReader};
+use crate::records::Records;
+use crate::settings::Parsing;
+
+pub(super) struct Recipe {
+    /// How many members are read.
+    pub width: usize,
+    pub columns: Vec<Source>,
+    /// The member that holds a log's line, and the reader of those lines.
+    pub wrapped: Option<(usize, LogReader)>,
+    pub reading: Reading,
+}
+
+/// Numbers are places among the members.
+pub(super) enum Source {
+    Member(usize),
+    /// The first that is not null or `-`.
+    FirstOf(Vec<usize>, Spelling),
+    /// A string in `url`, or else the joined pieces.
+    Request {
+        url: usize,
+        joiner: Box<Joiner>,
+    },
+    Logged(LogColumn),
+}
+
+/// Has the members of a block read, and then follows the recipe.
+pub(super) struct SecondPass {
+    pub members: Arc<dyn Parser>,
+    pub recipe: Arc<Recipe>,
+}
+
+impl Parser for SecondPass {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
+        let mut found = Records::default();
+        found.reset(text, self.recipe.width);
+        self.members.parse(text, options, &mut found);
+
+        let mut malformed = found.malformed.iter().peekable();
+        for (row, cells) in found.cells.chunks(found.width).enumerate() {
+            records.line_count = found.lines[row];
+            records.start_row();
+            records.raw.extend(found.raw.get(row));
+            match malformed.next_if(|malformed| malformed.row == row) {
+                Some(malformed) => records.reject_row(malformed.cause),
+                None => self.recipe.make_row(|member| found.bytes(cells[member], text), records),
+            }
+        }
+        (records.line_count, records.fault) = (found.line_count, found.fault);
+    }
+
+    fn reading(&self) -> Reading {
+        self.recipe.reading
+    }
+}
+
+impl Recipe {
+    fn make_row<'t>(&self, get: impl Fn(usize) -> Option<&'t [u8]>, records: &mut Records) {
+        for (column, source) in self.columns.iter().enumerate() {
+            match source {
+                Source::Member(member) => records.set(column, get(*member)),
+                Source::FirstOf(members, spelling) => {
+                    spelling.set(
+                        records,
+                        column,
+                        members.iter().find_map(|&member| or_null(get(member)?)),
+                    );
+                }
+                Source::Request { url, joiner } => match get(*url) {
+                    Some(url) if !url.starts_with(b"{") => records.set(column, Some(url)),
+                    _ => joiner.set(records, column, &get),
+                },
+                Source::Logged(_) => {}
+            }
+        }
+        if let Some((member, reader)) = &self.wrapped
+            && let Some(line) = get(*member)
+        {
+            self.add_logged(reader, line.trim_ascii_end(), records);
+        }
+    }
+
+    /// A container logs more than requests, so a line without one is not malformed.
+    fn add_logged(&self, reader: &LogReader, line: &[u8], records: &mut Records) {
+        let logged = self.columns.iter().enumerate().filter_map(|(cell, source)| match source {
+            Source::Logged(column) => Some((cell, *column)),
+            _ => None,
+        });
+        let columns: Vec<LogColumn> = logged.clone().map(|(_, column)| column).collect();
+        let mut fields = reader.fields(&columns, line);
+        if columns.first().is_some_and(|&first| reader.read(line, first, &mut fields).is_ok()) {
+            logged.for_each(|(cell, column)| reader.set(records, cell, column, &fields));
+        }
+    }
+}

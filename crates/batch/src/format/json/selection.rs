@@ -1,0 +1,175 @@
+//! Which members to read of JSON records, and how the columns are made of them.
+//!
+//! Usually each column is a member. In a log the URL is joined from several, or is part of a line
+//! that one of them holds. The members are then read first, and a second pass makes the columns.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use urlslice_core::Reading;
+
+use super::layouts::{LAYOUTS, Layout, WRAPPERS};
+use super::recipe::{Recipe, SecondPass, Source};
+use crate::error::Fault;
+use crate::format::kit::json::{Members, names_in, text_of};
+use crate::format::kit::looks::is_absolute;
+use crate::format::kit::{Names, Parser};
+use crate::format::log::{LogReader, has_request};
+use crate::settings::Parsing;
+
+/// Stands first among the paths where the URL is made of several. Since no record has it, one that
+/// breaks off anywhere is malformed.
+const NO_MEMBER: &str = "\0";
+
+pub(super) struct Selection {
+    paths: Vec<String>,
+    /// `None` if the paths are the columns.
+    recipe: Option<Arc<Recipe>>,
+}
+
+impl Selection {
+    /// Learns from some records where the URL is.
+    pub fn new(sample: &[&[u8]], options: &Parsing) -> Result<(Self, Names), Fault> {
+        let mut names = names_in(sample.iter().copied());
+        let with_url = values(sample, &["url"]).filter(|url| !url.starts_with(b"{")).count();
+        let mut selection = Self { paths: vec![NO_MEMBER.into()], recipe: None };
+        let recipe = if 2 * with_url >= sample.len() {
+            None
+        } else if let Some(layout) = best_layout(sample, &names, with_url) {
+            Some(selection.joining(layout, &mut names, options))
+        } else if let Some((wrapper, lines)) = wrapped_lines(sample, with_url, options) {
+            let reader =
+                LogReader::new(&lines.iter().map(|line| &**line).collect::<Vec<_>>(), options)?;
+            Some(selection.unwrapping(wrapper, reader, &mut names, options))
+        } else {
+            None
+        };
+        let is_plain = |source: &Source| matches!(source, Source::Member(_));
+        selection.recipe =
+            recipe.filter(|recipe| !recipe.columns.iter().all(is_plain)).map(Arc::new);
+        if selection.recipe.is_none() {
+            selection = Self::of_paths(options.wanted("url").map(String::from).collect());
+        }
+        Ok((selection, names))
+    }
+
+    pub fn of_paths(paths: Vec<String>) -> Self {
+        Self { paths, recipe: None }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.paths.iter().map(String::as_str)
+    }
+
+    /// The parser of the columns, given that of the [`paths`](Self::paths).
+    pub fn around(&self, members: Arc<dyn Parser>) -> Arc<dyn Parser> {
+        match self.recipe.clone() {
+            Some(recipe) => Arc::new(SecondPass { members, recipe }),
+            None => members,
+        }
+    }
+
+    fn add(&mut self, path: &str) -> usize {
+        self.paths.push(path.into());
+        self.paths.len() - 1
+    }
+
+    fn joining(&mut self, layout: &Layout, names: &mut Names, options: &Parsing) -> Recipe {
+        let mut columns = Vec::new();
+        for name in options.wanted("url") {
+            let aliases = match name {
+                "referrer" | "referer" => layout.referrer,
+                "status" => layout.status,
+                _ => &[],
+            };
+            let is_member = has_key(names, name);
+            columns.push(match name {
+                "url" if columns.is_empty() || !is_member => self.request(layout),
+                "target" if !is_member => self.request(layout),
+                _ if is_member || aliases.is_empty() => Source::Member(self.add(name)),
+                _ => Source::FirstOf(
+                    aliases.iter().map(|path| self.add(path)).collect(),
+                    layout.spelling,
+                ),
+            });
+        }
+        names.url = Some(layout.pieces.describe(|path| has_key(names, path)));
+        let is_target =
+            matches!(columns[0], Source::Request { .. }) && !layout.pieces.path.is_empty();
+        let reading = if is_target { Reading::Target } else { Reading::Web };
+        Recipe { width: self.paths.len(), columns, wrapped: None, reading }
+    }
+
+    fn request(&mut self, layout: &Layout) -> Source {
+        let joiner = layout.pieces.locate(layout.spelling, |path| Some(self.add(path))).into();
+        Source::Request { url: self.add("url"), joiner }
+    }
+
+    fn unwrapping(
+        &mut self,
+        wrapper: &str,
+        reader: LogReader,
+        names: &mut Names,
+        options: &Parsing,
+    ) -> Recipe {
+        let source = |name| match reader.column(name) {
+            Ok(column) if name == "url" || !has_key(names, name) => Source::Logged(column),
+            _ => Source::Member(self.add(name)),
+        };
+        let columns: Vec<Source> = options.wanted("url").map(source).collect();
+        let reading =
+            if let Source::Logged(url) = columns[0] { url.reading() } else { Reading::Web };
+        names.url = Some(format!("the request in {wrapper}"));
+        let wrapped = Some((self.add(wrapper), reader));
+        Recipe { width: self.paths.len(), columns, wrapped, reading }
+    }
+}
+
+/// Whether the sample has a member at this path, or below it.
+fn has_key(names: &Names, path: &str) -> bool {
+    names.keys.iter().flatten().any(|key| {
+        key.split_at_checked(path.len()).is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(path) && (rest.is_empty() || rest.starts_with('.'))
+        })
+    })
+}
+
+/// For each record that has one of these members, the text of one of them.
+fn values(sample: &[&[u8]], paths: &[&str]) -> impl Iterator<Item = Vec<u8>> {
+    let members = Members::new(paths.iter().copied());
+    sample.iter().filter_map(move |record| {
+        let mut text = None;
+        let _ = members
+            .for_each(record, &mut |_, value| text = text_of(value).map(Vec::from).or(text.take()));
+        text
+    })
+}
+
+/// The layout that most records fit, if those are more than have a `url`.
+fn best_layout(sample: &[&[u8]], names: &Names, with_url: usize) -> Option<&'static Layout> {
+    let has_any = |paths: &[&str]| paths.iter().any(|path| has_key(names, path));
+    let fitting = |layout: &Layout| {
+        let paths = [layout.pieces.whole, layout.pieces.path].concat();
+        if !has_any(&paths) || (layout.needs_host && !has_any(layout.pieces.host)) {
+            return 0;
+        }
+        values(sample, &paths).filter(|url| url.starts_with(b"/") || is_absolute(url)).count()
+    };
+    let counted = LAYOUTS.iter().map(|layout| (fitting(layout), layout));
+    let (count, layout) = counted.min_by_key(|&(count, _)| Reverse(count))?;
+    (count > with_url).then_some(layout)
+}
+
+/// The member that holds the lines of a log, and the sample's lines.
+fn wrapped_lines(
+    sample: &[&[u8]],
+    with_url: usize,
+    options: &Parsing,
+) -> Option<(&'static str, Vec<Vec<u8>>)> {
+    WRAPPERS.into_iter().find_map(|wrapper| {
+        let lines: Vec<_> = values(sample, &[wrapper]).filter(|line| !line.is_empty()).collect();
+        let requests =
+            lines.iter().filter(|line| options.log_format.is_some() || has_request(line));
+        (requests.count() > with_url).then_some((wrapper, lines))
+    })
+}

@@ -1,0 +1,65 @@
+//! Any log whose lines hold a request: by its server's template, or by a quoted `GET / HTTP/1.1`.
+
+mod known;
+mod pasted;
+mod reader;
+mod request;
+mod template;
+mod variables;
+
+pub(super) use reader::{LogColumn, LogReader};
+pub(super) use request::has_request;
+use urlslice_core::Reading;
+
+use super::kit::{Method, Names, Parser, Sample, Setup, Spec, is_filled, parse_lines};
+use crate::error::Fault;
+use crate::records::Records;
+use crate::settings::Parsing;
+
+/// It has no sign, since a table or a JSON string may hold a request too.
+pub(super) const LOG: Spec = Spec { signs: &[], method: Method::Text(setup) };
+
+pub(super) fn is_like(sample: &Sample<'_>) -> bool {
+    sample.has_records_that(has_request)
+}
+
+/// Fails if `text` is no template that a log can be read by.
+pub(crate) fn check_template(text: &str) -> Result<(), Fault> {
+    LogReader::of_template(text).map(drop)
+}
+
+pub(super) fn writes_json(template: &str) -> bool {
+    pasted::Tokens::of(template).lead.starts_with('{')
+}
+
+pub(super) fn setup(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
+    let reader = LogReader::new(&sample.telling, options)?;
+    let columns = options.wanted("target").map(|name| reader.column(name));
+    Ok(Setup::of(Log { columns: columns.collect::<Result<_, _>>()?, reader }))
+}
+
+struct Log {
+    reader: LogReader,
+    columns: Vec<LogColumn>,
+}
+
+impl Parser for Log {
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
+        let mut fields = self.reader.fields(&self.columns, text);
+        parse_lines(text, options, records, is_filled, |line, records| {
+            self.reader.read(line, self.columns[0], &mut fields)?;
+            for (index, &column) in self.columns.iter().enumerate() {
+                self.reader.set(records, index, column, &fields);
+            }
+            Ok(())
+        });
+    }
+
+    fn names(&self) -> Names {
+        Names::new("target", self.reader.names())
+    }
+
+    fn reading(&self) -> Reading {
+        self.columns[0].reading()
+    }
+}
