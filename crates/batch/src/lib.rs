@@ -38,6 +38,7 @@ mod format;
 pub mod block_rules;
 pub mod decode;
 mod description;
+mod expand;
 mod input;
 mod split;
 
@@ -52,6 +53,7 @@ mod reader;
 pub use block::Block;
 pub use description::Description;
 pub use error::{Error, ErrorKind};
+pub use expand::{Found, expand};
 pub use format::Format;
 pub use input::Input;
 pub use message::{Message, Setting};

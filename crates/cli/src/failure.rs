@@ -29,16 +29,17 @@ impl Failure {
     }
 
     /// An input that cannot be found may be a URL that was given in place of a file.
-    pub fn of_input(path: &Path, error: &io::Error) -> Self {
+    pub fn of_input(path: &Path, error: &urlslice_batch::Error) -> Self {
         let name = path.to_string_lossy();
         let url = urlslice_core::split(&*name);
-        if (url.scheme().is_some() && url.host().is_some()) || name.starts_with("www.") {
+        let is_url = (url.scheme().is_some() && url.host().is_some()) || name.starts_with("www.");
+        if is_url && !path.exists() {
             return Self::Data(format!(
                 "{name}: this is a URL, not a file, and nothing is fetched; see its parts with \
                  `urlslice explain URL`, or pipe URLs in: `echo URL | urlslice fields`"
             ));
         }
-        Self::of_file(name, error)
+        Self::Data(with_flags(&error.message()))
     }
 }
 

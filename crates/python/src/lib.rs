@@ -3,6 +3,7 @@
 mod apply;
 mod column;
 mod error;
+mod files;
 mod options;
 mod scan;
 mod table;
@@ -13,6 +14,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         apply::{fields, offsets},
+        files::files_below,
         scan::{Scan, scan},
         table::{Batch, Table},
         url::split,

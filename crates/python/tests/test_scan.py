@@ -61,8 +61,17 @@ def test_an_empty_list_of_sites_passes_nothing(samples):
 def test_a_path_that_is_no_file_fails_at_once(samples):
     with pytest.raises(FileNotFoundError, match="none-"):
         urlslice.scan([samples / "urls.txt", samples / "none-*.gz"])
-    with pytest.raises(IsADirectoryError):
-        urlslice.scan(samples)
+
+
+def test_a_directory_stands_for_its_data_files(tmp_path):
+    (tmp_path / "_SUCCESS").write_text("done.example\n")
+    with pytest.raises(FileNotFoundError, match="holds no file"):
+        urlslice.scan(tmp_path)
+    (tmp_path / "a").mkdir()
+    (tmp_path / "b.txt").write_text("b.example\n")
+    (tmp_path / "a" / "z.txt").write_text("a.example\n")
+    hosts = pa.table(urlslice.scan(tmp_path, "host"))["host"]
+    assert hosts.to_pylist() == ["a.example", "b.example"]
 
 
 def test_a_cut_file_is_an_error_and_no_shorter_result(tmp_path):

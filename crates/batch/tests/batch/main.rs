@@ -5,6 +5,7 @@ mod block_lists;
 #[cfg(feature = "compression")]
 mod compression;
 mod detection;
+mod expand;
 mod formats;
 mod indexes;
 mod json;

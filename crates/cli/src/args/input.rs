@@ -1,9 +1,10 @@
 //! Flags that say what to read, and how.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::Args;
-use urlslice_batch::{Format, Input, Reader};
+use urlslice_batch::{Format, Found, Input, Reader, expand};
 use urlslice_core::{Kernel, Reading};
 
 use super::choices::{one_of, reading};
@@ -14,9 +15,12 @@ const MAX_THREADS: i64 = 1024;
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// Files to read, compressed or not; none, or -, is standard input
+    /// Files, directories or patterns to read, compressed or not; none, or -, is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Kept, so that every question sees the same files even if a directory changes.
+    #[arg(skip)]
+    found: OnceLock<Vec<Found>>,
     /// The input's format [default: auto]
     #[arg(long, value_name = "FORMAT", value_parser = one_of(formats()))]
     from: Option<Detection>,
@@ -123,21 +127,31 @@ impl InputArgs {
         Ok(reader)
     }
 
-    /// The inputs, and their size if all are files. A mistyped name fails now, not hours later.
-    pub fn inputs(&self) -> Result<(Vec<Input>, Option<u64>), Failure> {
-        if self.files.is_empty() {
-            return Ok((vec![Input::stdin()], None));
+    /// What the names stand for, with `-` as itself; none if no name was given. A mistyped name
+    /// fails now, not hours later.
+    pub fn files(&self) -> Result<&[Found], Failure> {
+        if let Some(found) = self.found.get() {
+            return Ok(found);
         }
         if self.files.iter().filter(|path| is_stdin(path)).count() > 1 {
             return Err(Failure::Usage("standard input (-) can be read only once".into()));
         }
-        let (mut inputs, mut total) = (Vec::new(), Some(0));
+        let mut found = Vec::new();
         for path in &self.files {
+            found.extend(expand(path).map_err(|error| Failure::of_input(path, &error))?);
+        }
+        Ok(self.found.get_or_init(|| found))
+    }
+
+    /// The inputs, and their size if all are files.
+    pub fn inputs(&self) -> Result<(Vec<Input>, Option<u64>), Failure> {
+        if self.files.is_empty() {
+            return Ok((vec![Input::stdin()], None));
+        }
+        let (mut inputs, mut total) = (Vec::new(), Some(0));
+        for Found { path, .. } in self.files()? {
             let metadata = (!is_stdin(path)).then(|| path.metadata()).transpose();
-            let metadata = metadata.map_err(|error| Failure::of_input(path, &error))?;
-            if metadata.as_ref().is_some_and(|entry| entry.is_dir()) {
-                return Err(Failure::Data(format!("{}: this is a directory", path.display())));
-            }
+            let metadata = metadata.map_err(|error| Failure::of_file(path.display(), &error))?;
             let size = metadata.filter(|entry| entry.is_file()).map(|entry| entry.len());
             total = total.zip(size).map(|(total, size)| total + size);
             inputs.push(if is_stdin(path) { Input::stdin() } else { Input::path(path) });
@@ -154,9 +168,9 @@ impl InputArgs {
         let reads_stdin = self.files.is_empty() || self.files.iter().any(|path| is_stdin(path));
         let stdin = reads_stdin.then(Handle::stdin).and_then(Result::ok);
         of_file(output).is_some_and(|output| {
-            self.files
-                .iter()
-                .filter_map(|path| of_file(path))
+            // Names that cannot be expanded end the run before anything is written.
+            (self.files().unwrap_or_default().iter())
+                .filter_map(|file| of_file(&file.path))
                 .chain(stdin)
                 .any(|input| input == output)
         })

@@ -145,6 +145,6 @@ pub struct SourceArgs {
 
 impl SourceArgs {
     pub fn is_wanted(&self, input: &InputArgs) -> bool {
-        self.with_source || (!self.no_source && input.files.len() > 1)
+        self.with_source || (!self.no_source && input.files().is_ok_and(|files| files.len() > 1))
     }
 }

@@ -5,6 +5,7 @@ mod cases;
 mod docs;
 #[cfg(target_os = "linux")]
 mod faults;
+mod folders;
 mod format_1;
 #[cfg(target_os = "linux")]
 mod limits;

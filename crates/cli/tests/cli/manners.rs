@@ -69,6 +69,7 @@ fn an_output_whose_name_promises_something_else_gets_a_warning() {
 fn a_url_or_a_list_in_the_wrong_place_is_pointed_out() {
     let folder = Folder::new();
     folder.run("fields https://a.com/x", "").ends(1, "`urlslice explain URL`, or pipe");
+    folder.run("fields https://a.com/x?y[]=*", "").ends(1, "`urlslice explain URL`, or pipe");
     folder.run("filter --site blocklist.txt urls.txt", "").ends(0, "write '@blocklist.txt'");
     folder.run("filter --site ./blocklist.txt urls.txt", "").ends(2, "write '@./blocklist.txt'");
 }

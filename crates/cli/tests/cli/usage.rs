@@ -30,7 +30,7 @@ fn a_file_that_cannot_be_read_is_named_before_any_row_is_written() {
     let folder = Folder::new();
     for (args, telling) in [
         ("fields urls.txt missing.txt", "missing.txt: "),
-        ("fields urls.txt .", ".: this is a directory"),
+        ("fields urls.txt none-*.gz", "none-*.gz: no file matches this pattern"),
         ("fields links.csv --column href", "links.csv: there is no column 'href'"),
         ("fields urls.txt --site @missing.txt", "missing.txt: "),
         ("fields urls.txt --suffix-list urls.txt", "urls.txt: not a Public Suffix List"),

@@ -72,7 +72,7 @@ def scan(
     Compression and format are detected. Malformed records give rows of nulls and one warning.
 
     Args:
-        paths: One or more files or glob patterns.
+        paths: One or more files, directories or glob patterns.
         fields: Names such as "host", "domain" or "source".
         options: Those of `fields`, and `format`, `column`, `skip`, `comment`, `keep_blank`,
             `strict`, `max_line_bytes`, `base_column`, `keep`, `where`, `site`, `not_site` and

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable
 from typing import Protocol
 
+from ._native import files_below
+
 
 class ArrowArray(Protocol):
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]: ...
@@ -32,11 +34,12 @@ def as_column(column: Column) -> object:
 
 
 def expand(paths: Paths) -> list[str]:
-    """The files that paths and patterns name. A mistyped one fails now, not hours later."""
+    """The files that paths, directories and patterns name. A mistyped one fails now, not hours later."""
     files: list[str] = []
     for path in map(os.fsdecode, [paths] if isinstance(paths, str | os.PathLike) else paths):
         if os.path.isdir(path):
-            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+            files += files_below(path)
+            continue
         is_literal = path == "-" or os.path.exists(path)
         matches = [path] if is_literal else sorted(glob.glob(path, recursive=True))
         matches = [match for match in matches if not os.path.isdir(match)]

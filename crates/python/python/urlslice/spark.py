@@ -80,7 +80,7 @@ def scan(
 
     Args:
         spark: The session.
-        paths: Files or glob patterns, which the driver and all executors see at the same paths.
+        paths: Files, directories or glob patterns, at the same paths on driver and executors.
         fields: Names such as "host", "domain" or "source".
         options: As for `urlslice.scan`, but `threads` is 1 unless given.
 
