@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::packing::{Packing, Plain};
 #[cfg(feature = "compression")]
-use super::packing::{gzip, zstd};
+use super::packing::{gzip, streams};
 use crate::error::Error;
 
 /// How text output is compressed. Needs the `compression` feature.
@@ -15,10 +15,14 @@ pub enum Compression {
     Gzip,
     /// A series of zstd frames.
     Zstd,
+    /// A series of bzip2 streams.
+    Bzip2,
+    /// A series of xz streams.
+    Xz,
 }
 
 impl Compression {
-    /// The compression that a file's extension names.
+    /// The compression that a file's extension names: `.gz`, `.zst` or `.zstd`, and no other.
     pub fn of_path(path: &Path) -> Option<Self> {
         match extension(path)?.as_str() {
             "gz" => Some(Self::Gzip),
@@ -38,7 +42,11 @@ pub(super) fn packing(compression: Option<Compression>) -> Result<&'static dyn P
         #[cfg(feature = "compression")]
         Some(Compression::Gzip) => Ok(&gzip::Gzip),
         #[cfg(feature = "compression")]
-        Some(Compression::Zstd) => Ok(&zstd::Zstd),
+        Some(Compression::Zstd) => Ok(&streams::ZSTD),
+        #[cfg(feature = "compression")]
+        Some(Compression::Bzip2) => Ok(&streams::BZIP2),
+        #[cfg(feature = "compression")]
+        Some(Compression::Xz) => Ok(&streams::XZ),
         #[cfg(not(feature = "compression"))]
         Some(_) => Err(Error::lacking("compression")),
     }

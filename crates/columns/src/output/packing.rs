@@ -79,28 +79,58 @@ pub(super) mod gzip {
 }
 
 #[cfg(feature = "compression")]
-pub(super) mod zstd {
-    use std::io;
+pub(super) mod streams {
+    use std::io::{self, Write};
+
+    use bzip2::write::BzEncoder;
+    use liblzma::stream::{Check, Filters, LzmaOptions, Stream};
+    use liblzma::write::XzEncoder;
 
     use super::{Checksum, Packed, Packing};
 
-    /// A frame for each piece.
-    pub struct Zstd;
+    /// The default of the `xz` command.
+    const XZ_PRESET: u32 = 6;
+    /// The least that the format allows, and what the preset would choose.
+    const XZ_MIN_WINDOW: usize = 4 << 10;
+    const XZ_MAX_WINDOW: usize = 8 << 20;
 
-    fn frame(text: &[u8]) -> io::Result<Vec<u8>> {
+    pub static ZSTD: Streams = Streams(zstd_frame);
+    pub static BZIP2: Streams = Streams(bzip2_stream);
+    pub static XZ: Streams = Streams(xz_stream);
+
+    /// A complete stream for each piece, made by this function.
+    pub struct Streams(fn(&[u8]) -> io::Result<Vec<u8>>);
+
+    impl Packing for Streams {
+        fn pack(&self, text: Vec<u8>) -> io::Result<Packed> {
+            Ok(Packed { bytes: self.0(&text)?, checksum: Checksum::default() })
+        }
+
+        /// A file without a stream is none of these formats.
+        fn end(&self, checksum: Option<&Checksum>) -> io::Result<Vec<u8>> {
+            if checksum.is_some() { Ok(Vec::new()) } else { self.0(&[]) }
+        }
+    }
+
+    fn zstd_frame(text: &[u8]) -> io::Result<Vec<u8>> {
         let mut compressor = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
         compressor.include_checksum(true)?;
         compressor.compress(text)
     }
 
-    impl Packing for Zstd {
-        fn pack(&self, text: Vec<u8>) -> io::Result<Packed> {
-            Ok(Packed { bytes: frame(&text)?, checksum: Checksum::default() })
-        }
+    fn bzip2_stream(text: &[u8]) -> io::Result<Vec<u8>> {
+        let mut encoder = BzEncoder::new(Vec::new(), bzip2::Compression::best());
+        encoder.write_all(text)?;
+        encoder.finish()
+    }
 
-        /// A file without a frame is not zstd.
-        fn end(&self, checksum: Option<&Checksum>) -> io::Result<Vec<u8>> {
-            if checksum.is_some() { Ok(Vec::new()) } else { frame(&[]) }
-        }
+    fn xz_stream(text: &[u8]) -> io::Result<Vec<u8>> {
+        let mut options = LzmaOptions::new_preset(XZ_PRESET)?;
+        // A window beyond the text gains nothing, and the encoder takes eleven times its size.
+        options.dict_size(text.len().clamp(XZ_MIN_WINDOW, XZ_MAX_WINDOW) as u32);
+        let stream = Stream::new_stream_encoder(Filters::new().lzma2(&options), Check::Crc64)?;
+        let mut encoder = XzEncoder::new_stream(Vec::new(), stream);
+        encoder.write_all(text)?;
+        encoder.finish()
     }
 }

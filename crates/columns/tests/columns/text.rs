@@ -99,5 +99,12 @@ fn compressed_text_is_the_same_text() {
             std::io::read_to_string(flate2::read::GzDecoder::new(&packed(Compression::Gzip)[..]));
         assert!(gzip.unwrap().as_bytes() == text);
         assert!(zstd::decode_all(&packed(Compression::Zstd)[..]).unwrap() == text);
+        let (bzip2, xz) = (packed(Compression::Bzip2), packed(Compression::Xz));
+        let of_bzip2 = std::io::read_to_string(bzip2::read::MultiBzDecoder::new(&bzip2[..]));
+        let of_xz = std::io::read_to_string(liblzma::read::XzDecoder::new_multi_decoder(&xz[..]));
+        assert!(of_bzip2.unwrap().as_bytes() == text && of_xz.unwrap().as_bytes() == text);
+        for file in [bzip2, xz] {
+            assert!(write(&fields("url"), &Output::new(OutputFormat::Lines), file) == text);
+        }
     }
 }
