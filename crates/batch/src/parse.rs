@@ -150,6 +150,9 @@ fn counts(block: &Block<'_>) -> Counts {
         null_rows: block.null_count as u64,
         ..Counts::default()
     };
+    if let Rows::Records(records) = block.rows {
+        counts.partial_rules = records.partial_rules;
+    }
     if block.input.is_guessed_list {
         let mut odd = list::rows_without_url(block.text, block.columns).peekable();
         counts.first_odd_line = odd.peek().map(|&row| block.line(row));

@@ -50,6 +50,8 @@ pub(crate) struct Records {
     text: Range<usize>,
     pub line_count: u64,
     pub malformed: Vec<Malformed>,
+    /// In a filter list, the rules that give no row.
+    pub partial_rules: u64,
     /// What ends the input after these rows.
     pub fault: Option<Fault>,
 }
@@ -60,6 +62,7 @@ impl Records {
         self.width = width;
         self.text = text.as_ptr().addr()..text.as_ptr().addr() + text.len();
         self.line_count = 0;
+        self.partial_rules = 0;
         self.fault = None;
         self.values.clear();
         self.truncate(0);

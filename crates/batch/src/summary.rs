@@ -56,6 +56,8 @@ pub(crate) struct Counts {
     /// In a guessed list, the rows that are plainly no URLs, and the line of the first.
     pub odd_rows: u64,
     pub first_odd_line: Option<u64>,
+    /// In a filter list, the rules that give no row.
+    pub partial_rules: u64,
 }
 
 /// A summary while its run goes on.
@@ -80,6 +82,7 @@ impl Totals {
         own.rows += counts.rows;
         own.null_rows += counts.null_rows;
         own.odd_rows += counts.odd_rows;
+        own.partial_rules += counts.partial_rules;
         own.first_odd_line = own.first_odd_line.or(counts.first_odd_line);
 
         self.is_filled.resize(self.is_filled.len().max(is_filled.len()), false);
@@ -127,7 +130,7 @@ impl Totals {
 
 /// `is_all_null` says that no input has a URL, which is told once for all.
 fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message> {
-    let Counts { rows, null_rows, odd_rows, first_odd_line } = *counts;
+    let Counts { rows, null_rows, odd_rows, first_odd_line, partial_rules } = *counts;
     let mut hints = input.hints.clone();
     if let Some(line) = first_odd_line.filter(|_| ROWS_PER_ODD_ROW * odd_rows > rows) {
         let text = format!(
@@ -138,6 +141,13 @@ fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message>
             Message::new(text)
                 .with_advice("; {format} names a format, and {format=lines} ends this warning"),
         );
+    }
+    match partial_rules {
+        0 => {}
+        1 => hints.push(Message::new("1 rule blocks no whole site, and gives no row")),
+        many => {
+            hints.push(Message::new(format!("{many} rules block no whole site, and give no row")))
+        }
     }
     if rows > 0 && null_rows == rows && !is_all_null && input.keys.is_some() {
         hints.push(Message::new(format!("no record has a URL{}", keys_of(input))));

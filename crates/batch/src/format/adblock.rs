@@ -1,6 +1,7 @@
 //! Adblock's filter lists, with a row for each rule that blocks a whole site.
 
 use super::hosts::{NAME, add_rows, for_each_line};
+use super::kit::looks::is_absolute;
 use super::kit::{Method, Names, Parser, Sample, Setup, Sign, Spec, column_index, lines};
 use crate::block_rules::{HostsLine, adblock_site, is_adblock_header, is_adblock_rule, is_domain};
 use crate::error::Fault;
@@ -19,7 +20,11 @@ fn is_declared(sample: &Sample<'_>) -> bool {
     let mut filled = lines(sample.text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
     match filled.next() {
         // The general rules that come first in most lists look like nothing in particular.
-        Some([b'!', ..]) => filled.any(|line| is_adblock_header(line) || is_adblock_rule(line)),
+        Some([b'!', ..]) => {
+            filled.any(|line| is_adblock_header(line) || is_adblock_rule(line))
+                && 2 * sample.records().filter(|line| is_absolute(line)).count()
+                    <= sample.records().count()
+        }
         first => first.is_some_and(is_adblock_header),
     }
 }
@@ -29,6 +34,15 @@ fn has_rules(sample: &Sample<'_>) -> bool {
     let records = trimmed.filter(|line| !matches!(line, [] | [b'!' | b'#', ..]));
     let records: Vec<&[u8]> = records.take(JUDGED_LINES).collect();
     2 * records.iter().filter(|line| is_adblock_rule(line)).count() > records.len()
+}
+
+/// Whether a line is blank, a comment or the header.
+fn is_remark(line: &[u8]) -> bool {
+    match line.trim_ascii() {
+        [] | [b'!', ..] => true,
+        comment @ [b'#', ..] => !is_adblock_rule(comment),
+        other => is_adblock_header(other),
+    }
 }
 
 struct Adblock {
@@ -60,6 +74,8 @@ impl Parser for Adblock {
                 });
             } else if let Some(entry) = HostsLine::parse(line) {
                 add_rows(line, entry, &self.columns, records);
+            } else if !is_remark(line) {
+                records.partial_rules += 1;
             }
         });
     }

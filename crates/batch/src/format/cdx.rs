@@ -62,6 +62,11 @@ const MAX_FIELDS: usize = 15;
 
 /// Layouts of one width differ in where they have numbers. A space inside a field moves those too.
 fn layout_of(fields: &[&[u8]]) -> &'static str {
+    let whole = LAYOUTS.into_iter().filter(|layout| layout.len() == fields.len());
+    whole.chain([COMMON_START]).find(|layout| starts_with(fields, layout)).unwrap_or(LEAST_START)
+}
+
+fn starts_with(fields: &[&[u8]], layout: &str) -> bool {
     let fits = |(letter, &field): (u8, &&[u8])| match letter {
         _ if field == b"-" => true,
         b's' => field.len() <= 3 && is_number(field.strip_prefix(b"-").unwrap_or(field)),
@@ -69,10 +74,12 @@ fn layout_of(fields: &[&[u8]]) -> &'static str {
         b'm' | b'r' | b'M' | b'g' => !is_number(field),
         _ => true,
     };
-    let starts_line =
-        |layout: &&str| layout.len() <= fields.len() && layout.bytes().zip(fields).all(fits);
-    let whole = LAYOUTS.into_iter().filter(|layout| layout.len() == fields.len());
-    whole.chain([COMMON_START]).find(starts_line).unwrap_or(LEAST_START)
+    layout.len() <= fields.len() && layout.bytes().zip(fields).all(fits)
+}
+
+/// How many fields keep their place if the URL, or any field after it, holds a space.
+fn fixed_fields(layout: &str) -> usize {
+    layout.rfind('a').map_or(layout.len(), |url| url + 1)
 }
 
 fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
@@ -93,6 +100,8 @@ fn name_of(letter: &str) -> &str {
 
 struct Cdx {
     legend: Option<Vec<u8>>,
+    /// The legend's letters, if a wanted column is one that a space in an earlier field would move.
+    movable: Option<String>,
     delimiter: u8,
     width: usize,
     names: Names,
@@ -132,9 +141,15 @@ impl Cdx {
             let index = (0..letters.len()).rfind(is_named);
             index.map_or_else(|| column_index(name, &names), Ok).map(Column::At)
         };
-        let columns = options.wanted("url").map(find).collect::<Result<_, _>>()?;
+        let columns: Vec<_> = options.wanted("url").map(find).collect::<Result<_, _>>()?;
+        let layout: String = letters
+            .iter()
+            .map(|letter| letter.parse().ok().filter(char::is_ascii).unwrap_or('?'))
+            .collect();
+        let may_move = |column: &Column| matches!(column, Column::At(index) if *index >= fixed_fields(&layout));
         Ok(Self {
             legend: Some(legend.to_vec()),
+            movable: columns.iter().any(may_move).then_some(layout),
             delimiter,
             width: letters.len(),
             names: Names::new("url", &names),
@@ -168,7 +183,14 @@ impl Cdx {
         };
         let columns = options.wanted("url").map(find).collect::<Result<_, _>>()?;
         let width = lines.first().map_or(0, Vec::len).max(LEAST_START.len());
-        Ok(Self { legend: None, delimiter: b' ', width, names: Names::new("url", &names), columns })
+        Ok(Self {
+            legend: None,
+            movable: None,
+            delimiter: b' ',
+            width,
+            names: Names::new("url", &names),
+            columns,
+        })
     }
 
     /// How many fields of a line must be looked at.
@@ -177,7 +199,8 @@ impl Cdx {
             Column::At(index) => index + 2,
             Column::Lettered(_) => MAX_FIELDS,
         };
-        self.columns.iter().map(needed).max().unwrap_or_default()
+        let all = self.movable.as_ref().map(|layout| layout.len() + 1);
+        self.columns.iter().map(needed).chain(all).max().unwrap_or_default()
     }
 }
 
@@ -188,6 +211,13 @@ impl Parser for Cdx {
         parse_lines(text, options, records, is_record, |line, records| {
             fields.clear();
             fields.extend(trim(line).split(|&byte| byte == self.delimiter).take(needed));
+            let found = fields.len();
+            if let Some(layout) = &self.movable
+                && found > layout.len()
+                && !starts_with(&fields, layout)
+            {
+                fields.truncate(fixed_fields(layout));
+            }
             let mut layout = None;
             for (column, &place) in self.columns.iter().enumerate() {
                 let index = match place {
@@ -199,10 +229,8 @@ impl Parser for Cdx {
                 records.set(column, index.and_then(|index| or_null(fields.get(index)?)));
             }
             match self.columns[0] {
-                Column::At(index) => check_complete(index, fields.len(), self.width),
-                Column::Lettered(_) => {
-                    check_complete(LEAST_START.len() - 1, fields.len(), self.width)
-                }
+                Column::At(index) => check_complete(index, found, self.width),
+                Column::Lettered(_) => check_complete(LEAST_START.len() - 1, found, self.width),
             }
         });
     }

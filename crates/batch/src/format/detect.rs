@@ -82,7 +82,10 @@ pub(crate) fn set_up_text(
         None if options.unescape => by_name(sample.name).or_else(|| by_signs(sample)),
         None => {
             refusals::check(sample)?;
-            by_signs(sample).or_else(|| by_name(sample.name))
+            let is_in_cells = |format: &Format| {
+                *format == Format::Combined && is_table_of_requests(sample, options)
+            };
+            by_signs(sample).filter(|format| !is_in_cells(format)).or_else(|| by_name(sample.name))
         }
     };
     match format.map(|format| (format, format.spec().method)) {
@@ -111,18 +114,29 @@ fn by_name(name: &str) -> Option<Format> {
 
 /// For a text without a sign. A table may hold requests and blanks too, so its header goes first.
 fn guess(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Fault> {
-    let is_headless = || !options.unescape && !table::has_named_header(sample, options);
-    if log::is_like(sample) && is_headless() {
+    if options.unescape {
+        return table_or_list(sample, options);
+    }
+    let is_log = log::is_like(sample)
+        || (log::is_among_messages(sample) && !table::has_whole_urls(sample, options));
+    if is_log && !is_table_of_requests(sample, options) {
         // A column that the log does not offer may be one of a table.
         return log::setup(sample, options).map(|setup| (Format::Log, setup)).or_else(|fault| {
             let is_numbered = options.wanted("1").all(|name| name.parse::<usize>().is_ok());
             table_or_list(sample, options).ok().filter(|_| is_numbered).ok_or(fault)
         });
     }
-    if words::is_like(sample) && is_headless() {
+    if words::is_like(sample)
+        && !table::has_header(sample, options)
+        && !table::has_whole_urls(sample, options)
+    {
         return Ok((Format::Words, words::setup(sample, options)?));
     }
     table_or_list(sample, options)
+}
+
+fn is_table_of_requests(sample: &Sample<'_>, options: &Parsing) -> bool {
+    !log::has_request(sample.first_line()) && table::has_header(sample, options)
 }
 
 fn table_or_list(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Fault> {

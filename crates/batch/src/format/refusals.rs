@@ -17,11 +17,11 @@ const DOCUMENTS: [(&str, &str); 11] = [
     ("<urlset", "XML"),
     ("<sitemapindex", "XML"),
     ("<rss", "XML"),
-    ("<feed", "XML"),
+    ("<feed ", "XML"),
     ("<opml", "XML"),
     ("<!doctype", "HTML or XML"),
     ("<html", "HTML"),
-    ("<head", "HTML"),
+    ("<head>", "HTML"),
     ("%pdf-", "PDF"),
     ("{\\rtf", "RTF"),
 ];

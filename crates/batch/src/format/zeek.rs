@@ -22,8 +22,7 @@ pub(super) const ZEEK: Spec = Spec {
     method: Method::Text(set_up),
 };
 
-pub(super) const PIECES: PieceNames =
-    PieceNames { host: &["host"], path: &["uri"], ..PieceNames::NONE };
+const PIECES: PieceNames = PieceNames { host: &["host"], path: &["uri"], ..PieceNames::NONE };
 
 const ALIASES: [(&str, &str); 5] = [
     ("time", "ts"),

@@ -2,7 +2,7 @@
 
 use urlslice_batch::Reader;
 
-use crate::{cells, read_as, urls};
+use crate::{cells, hints, read_as, urls};
 
 #[test]
 fn a_hosts_file_is_known_under_any_banner() {
@@ -38,4 +38,20 @@ fn a_filter_list_is_known_without_its_header() {
     let general_rules_first = format!("! Title: x\n{}||a.com^\n", "&ad_id=\n".repeat(300));
     assert_eq!(urls(general_rules_first), ["a.com"]);
     assert_eq!(urls("http://a.com/##top\nb.com/##end\n"), ["http://a.com/##top", "b.com/##end"]);
+}
+
+#[test]
+fn rules_that_give_no_row_are_counted() {
+    let text = "[Adblock Plus 2.0]\n! note\n# note\n\n||a.com^\n||b.com/ads\n@@||c.com^\n##.ad\n";
+    assert_eq!(
+        hints(&Reader::new(), "t", text),
+        ["t: 3 rules block no whole site, and give no row"]
+    );
+    assert!(hints(&Reader::new(), "t", "||a.com^\n").is_empty());
+}
+
+#[test]
+fn one_rule_does_not_make_a_list_of_urls_a_filter_list() {
+    let lines = ["!note", "http://a.com/", "b.com##.ad", "http://c.com/"];
+    assert_eq!(urls(lines.join("\n") + "\n"), lines);
 }

@@ -18,6 +18,13 @@ fn columns_of_words_give_their_first_urls() {
         format!("20260102030405 {A} 200\n20260102030406 {B} -\n"),
         format!("{A} text/html\n{B} warc/revisit\n"),
         format!("{A} {B}\n{B} {A}\n"),
+        format!("{A} 200 text/html\n{B} - warc/revisit\n"),
+        format!("{A} text/html\n{B} unk\n"),
+        format!("{A} {0}\n{B} {0}\n", "A2".repeat(16)),
+        format!("{A} [A title]\n{B}\n"),
+        format!("200 GET {A}\n301 GET {B} => {A}\n"),
+        format!("12 \"{A}\"\n3 \"{B}\"\n"),
+        format!("1 {A}\n# a remark\n2 {B}\n"),
         format!("count url\n1 {A}\n2 {B}\n"),
         format!("# made today\n1 {A}\n# more\n2 {B}\n"),
         format!(
@@ -37,6 +44,41 @@ fn columns_of_words_give_their_first_urls() {
 }
 
 #[test]
+fn counted_values_are_read_whatever_some_of_them_are() {
+    assert_eq!(
+        urls("9 /\n8 *\n7 -\n6 \n5 /a [1].pdf\n4 /b\n"),
+        ["/", "*", "~", "~", "/a [1].pdf", "/b"]
+    );
+    assert_eq!(urls("9 a.example\n8 192.0.2.1\n"), ["a.example", "192.0.2.1"]);
+    assert_eq!(urls("9 http://a/b,c\n8 http://a/d;e\n"), ["http://a/b,c", "http://a/d;e"]);
+}
+
+#[test]
+fn a_referrer_among_words_is_not_taken_for_the_url() {
+    let crawled = ["dns:a.example", "mailto:kim@a.example", "whois:a.example", A];
+    assert_eq!(urls(crawled.map(|url| format!("03:04 200 {url} L {B}\n")).concat()), crawled);
+    assert_eq!(
+        urls(format!("::1 GET /a 200 {B} two words\n::1 GET /b 200 {B} one\n")),
+        ["/a", "/b"]
+    );
+    assert_eq!(urls(format!("::1|GET /a HTTP/1.1|{B}\n").repeat(2)), ["/a"; 2]);
+}
+
+#[test]
+fn a_w3c_log_without_its_header_gets_a_hint() {
+    let text = "2026-01-02 03:04:05 192.0.2.1 GET /a x=1 443\n";
+    assert_eq!(urls(text), ["/a"]);
+    assert!(hints(&Reader::new(), "t", text)[0].contains("without its #Fields line"));
+}
+
+#[test]
+fn a_url_in_the_prose_of_a_table_does_not_make_it_words() {
+    let rows = format!("1,see {A} now,{B}\n").repeat(2);
+    assert_eq!(urls(&rows), [B; 2]);
+    assert_eq!(urls(format!("id,text,page\n{}", rows.replace(B, "/b"))), ["/b"; 2]);
+}
+
+#[test]
 fn a_url_among_words_may_hold_spaces() {
     let most = |line: &str| line.repeat(10);
     assert_eq!(keeping("1", most("1 http://a/\n") + "2 http://a/b c\n")[10], "http://a/b c|2");
@@ -47,7 +89,7 @@ fn a_url_among_words_may_hold_spaces() {
     assert_eq!(keeping("3", most("1 http://a/ 5\n") + "2 http://a/b c 6\n")[10], "http://a/b c|6");
     let (rows, malformed) =
         cells_and_malformed(&Reader::new(), most(&most("1 http://a/\n")) + "1 x http://b/\n1\n");
-    assert_eq!((rows[100..].concat(), malformed), ("~~".into(), 2));
+    assert_eq!((rows[100..].concat(), malformed), ("~~".into(), 1));
 }
 
 #[test]
@@ -99,6 +141,7 @@ fn documents_are_refused_but_odd_strings_are_not() {
         assert!(!cells(&Reader::new().format(Format::Lines), "t", text).is_empty());
     }
     assert_eq!(urls("<script>x</script>\n<http://a/>\n").len(), 2);
+    assert_eq!(urls("<header>\n/a\n"), ["<header>", "/a"]);
 }
 
 #[test]

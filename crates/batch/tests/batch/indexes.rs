@@ -71,3 +71,12 @@ fn a_zipnum_index_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_space_inside_a_field_moves_no_column_under_a_legend() {
+    let text = " CDX N b a m s g\n\
+                example,a)/ 2026 http://a.example/ text/html; charset=x 200 a.gz\n\
+                example,b)/ 2026 http://b.example/ text/html 404 b.gz extra\n";
+    let rows = cells(&Reader::new().keep(["timestamp", "status"]), "t", text);
+    assert_eq!(rows, ["http://a.example/|2026", "http://b.example/|2026|404"]);
+}

@@ -15,12 +15,26 @@ fn the_json_log_of_each_server_gives_url_referrer_and_status() {
         r#"{"httpRequest": {"requestUrl": "https://a.example/x?y=1", "referer": "R", "status": 404}}"#,
         r#"{"url": {"scheme": "https", "domain": "a.example", "port": 443, "original": "/x?y=1", "path": "/x", "query": "y=1"}, "http": {"request": {"referrer": "R"}, "response": {"status_code": 404}}}"#,
         r#"{"url.full": "https://a.example/x?y=1", "http.request.referrer": "R", "http.response.status_code": 404}"#,
+        r#"{"scheme": "https", "host": "a.example", "request": "GET /x?y=1 HTTP/1.1", "http_referrer": "R", "status": 404}"#,
+        r#"{"scheme": "https", "host": "a.example", "uri": "/x", "args": "y=1", "http_referer": "R", "status": 404}"#,
         r#"{"scheme": "https", "host": "a.example", "request_uri": "/x?y=1", "http_referer": "R", "status": 404}"#,
     ] {
         let text = format!("{{\"msg\": \"starting\"}}\n{record}\n");
         assert_eq!(keeping("referrer status", &text), ["~", &format!("{URL}|R|404")], "{record}");
         assert_eq!(cells(&Reader::new().column("referrer"), "t", text), ["~", "R"]);
         assert_eq!(urls(format!("[{record},\n{record}]")), [URL; 2]);
+    }
+}
+
+#[test]
+fn a_json_log_names_its_client() {
+    for record in [
+        r#"{"request": {"remote_ip": "::2", "client_ip": "::1", "host": "a", "uri": "/x?y"}}"#,
+        r#"{"ClientIP": "::1", "ClientRequestHost": "a", "ClientRequestURI": "/x?y"}"#,
+        r#"{"remote_addr": "::1", "vhost": "a", "path": "/x", "request_query": "y"}"#,
+        r#"{"src_ip": "::1", "http": {"hostname": "a", "url": "/x?y"}}"#,
+    ] {
+        assert_eq!(keeping("client", record), ["http://a/x?y|::1"], "{record}");
     }
 }
 
@@ -77,6 +91,7 @@ fn every_kind_of_document_gives_its_urls() {
     let har = format!(
         r#"{{"log":{{"version":"1.2","pages":{pages},"entries":[{entry},{entry}],"x":["no"]}}}}"#
     );
+    assert_eq!(urls(har.replace("version", "_tool")), [URL; 2]);
     assert_eq!(keeping("status", har), [&*format!("{URL}|200"); 2]);
     assert_eq!(keeping("1", format!("[[\"k\", \"{URL}\"]]")), [format!("{URL}|k")]);
     assert_eq!(urls("[]"), [""; 0]);

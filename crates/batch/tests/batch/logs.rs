@@ -38,7 +38,11 @@ fn no_column_after_the_request_is_filled_from_its_neighbour() {
     assert_eq!(keeping("status bytes", line("0.003 200 5")), ["/a"]);
     assert_eq!(keeping("status bytes referrer", line(r#"200 HIT "http://r/""#)), ["/a|200"]);
     assert_eq!(keeping("referrer", line(r#"200 5 "no URL" "curl/8""#)), ["/a|no URL"]);
-    for end in [r#"200 5 "Mozilla/5.0 (X11)""#, r#"200 5 "curl/8" "http://r.example/""#] {
+    for end in [
+        r#"200 5 "Mozilla/5.0 (X11)""#,
+        r#"200 5 "a.example" "http://r.example/" "curl/8""#,
+        r#"200 5 "curl/8" "http://r.example/""#,
+    ] {
         assert_eq!(keeping("status", line(end)), ["/a|200"]);
         assert!(
             refusal(&Reader::new().column("referrer"), "t", line(end)).contains("`log_format`")
@@ -85,6 +89,7 @@ fn any_line_with_a_quoted_request_gives_its_target_and_no_guessed_column() {
     for line in [
         r#"12:00:00 "ACME Corp" "GET /a b HTTP/1.1" "http://r.example/" 200"#,
         "12:00:00\t\"GET /a b HTTP/1.1\"\thttp://r.example/\t200",
+        r#"192.0.2.1 - - [02/Jan/2026:03:04:05 +0000] "a.example" "GET /a b HTTP/1.1" 200"#,
         r#"level=info msg="192.0.2.1 \"GET /a b HTTP/1.1\" 200""#,
         r#"INFO:     127.0.0.1:5000 - "GET /a b HTTP/1.1" 200 OK"#,
     ] {
@@ -97,9 +102,31 @@ fn any_line_with_a_quoted_request_gives_its_target_and_no_guessed_column() {
 }
 
 #[test]
+fn requests_are_found_among_many_other_messages() {
+    let text = "a worker has started\n".repeat(150) + &format!("192.0.2.1 - - {REQUEST} 200 5\n");
+    let (rows, malformed) = cells_and_malformed(&Reader::new().keep(["status", "client"]), text);
+    assert_eq!((&*rows[150], malformed), ("/a|200|192.0.2.1", 150));
+}
+
+#[test]
+fn a_line_with_one_field_more_than_its_known_layout_fills_no_column() {
+    let text = format!("{S3}\n{S3}\nextra {S3}\n");
+    assert_eq!(keeping("bucket_owner", text)[2], "/photos/a.pdf?x=1");
+}
+
+#[test]
+fn a_request_may_be_coloured() {
+    let line = "::1 - - [02/Jan/2026 03:04:05] \"\x1b[31m\x1b[1mGET /a HTTP/1.1\x1b[0m\" 400 -";
+    assert_eq!(keeping("method protocol", line), ["/a|GET|HTTP/1.1"]);
+}
+
+#[test]
 fn a_table_that_holds_requests_stays_a_table() {
     let row = "\"GET /a HTTP/1.1\",http://a.example/\n";
     assert_eq!(urls(format!("request,url\n{row}")), ["http://a.example/"]);
+    assert_eq!(urls(format!("request,page\n{row}")), ["http://a.example/"]);
+    let line = format!("192.0.2.1 - - {REQUEST} 200 5").replace('"', "\"\"");
+    assert_eq!(urls(format!("url,line\n/b,\"{line}\"\n")), ["/b"]);
     assert_eq!(cells(&Reader::new().column("2"), "t", row.repeat(2))[0], "/a");
     assert_eq!(
         cells(&Reader::new().column("4"), "t", format!("1,2,{row}"))[0],

@@ -1,6 +1,6 @@
 use urlslice_batch::{Format, Reader};
 
-use crate::{cells, cells_and_malformed, keeping, read_as, refusal, urls};
+use crate::{cells, cells_and_malformed, hints, keeping, read_as, refusal, urls};
 
 const A: &str = "https://a.com/?x=1,2";
 const B: &str = "http://b.org/";
@@ -154,5 +154,23 @@ fn a_header_under_a_banner_is_no_row() {
             cells(&Reader::new().keep(["views"]), name, text),
             ["(not set)|9", "/a|1,200", "/b|7"]
         );
+    }
+}
+
+#[test]
+fn a_separator_inside_quoted_cells_is_not_the_tables() {
+    let text = format!("page,agent\n{}", "http://a/,\"Bot (x; y; z)\"\n".repeat(2));
+    assert_eq!(urls(text), ["http://a/"; 2]);
+}
+
+#[test]
+fn an_export_of_several_tables_is_read_by_its_first_with_a_hint() {
+    let text = format!(
+        "# Pages\n\nPage,Views,Exits\n/,\"1,234\",5\n\nDay,Views\n{}",
+        "1/2/26,5\n".repeat(9)
+    );
+    for name in ["t", "t.csv"] {
+        assert_eq!(cells(&Reader::new().keep(["exits"]), name, &text)[0], "/|5");
+        assert!(hints(&Reader::new(), name, &text)[0].contains("another table starts on line 6"));
     }
 }

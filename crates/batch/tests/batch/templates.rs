@@ -29,6 +29,7 @@ fn a_template_is_taken_as_it_stands_in_the_configuration() {
         &format!("LogFormat \"{escaped}\" combined"),
         &format!("CustomLog \"logs/access.log\" \"{escaped}\""),
         halves,
+        &format!("log_format main {};", halves.replace('\n', " # the client's $request\n")),
         &format!("log_format main escape=default {halves};"),
     ] {
         let want = "/a?\"b\"|192.0.2.1|Kim Lee|02/Jan/2026:03:04:05 +0000|a b";
@@ -42,6 +43,7 @@ fn columns_have_their_common_name_or_their_variable() {
     let nginx = "$http_x_forwarded_for|$remote_addr|$request_uri|$request_time|$host";
     let keep = "client remote_addr http_x_forwarded_for request_time";
     assert_eq!(row(nginx, keep, "a, b|c|/x|0.1|h"), "/x|c|c|a, b|0.1");
+    assert_eq!(row("%U %s %>s", "status", "/x 302 200"), "/x|200");
     let apache = r#"%v:%p\t%{X-Id}i\t%D\t%r 100%%"#;
     assert_eq!(row(apache, "vhost p x-id D", "h:80\t7\t9\tGET /x HTTP/1.1 100%"), "/x|h|80|7|9");
 }
@@ -52,6 +54,13 @@ fn a_field_may_hold_its_own_separator() {
         ("$time_local $request_uri $status", "02/Jan/2026:03:04:05 +0000 /a 200", "/a|200"),
         ("%{%d %b %T}t:%U:%s", "02 Jan 03:04:05:/a:200", "/a|200"),
         ("$request $status", "GET /a HTTP/1.1 200", "/a|200"),
+        ("$request $status", "GET /a b HTTP/1.1 200", "/a b|200"),
+        ("$request $status", " 400", "~|400"),
+        ("\"%m %U%q %H\" %s", "\"GET /a b?x=1 HTTP/1.1\" 200", "/a b?x=1|200"),
+        ("%U %q %s", "/a b ?x=1 200", "/a b?x=1|200"),
+        ("%U %q %s", "/a b  200", "/a b|200"),
+        ("$request_uri,$status", "/a?x=1,2,200", "/a?x=1,2|200"),
+        ("$request_uri $sent_http_content_type $status", "/a text/html; charset=x 200", "/a|200"),
         ("$http_x_forwarded_for $request_uri $status", "192.0.2.1, 192.0.2.2 /a 200", "/a|200"),
         ("$upstream_addr $request_uri $status", "a:80, b:80 : c:80 /a 200", "/a|200"),
         ("$remote_addr:$remote_port $request_uri $status", "2001:db8::1:500 /a 200", "/a|200"),

@@ -8,8 +8,9 @@ use urlslice_core::Reading;
 use super::kit::log::{
     CUT_SHORT, is_number, is_status, log_columns, or_null, quoted, request_parts, set_unescaped,
 };
-use super::kit::looks::is_link;
+use super::kit::looks::{is_absolute, is_link};
 use super::kit::{Method, Names, Parser, Sample, Setup, Sign, Spec, is_filled, parse_lines};
+use super::log::has_request;
 use crate::error::Fault;
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
@@ -58,7 +59,13 @@ impl Combined {
     }
 
     fn fits(line: &[u8]) -> bool {
-        around_request(line).is_some_and(|(start, _)| {
+        around_request(line).is_some_and(|(start, rest)| {
+            // Another quoted field, such as the host, stands between the time and the request.
+            if quoted(rest)
+                .is_some_and(|(first, end)| request_parts(first)[0].is_none() && has_request(end))
+            {
+                return false;
+            }
             let time = start.rsplit(|&byte| byte == b'[').next().unwrap_or_default();
             // Envoy starts with a time in ISO 8601, and has other fields after its request.
             let is_envoy = time.len() + 1 == start.len() && time.contains(&b'T');
@@ -112,7 +119,9 @@ fn has_referrers<'a>(ends: impl Iterator<Item = &'a [u8]>) -> bool {
         let mut fields = [None; VHOST - STATUS];
         read_end(end, &mut fields);
         match fields {
-            [.., Some(text), agent] if !is_link(text) && agent.is_none_or(is_link) => {
+            [.., Some(text), next] if !is_link(text) && next.is_none_or(is_link) => is_other = true,
+            // The host, and then the referrer.
+            [.., Some(text), next] if !text.contains(&b'/') && next.is_none_or(is_absolute) => {
                 is_other = true
             }
             [.., None, None] => {}

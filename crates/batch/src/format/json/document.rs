@@ -46,7 +46,9 @@ fn start_of(sample: &Sample<'_>) -> Vec<u8> {
 
 fn is_har(start: &[u8]) -> bool {
     let key = start.strip_prefix(br#"{"log":{""#).unwrap_or_default();
-    HAR_KEYS.iter().any(|known| key.starts_with(format!("{known}\"").as_bytes()))
+    // A tool's own keys start with an underscore.
+    key.starts_with(b"_")
+        || HAR_KEYS.iter().any(|known| key.starts_with(format!("{known}\"").as_bytes()))
 }
 
 fn is_like(sample: &Sample<'_>) -> bool {

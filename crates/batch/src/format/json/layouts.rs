@@ -1,7 +1,7 @@
 //! Where the JSON logs of servers keep a request. A new server is a new row.
 
 use crate::format::kit::joining::{PieceNames, Spelling};
-use crate::format::{w3c, zeek};
+use crate::format::w3c;
 
 pub(super) struct Layout {
     pub pieces: PieceNames,
@@ -10,6 +10,7 @@ pub(super) struct Layout {
     pub spelling: Spelling,
     pub referrer: &'static [&'static str],
     pub status: &'static [&'static str],
+    pub client: &'static [&'static str],
 }
 
 const NONE: PieceNames = PieceNames::NONE;
@@ -19,6 +20,7 @@ const PLAIN: Layout = Layout {
     spelling: Spelling::AsRequested,
     referrer: &[],
     status: &[],
+    client: &[],
 };
 
 /// Members that may hold a line of another log: those of Docker, syslog shippers, journald and
@@ -26,7 +28,7 @@ const PLAIN: Layout = Layout {
 pub(super) const WRAPPERS: [&str; 4] = ["log", "message", "msg", "textPayload"];
 
 /// The one that most of a sample's records fit is taken, or the first of those.
-pub(super) const LAYOUTS: [Layout; 10] = [
+pub(super) const LAYOUTS: [Layout; 11] = [
     // Caddy
     Layout {
         pieces: PieceNames {
@@ -36,6 +38,7 @@ pub(super) const LAYOUTS: [Layout; 10] = [
             ..NONE
         },
         referrer: &["request.headers.Referer.0"],
+        client: &["request.client_ip", "request.remote_ip", "request.remote_addr"],
         ..PLAIN
     },
     // Traefik
@@ -49,6 +52,7 @@ pub(super) const LAYOUTS: [Layout; 10] = [
         },
         referrer: &["request_Referer"],
         status: &["DownstreamStatus"],
+        client: &["ClientHost"],
         ..PLAIN
     },
     // Cloudflare's requests and firewall events
@@ -62,6 +66,7 @@ pub(super) const LAYOUTS: [Layout; 10] = [
         },
         referrer: &["ClientRequestReferer"],
         status: &["EdgeResponseStatus"],
+        client: &["ClientIP"],
         ..PLAIN
     },
     // CloudFront
@@ -70,6 +75,7 @@ pub(super) const LAYOUTS: [Layout; 10] = [
         spelling: Spelling::EncodedTwice,
         referrer: &["cs(Referer)", "cs-referer"],
         status: &["sc-status"],
+        client: &["c-ip"],
         ..PLAIN
     },
     // Google's load balancer
@@ -77,6 +83,7 @@ pub(super) const LAYOUTS: [Layout; 10] = [
         pieces: PieceNames { whole: &["httpRequest.requestUrl"], ..NONE },
         referrer: &["httpRequest.referer"],
         status: &["httpRequest.status"],
+        client: &["httpRequest.remoteIp"],
         ..PLAIN
     },
     // Elastic's common schema
@@ -92,6 +99,7 @@ pub(super) const LAYOUTS: [Layout; 10] = [
         },
         referrer: &["http.request.referrer"],
         status: &["http.response.status_code"],
+        client: &["client.ip", "source.ip", "source.address"],
         ..PLAIN
     },
     // An entry of a HAR file
@@ -104,20 +112,58 @@ pub(super) const LAYOUTS: [Layout; 10] = [
     Layout {
         pieces: PieceNames {
             scheme: &["scheme"],
-            host: &["http_host", "host", "server_name"],
+            host: &["http_host", "host", "vhost", "server_name"],
             path: &["request_uri"],
+            request: &["request"],
             ..NONE
         },
-        referrer: &["http_referer", "http_referrer"],
+        referrer: NGINX_REFERRER,
+        client: &["remote_addr", "remote_ip"],
         ..PLAIN
     },
-    // Zeek
-    Layout { pieces: zeek::PIECES, needs_host: true, status: &["status_code"], ..PLAIN },
-    // Envoy
+    // Zeek, and nginx with the query apart
     Layout {
-        pieces: PieceNames { host: &["authority"], path: &["path"], ..NONE },
+        pieces: PieceNames {
+            scheme: &["scheme"],
+            host: &["http_host", "host"],
+            path: &["uri"],
+            query: NGINX_QUERY,
+            ..NONE
+        },
         needs_host: true,
+        referrer: NGINX_REFERRER,
+        status: &["status_code"],
+        client: &["id.orig_h", "remote_addr"],
+        ..PLAIN
+    },
+    // Envoy, and Kubernetes' nginx ingress
+    Layout {
+        pieces: PieceNames {
+            host: &["authority", "vhost"],
+            path: &["path"],
+            query: NGINX_QUERY,
+            ..NONE
+        },
+        needs_host: true,
+        referrer: NGINX_REFERRER,
         status: &["response_code"],
+        client: &["downstream_remote_address", "remote_addr"],
+        ..PLAIN
+    },
+    // Suricata
+    Layout {
+        pieces: PieceNames {
+            host: &["http.hostname"],
+            port: &["http.http_port"],
+            path: &["http.url"],
+            ..NONE
+        },
+        referrer: &["http.http_refer"],
+        status: &["http.status"],
+        client: &["src_ip"],
         ..PLAIN
     },
 ];
+
+const NGINX_REFERRER: &[&str] = &["http_referer", "http_referrer", "referer"];
+const NGINX_QUERY: &[&str] = &["args", "query_string", "request_query"];

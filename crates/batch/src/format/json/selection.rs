@@ -12,6 +12,7 @@ use super::layouts::{LAYOUTS, Layout, WRAPPERS};
 use super::recipe::{Recipe, SecondPass, Source};
 use crate::error::Fault;
 use crate::format::kit::json::{Members, names_in, text_of};
+use crate::format::kit::log::request_parts;
 use crate::format::kit::looks::is_absolute;
 use crate::format::kit::{Names, Parser};
 use crate::format::log::{LogReader, has_request};
@@ -80,6 +81,7 @@ impl Selection {
             let aliases = match name {
                 "referrer" | "referer" => layout.referrer,
                 "status" => layout.status,
+                "client" => layout.client,
                 _ => &[],
             };
             let is_member = has_key(names, name);
@@ -149,11 +151,13 @@ fn values(sample: &[&[u8]], paths: &[&str]) -> impl Iterator<Item = Vec<u8>> {
 fn best_layout(sample: &[&[u8]], names: &Names, with_url: usize) -> Option<&'static Layout> {
     let has_any = |paths: &[&str]| paths.iter().any(|path| has_key(names, path));
     let fitting = |layout: &Layout| {
-        let paths = [layout.pieces.whole, layout.pieces.path].concat();
+        let paths = [layout.pieces.whole, layout.pieces.path, layout.pieces.request].concat();
         if !has_any(&paths) || (layout.needs_host && !has_any(layout.pieces.host)) {
             return 0;
         }
-        values(sample, &paths).filter(|url| url.starts_with(b"/") || is_absolute(url)).count()
+        let is_target = |text: &[u8]| text.starts_with(b"/") || is_absolute(text);
+        let is_request = |text: &[u8]| request_parts(text)[2].is_some();
+        values(sample, &paths).filter(|text| is_target(text) || is_request(text)).count()
     };
     let counted = LAYOUTS.iter().map(|layout| (fitting(layout), layout));
     let (count, layout) = counted.min_by_key(|&(count, _)| Reverse(count))?;

@@ -1,6 +1,6 @@
 //! Joins a request's URL from the pieces that a log keeps in separate columns.
 
-use super::log::{hex_byte, or_null};
+use super::log::{hex_byte, or_null, request_parts};
 use super::looks::is_absolute;
 use crate::records::Records;
 
@@ -18,6 +18,8 @@ pub(crate) struct Pieces<C> {
     pub port: C,
     /// The query may be in it.
     pub path: C,
+    /// A line such as `GET /a HTTP/1.1`, whose target stands in for the path.
+    pub request: C,
     pub query: C,
     /// A query with its `?`.
     pub marked_query: C,
@@ -34,6 +36,7 @@ impl PieceNames {
         host: &[],
         port: &[],
         path: &[],
+        request: &[],
         query: &[],
         marked_query: &[],
     };
@@ -53,6 +56,7 @@ impl PieceNames {
             host: all(self.host),
             port: all(self.port),
             path: all(self.path),
+            request: all(self.request),
             query: all(self.query),
             marked_query: all(self.marked_query),
         };
@@ -62,7 +66,8 @@ impl PieceNames {
     /// The best name of each main piece that is `present`, as in `cs-host+cs-uri-stem`.
     pub fn describe(&self, present: impl Fn(&str) -> bool) -> String {
         let best = |names: &[&'static str]| names.iter().copied().find(|name| present(name));
-        let joined = [self.scheme, self.host, self.path, self.query, self.marked_query];
+        let path = if best(self.path).is_some() { self.path } else { self.request };
+        let joined = [self.scheme, self.host, path, self.query, self.marked_query];
         match best(self.whole) {
             Some(whole) if best(self.path).is_none() => whole.into(),
             _ => joined.into_iter().filter_map(best).collect::<Vec<_>>().join("+"),
@@ -134,7 +139,8 @@ impl Joiner {
         if let Some(whole) = first(&pieces.whole) {
             return spelling.set(records, column, Some(whole));
         }
-        let Some(path) = first(&pieces.path) else { return };
+        let target = || request_parts(first(&pieces.request)?)[1];
+        let Some(path) = first(&pieces.path).or_else(target) else { return };
         // A request for a proxy, a `CONNECT` and an `OPTIONS *` are whole without a host.
         let host = first(&pieces.host).filter(|_| path.starts_with(b"/"));
         let must_escape = *spelling == Spelling::PathDecoded

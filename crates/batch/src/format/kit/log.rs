@@ -144,6 +144,7 @@ pub(crate) fn request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
 }
 
 fn any_request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
+    let request = without_colour(request);
     let in_method = |byte: &u8| byte.is_ascii_alphabetic() || matches!(byte, b'-' | b'_');
     let (method, rest) =
         request.split_at(request.iter().take_while(|byte| in_method(byte)).count());
@@ -159,6 +160,16 @@ fn any_request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
         _ => (rest, None),
     };
     [Some(method), or_null(target.trim_ascii()), protocol]
+}
+
+/// Flask's server colours a request by its status, even in a file.
+fn without_colour(mut text: &[u8]) -> &[u8] {
+    while let Some(code) = text.strip_prefix(b"\x1b[")
+        && let Some(end) = memchr::memchr(b'm', code)
+    {
+        text = &code[end + 1..];
+    }
+    text.strip_suffix(b"\x1b[0m").unwrap_or(text)
 }
 
 #[inline]

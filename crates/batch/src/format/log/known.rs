@@ -11,7 +11,7 @@ pub(super) const LAYOUTS: [&str; 8] = [
     // Envoy, alone and in Istio.
     r#"[$time] "$request" $status $response_flags $bytes_received $bytes $duration $upstream_service_time "$client" "$agent" "$request_id" "$vhost" "$upstream_host""#,
     r#"[$time] "$request" $status $response_flags $response_code_details $connection_termination_details "$upstream_transport_failure_reason" $bytes_received $bytes $duration $upstream_service_time "$client" "$agent" "$request_id" "$vhost" "$upstream_host""#,
-    // Apache and nginx, inside a wrapper's string.
+    // Apache and nginx, inside a wrapper's string or among other messages.
     r#"$client $ident $user [$time] "$request" $status $bytes "$referrer" "$agent""#,
     r#"$client $ident $user [$time] "$request" $status $bytes"#,
 ];

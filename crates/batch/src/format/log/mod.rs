@@ -11,7 +11,10 @@ pub(super) use reader::{LogColumn, LogReader};
 pub(super) use request::has_request;
 use urlslice_core::Reading;
 
-use super::kit::{Method, Names, Parser, Sample, Setup, Spec, is_filled, parse_lines};
+use super::kit::looks::is_absolute;
+use super::kit::{
+    Method, Names, Parser, Sample, Setup, Spec, is_filled, lines, parse_lines, without_line_end,
+};
 use crate::error::Fault;
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -21,6 +24,13 @@ pub(super) const LOG: Spec = Spec { signs: &[], method: Method::Text(setup) };
 
 pub(super) fn is_like(sample: &Sample<'_>) -> bool {
     sample.has_records_that(has_request)
+}
+
+/// Whether there are requests among other messages, such as a container writes when it starts.
+pub(super) fn is_among_messages(sample: &Sample<'_>) -> bool {
+    let is_message = |line: &&[u8]| line.contains(&b' ') && !is_absolute(line);
+    2 * sample.records().filter(is_message).count() > sample.records().count()
+        && lines(sample.text).any(|line| !line.starts_with(b"#") && has_request(line))
 }
 
 /// Fails if `text` is no template that a log can be read by.
@@ -33,7 +43,8 @@ pub(super) fn writes_json(template: &str) -> bool {
 }
 
 pub(super) fn setup(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
-    let reader = LogReader::new(&sample.telling, options)?;
+    let reader =
+        LogReader::new(&lines(sample.text).map(without_line_end).collect::<Vec<_>>(), options)?;
     let columns = options.wanted("target").map(|name| reader.column(name));
     Ok(Setup::of(Log { columns: columns.collect::<Result<_, _>>()?, reader }))
 }

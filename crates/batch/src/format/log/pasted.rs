@@ -81,7 +81,11 @@ fn apache_variable(text: &str, tokens: &mut Tokens) -> Option<usize> {
     if has_brackets {
         tokens.push_text('[');
     }
-    tokens.push(Variable::of_apache(letter, argument));
+    tokens.push(if text.starts_with("%>s") {
+        Variable::final_status()
+    } else {
+        Variable::of_apache(letter, argument)
+    });
     if has_brackets {
         tokens.push_text(']');
     }
@@ -119,6 +123,12 @@ fn quoted_strings(text: &str) -> (Vec<&str>, String) {
                 open = None;
             }
             (Some(_), _) => {}
+            // A comment between the halves of a template.
+            (None, '#')
+                if text[..at].ends_with(char::is_whitespace) && text[at..].contains('\n') =>
+            {
+                letters.find(|&(_, letter)| letter == '\n');
+            }
             (None, _) => {
                 open = matches!(letter, '"' | '\'').then_some((letter, at + 1));
                 outside.push(letter);

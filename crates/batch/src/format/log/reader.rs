@@ -143,6 +143,9 @@ impl LogReader {
     pub fn read<'t>(&self, line: &'t [u8], url: LogColumn, fields: &mut Fields<'t>) -> Verdict {
         if let Some(template) = &self.template {
             template.read(line, fields.needed_steps, &mut fields.steps);
+            if self.may_search {
+                fields.steps.truncate(template.single_fields(&fields.steps));
+            }
         }
         let mut request = self.request.and_then(|step| fields.steps.get(step).copied());
         if self.may_search

@@ -22,14 +22,17 @@ pub(super) struct Step {
 enum End {
     /// At the text after it, once that has occurred this often in the field itself.
     After { occurrences: usize },
+    /// At the text after it, where a value of this kind follows. A URL may hold any separator.
+    Before(Kind),
     /// At the text after it, which starts with a quote that is not escaped.
     Quote,
     /// At a space that follows no comma, as in `192.0.2.1, 192.0.2.2 200`.
     List,
     /// At the last colon of an address and its port.
     Port,
-    /// No text follows. The next field starts with `mark`, unless it is empty and `next` follows.
-    Mark { mark: u8, next: Vec<u8> },
+    /// No text follows. The next field starts with `mark`, unless it is empty and `next` follows,
+    /// and after that a value of the kind `then`.
+    Mark { mark: u8, next: Vec<u8>, then: Kind },
     /// The field and its separator are both spaces, so these are counted back from the next
     /// `anchor`: a text that is more than a space, or else the line's end.
     Back { anchor: Vec<u8>, spaces: usize },
@@ -68,11 +71,16 @@ impl Template {
     pub fn fits(&self, line: &[u8]) -> bool {
         let mut fields = Vec::new();
         self.read(line, self.steps.len(), &mut fields);
-        let is_one_field = |(step, field): (&Step, &&[u8])| {
+        self.single_fields(&fields) == self.steps.len()
+    }
+
+    /// How many of the fields that were read precede the first that has swallowed others.
+    pub fn single_fields(&self, fields: &[&[u8]]) -> usize {
+        let is_single = |(step, field): &(&Step, &&[u8])| {
             let is_enclosed = matches!(step.after.first(), Some(b'"' | b']'));
             is_enclosed || step.variable.own_name.is_empty() || !field.contains(&b' ')
         };
-        fields.len() == self.steps.len() && self.steps.iter().zip(&fields).all(is_one_field)
+        self.steps.iter().zip(fields).take_while(is_single).count()
     }
 }
 
@@ -134,6 +142,7 @@ impl End {
             (_, "", Some((next, after_next))) => Self::Mark {
                 mark: mark_of(next.kind).unwrap_or(b'/'),
                 next: after_next.clone().into(),
+                then: later.get(1).map_or(Kind::Word, |(then, _)| then.kind),
             },
             (_, "", None) => Self::Last,
             (Kind::Text, " ", Some(_)) => {
@@ -148,6 +157,11 @@ impl End {
             (Kind::Addresses, " ", _) => Self::List,
             (Kind::Addresses, ":", _) => Self::Port,
             _ if after.starts_with('"') => Self::Quote,
+            (Kind::Request | Kind::Target | Kind::Path, _, Some((next, _)))
+                if matches!(next.kind, Kind::Status | Kind::Protocol | Kind::MarkedQuery) =>
+            {
+                Self::Before(next.kind)
+            }
             _ => Self::After { occurrences: variable.example.matches(after).count() },
         }
     }
@@ -160,6 +174,7 @@ impl Step {
         let mut places = occurrences(&self.after, rest);
         match &self.end {
             End::After { occurrences } => places.nth(*occurrences),
+            End::Before(next) => place_before(*next, &self.after, rest),
             End::Quote => places.find(|&quote| !is_escaped(&rest[..quote])),
             // nginx parts the upstreams of several attempts by ", " or " : ".
             End::List => places.find(|&space| {
@@ -171,8 +186,8 @@ impl Step {
                     |byte: &&u8| byte.is_ascii_alphanumeric() || b".:-[]".contains(byte);
                 memchr::memrchr(b':', &rest[..rest.iter().take_while(in_address).count()])
             }
-            End::Mark { mark, next } => {
-                let both = occurrences(next, rest).next().unwrap_or(rest.len());
+            End::Mark { mark, next, then } => {
+                let both = place_before(*then, next, rest).unwrap_or(rest.len());
                 Some(memchr::memchr(*mark, &rest[..both]).unwrap_or(both))
             }
             End::Back { anchor, spaces } => {
@@ -184,13 +199,29 @@ impl Step {
                 memchr::memrchr_iter(b' ', &rest[..end]).nth(spaces - 1)
             }
             End::Last => match self.variable.kind {
-                Kind::Word | Kind::Status if self.variable.example.is_empty() => {
+                Kind::Word | Kind::Status | Kind::Protocol if self.variable.example.is_empty() => {
                     Some(memchr::memchr(b' ', rest).unwrap_or(rest.len()))
                 }
                 _ => Some(rest.trim_ascii_end().len()),
             },
         }
     }
+}
+
+/// The first `separator` that a value of this kind follows, or else the first of all.
+fn place_before(kind: Kind, separator: &[u8], line: &[u8]) -> Option<usize> {
+    let precedes_value = |&at: &usize| {
+        let value = &line[at + separator.len()..];
+        match kind {
+            Kind::Status => value.iter().take_while(|byte| byte.is_ascii_digit()).count() == 3,
+            Kind::Protocol => value.starts_with(b"HTTP/"),
+            Kind::MarkedQuery => matches!(value, [] | [b'?', ..]) || value.starts_with(separator),
+            _ => true,
+        }
+    };
+    occurrences(separator, line)
+        .find(precedes_value)
+        .or_else(|| occurrences(separator, line).next())
 }
 
 /// Where `text` occurs in `line`. An empty one occurs nowhere.

@@ -9,6 +9,7 @@ pub(super) enum Kind {
     /// An address, perhaps IPv6, or several with commas between.
     Addresses,
     Status,
+    Protocol,
     /// A whole request line.
     Request,
     /// A path as requested, with its query.
@@ -56,8 +57,8 @@ const MEANINGS: [Meaning; 18] = [
     means(&["document_uri", "%U"], "uri", Kind::Path),
     means(&["query_string"], "args", Kind::Word),
     means(&["%q"], "q", Kind::MarkedQuery),
-    means(&["server_protocol", "%H"], "protocol", Kind::Word),
-    means(&["%s"], "status", Kind::Status),
+    means(&["server_protocol", "%H"], "protocol", Kind::Protocol),
+    means(&["%>s", "%s"], "status", Kind::Status),
     means(&["body_bytes_sent", "%b", "%B", "bytes_sent", "%O"], "bytes", Kind::Word),
     means(&["http_referer"], "referrer", Kind::Word),
     means(&["http_user_agent"], "agent", Kind::Text),
@@ -75,6 +76,11 @@ impl Variable {
     /// `name` is without its `$`.
     pub fn of_nginx(name: &str) -> Self {
         if name == "_" { Self::unnamed() } else { Self::new(name, name) }
+    }
+
+    /// `%>s`, the status after any internal redirect.
+    pub fn final_status() -> Self {
+        Self::new("s", "%>s")
     }
 
     /// `%{argument}letter`
@@ -95,7 +101,6 @@ impl Variable {
             meaning.variables.iter().chain([&meaning.name]).map(move |known| (*known, meaning))
         });
         let found = all.enumerate().find(|(_, (known, _))| *known == key);
-        let is_list = key.starts_with("upstream_");
         let example = match key {
             "time_local" | "%t" => LOCAL_TIME,
             "time_iso8601" => "2026-01-02T03:04:05+00:00",
@@ -103,7 +108,12 @@ impl Variable {
             "server_protocol" | "%H" => "HTTP/1.1",
             _ => "",
         };
-        let other = if is_list { Kind::Addresses } else { Kind::Word };
+        let other = match key {
+            // As in `text/html; charset=utf-8`.
+            _ if key.ends_with("content_type") => Kind::Text,
+            _ if key.starts_with("upstream_") => Kind::Addresses,
+            _ => Kind::Word,
+        };
         Self {
             own_name: own_name.into(),
             common_name: found.map(|(_, (_, meaning))| meaning.name),

@@ -48,6 +48,10 @@ impl Row<'_> {
     fn has_url(&self) -> bool {
         self.cells.iter().any(|cell| is_url_or_host(cell))
     }
+
+    fn is_words(&self) -> bool {
+        !self.has_url() && !self.cells.iter().any(|cell| is_path_or_number(cell))
+    }
 }
 
 impl<'a> Grid<'a> {
@@ -157,12 +161,53 @@ impl<'a> Grid<'a> {
         (is_table || is_even).then_some(body)
     }
 
+    /// Finds a header right under a `#` banner. An analytics export has other tables below, so its
+    /// rows are not even.
+    pub fn under_banner(&self) -> Option<Body> {
+        let index = self.rows.iter().position(|row| !row.is_banner).filter(|&index| index > 0)?;
+        let [header, first, ..] = &self.rows[index..] else { return None };
+        let width = header.cells.len();
+        let is_link = |cell: &String| looks::is_link(cell.as_bytes());
+        (width > 1
+            && header.is_words()
+            && first.cells.len() == width
+            && first.cells.iter().any(is_link))
+        .then_some(Body { header: Some(index), first_row: index + 1, width })
+    }
+
+    /// The first row below the body's start that heads a table of another width.
+    fn next_header(&self, body: Body) -> Option<usize> {
+        let has_banner = self.rows[..body.first_row].iter().any(|row| row.is_banner);
+        let is_header = |row: &Row<'_>| {
+            !row.is_banner && ![1, body.width].contains(&row.cells.len()) && row.is_words()
+        };
+        (body.first_row..self.rows.len()).find(|&index| has_banner && is_header(&self.rows[index]))
+    }
+
+    /// Where the header of that next table ends in the sample.
+    pub fn next_table(&self, body: Body) -> Option<usize> {
+        self.next_header(body).map(|index| self.rows[index].end)
+    }
+
+    /// Whether most rows have a cell with half a pair of quotes, as when this separator is mere text
+    /// inside the quoted cells of another.
+    pub fn cuts_quoted_cells(&self) -> bool {
+        let is_cut = |cell: &String| cell.matches('"').count() % 2 == 1;
+        let cut =
+            self.data(0).filter(|row| row.cells.iter().filter(|cell| is_cut(cell)).count() > 1);
+        2 * cut.count() >= self.data(0).count()
+    }
+
+    /// Beside a column of requests, such URLs are mere referrers.
+    pub fn has_whole_urls(&self, body: Body) -> bool {
+        let is_whole = |cell: &str| looks::is_absolute(cell.as_bytes()) && !cell.contains(' ');
+        !self.columns_of(body, is_whole).is_empty()
+            && self.columns_of(body, |cell| cell.contains(" HTTP/")).is_empty()
+    }
+
     /// Takes rows of mere words above the data as title, and the last of them as header.
     pub fn body_from(&self, first_row: usize, width: usize) -> Body {
-        let is_words = |row: &&Row<'_>| {
-            row.is_banner
-                || !(row.has_url() || row.cells.iter().any(|cell| is_path_or_number(cell)))
-        };
+        let is_words = |row: &&Row<'_>| row.is_banner || row.is_words();
         let words = self.rows[first_row..].iter().take_while(is_words).count();
         let below = Body { header: None, first_row: first_row + words, width };
         let heads_urls = self.data(below.first_row).next().is_some_and(Row::has_url)
@@ -180,17 +225,21 @@ impl<'a> Grid<'a> {
 
     /// The columns that hold mostly URLs or hosts or, failing that, paths.
     pub fn url_columns(&self, body: Body) -> Vec<usize> {
-        let columns_of = |test: fn(&str) -> bool| -> Vec<usize> {
-            let passes = |&column: &usize| {
-                let cells = self.data(body.first_row).filter_map(|row| row.cells.get(column));
-                let filled = cells.filter(|cell| !cell.is_empty());
-                2 * filled.clone().filter(|cell| test(cell)).count() > filled.count()
-            };
-            (0..body.width).filter(passes).collect()
-        };
-        Some(columns_of(is_url_or_host))
+        Some(self.columns_of(body, is_url_or_host))
             .filter(|columns| !columns.is_empty())
-            .unwrap_or_else(|| columns_of(|cell| cell.starts_with('/')))
+            .unwrap_or_else(|| self.columns_of(body, |cell| cell.starts_with('/')))
+    }
+
+    /// The columns in which most filled cells pass the test.
+    fn columns_of(&self, body: Body, test: fn(&str) -> bool) -> Vec<usize> {
+        let end = self.next_header(body).unwrap_or(self.rows.len());
+        let rows = self.rows[body.first_row..end].iter().filter(|row| !row.is_banner);
+        let passes = |&column: &usize| {
+            let cells = rows.clone().filter_map(|row| row.cells.get(column));
+            let filled = cells.filter(|cell| !cell.is_empty());
+            2 * filled.clone().filter(|cell| test(cell)).count() > filled.count()
+        };
+        (0..body.width).filter(passes).collect()
     }
 
     /// Judges rows that start with a URL, whose separators might belong to it.

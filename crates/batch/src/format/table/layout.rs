@@ -27,6 +27,8 @@ pub(super) struct Layout<'a> {
     pub names: Names,
     /// Some record starts and ends with a quote.
     pub has_quotes: bool,
+    /// Where the sample goes on with another table.
+    pub next_table: Option<usize>,
 }
 
 impl<'a> Layout<'a> {
@@ -57,12 +59,14 @@ impl<'a> Layout<'a> {
 
         let widest = |body_of: &dyn Fn(&Grid<'a>) -> Option<Body>| {
             let with_body = grids.iter().filter_map(|grid| Some((grid, body_of(grid)?)));
-            with_body
-                .min_by_key(|(grid, body)| (grid.delimiter != Some(b'\t'), Reverse(body.width)))
+            with_body.min_by_key(|(grid, body)| {
+                (grid.delimiter != Some(b'\t'), grid.cuts_quoted_cells(), Reverse(body.width))
+            })
         };
         let found = widest(&|grid| grid.named_header(options))
             .or_else(|| Some((&single, single.named_header(options)?)))
             .or_else(|| widest(&|grid| grid.even_rows(false)))
+            .or_else(|| widest(&Grid::under_banner))
             .or_else(|| is_table.then(|| widest(&|grid| grid.even_rows(true))).flatten());
         let (grid, body) = match found {
             Some((grid, body)) if !is_table && body.header.is_none() && grid.fits_list(body)? => {
@@ -137,13 +141,29 @@ impl<'a> Layout<'a> {
             columns: [Ok(url)].into_iter().chain(kept).collect::<Result<_, _>>()?,
             names: Names::new(&names[url], &names),
             has_quotes: grid.rows.iter().any(Row::is_quoted),
+            next_table: grid.next_table(body),
         })
     }
 }
 
 /// Whether some separator gives a header with the name of a URL's column.
-pub(in crate::format) fn has_named_header(sample: &Sample<'_>, options: &Parsing) -> bool {
+fn has_named_header(sample: &Sample<'_>, options: &Parsing) -> bool {
     grids(sample, &DELIMITERS, options).iter().any(|grid| grid.named_header(options).is_some())
+}
+
+/// Whether some separator gives a header above URLs, whatever its names.
+pub(in crate::format) fn has_header(sample: &Sample<'_>, options: &Parsing) -> bool {
+    grids(sample, &DELIMITERS, options).iter().any(|grid| {
+        grid.named_header(options).is_some()
+            || grid.even_rows(false).is_some_and(|body| body.header.is_some())
+    })
+}
+
+/// Whether some separator gives even rows, with a column of URLs that hold no blank.
+pub(in crate::format) fn has_whole_urls(sample: &Sample<'_>, options: &Parsing) -> bool {
+    grids(sample, &DELIMITERS, options)
+        .iter()
+        .any(|grid| grid.even_rows(false).is_some_and(|body| grid.has_whole_urls(body)))
 }
 
 fn grids<'a>(sample: &Sample<'a>, delimiters: &[u8], options: &Parsing) -> Vec<Grid<'a>> {

@@ -10,11 +10,11 @@ mod quick;
 use std::sync::Arc;
 
 use dialect::Quoting;
-pub(super) use layout::has_named_header;
 use layout::{Expected, Layout};
+pub(super) use layout::{has_header, has_whole_urls};
 use parser::TableParser;
 
-use super::kit::{Cutting, Method, Sample, Setup, Sign, Spec, Syntax};
+use super::kit::{Cutting, Method, Sample, Setup, Sign, Spec, Syntax, lines};
 use crate::error::Fault;
 use crate::message::Message;
 use crate::settings::Parsing;
@@ -67,10 +67,15 @@ fn setup(sample: &Sample<'_>, expected: Expected, options: &Parsing) -> Result<S
 
 fn setup_of(layout: Layout<'_>, sample: &Sample<'_>, expected: Expected) -> Setup {
     let null_row = null_row(&layout, sample, expected);
-    let Layout { dialect, header, data_start, columns, names, .. } = layout;
+    let Layout { dialect, header, data_start, columns, names, next_table, .. } = layout;
     let parser = TableParser { dialect, header: header.map(<[u8]>::to_vec), columns, null_row };
     let mut setup = Setup::new(Cutting::BetweenLines(Syntax::Records(Arc::new(parser))), names);
     setup.preamble = data_start;
+    if let Some(header_end) = next_table {
+        let line = lines(&sample.text[..header_end]).count();
+        let text = format!("another table starts on line {line}, and is read as rows of the first");
+        setup.hints.push(Message::new(text));
+    }
     // The sample may end inside a character.
     if str::from_utf8(sample.text).is_err_and(|error| error.error_len().is_some()) {
         let advice = "; if it is in another encoding, name that, as in {encoding=windows-1252}";

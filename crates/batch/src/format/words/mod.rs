@@ -1,26 +1,24 @@
 //! Columns parted by blanks, with URLs in one of them: `uniq -c`, httpx, Heritrix's crawl log.
 
-use super::kit::log::{is_number, words};
+mod looks;
+mod rows;
+
+use looks::{follows_url, is_nothing, is_url, starts_remark, unquoted};
+use rows::Rows;
+
+use super::kit::log::{is_number, or_null, words};
 use super::kit::looks::{is_absolute, is_link};
 use super::kit::{
     Method, Names, Parser, Sample, Setup, Spec, column_index, is_filled, numbered, parse_lines,
     trim,
 };
 use crate::error::Fault;
+use crate::message::Message;
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
 
 /// It has no sign, since tables and lists may hold blanks too.
 pub(super) const WORDS: Spec = Spec { signs: &[], method: Method::Text(setup) };
-
-/// What holds for this share of the sample's lines holds for the file.
-const MOST_PERCENT: usize = 90;
-
-/// Only this many of a line's first words are judged.
-const JUDGED_WORDS: usize = 64;
-
-const MEDIA_TYPES: [&str; 8] =
-    ["text/", "image/", "application/", "audio/", "video/", "font/", "warc/", "multipart/"];
 
 /// Whether the sample is columns of words, and neither a list nor a table with other separators.
 pub(super) fn is_like(sample: &Sample<'_>) -> bool {
@@ -34,76 +32,9 @@ pub(super) fn is_like(sample: &Sample<'_>) -> bool {
             || row.get(url + 1).is_some_and(|word| *word == b"|")
     };
     let has_tabs = sample.records().all(|line| line.contains(&b'\t'));
-    // A URL may hold spaces, so one that comes first may be the whole line.
-    (url > 0 || rows.all(|row| row.get(1).is_some_and(|word| follows_url(word))))
+    (url > 0 || rows.has_column_after_first())
         && !has_tabs
-        && !rows.most(is_in_cells)
-}
-
-/// Whether a word after a URL is plainly a column, and not more of that URL.
-fn follows_url(word: &[u8]) -> bool {
-    let is_number_or_time = word.first().is_some_and(u8::is_ascii_digit)
-        && word.iter().all(|byte| byte.is_ascii_digit() || b".-:+TZ".contains(byte));
-    is_number_or_time
-        || word.starts_with(b"[")
-        || matches!(word, b"->" | b"=>")
-        || is_absolute(word)
-        || MEDIA_TYPES.iter().any(|start| word.starts_with(start.as_bytes()))
-}
-
-/// Crawlers log their name look-ups as URLs.
-fn is_url(word: &[u8]) -> bool {
-    is_absolute(word) || word.starts_with(b"dns:")
-}
-
-/// The words of a sample's lines.
-struct Rows<'a> {
-    header: Option<&'a [u8]>,
-    rows: Vec<Vec<&'a [u8]>>,
-}
-
-impl<'a> Rows<'a> {
-    fn of(sample: &Sample<'a>) -> Self {
-        let mut lines = sample.records().peekable();
-        let is_name = |word: &[u8]| word[0].is_ascii_alphabetic() && !is_link(word);
-        let header = lines.next_if(|line| words(line).all(is_name));
-        Self { header, rows: lines.map(|line| words(line).take(JUDGED_WORDS).collect()).collect() }
-    }
-
-    fn all(&self, holds: impl Fn(&[&[u8]]) -> bool) -> bool {
-        self.rows.iter().all(|row| holds(row))
-    }
-
-    fn most(&self, holds: impl Fn(&[&[u8]]) -> bool) -> bool {
-        let count = self.rows.iter().filter(|row| holds(row)).count();
-        count > 0 && 100 * count >= MOST_PERCENT * self.rows.len()
-    }
-
-    /// The commonest number of words.
-    fn width(&self) -> usize {
-        let count = |width| self.rows.iter().filter(|row| row.len() == width).count();
-        (1..=JUDGED_WORDS).rev().max_by_key(|&width| count(width)).unwrap_or(1)
-    }
-
-    fn url_column(&self) -> Option<usize> {
-        let width = self.width();
-        let first_of = |test: &dyn Fn(&[u8]) -> bool| {
-            (0..width)
-                .find(|&column| self.most(|row| row.get(column).is_some_and(|word| test(word))))
-        };
-        // Prose has paths and names too, but no even columns. A file's name looks like a host.
-        let is_even = self.most(|row| row.len() == width);
-        let has_numbers = first_of(&is_number).is_some();
-        let is_count = width == 2 && self.all(|row| is_number(row[0]));
-        first_of(&|word| is_url(word) || ((is_even || is_count) && word.starts_with(b"/")))
-            .or_else(|| first_of(&is_link).filter(|_| is_even && has_numbers))
-            .or_else(|| {
-                let is_listed = |row: &[&[u8]]| {
-                    is_link(row[0]) && row.get(1).is_some_and(|word| word[0] == b'[')
-                };
-                self.most(is_listed).then_some(0)
-            })
-    }
+        && (rows.are_counts() || !rows.most(is_in_cells))
 }
 
 /// How far the URL goes, on a line where it holds spaces.
@@ -111,6 +42,8 @@ impl<'a> Rows<'a> {
 enum Reach {
     OneWord,
     LineEnd,
+    /// Up to the line's end, or to a word that [`starts_remark`].
+    Remark,
     /// Up to a word that [`follows_url`].
     NextColumn,
 }
@@ -134,23 +67,37 @@ pub(super) fn setup(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fau
             Fault::format("no column of words holds URLs").with_advice("; choose one with {column}")
         })?,
     };
-    let next_is_plain = |row: &[&[u8]]| row.get(url + 1).is_some_and(|word| follows_url(word));
     let reach = match found {
-        Some(found) if found == url && url + 1 == width => Reach::LineEnd,
-        Some(found) if found == url && rows.most(next_is_plain) => Reach::NextColumn,
+        Some(found) if found == url && rows.are_counts() => Reach::LineEnd,
+        Some(found) if found == url && url + 1 == width => Reach::Remark,
+        Some(found) if found == url && rows.has(url + 1, follows_url) => Reach::NextColumn,
         _ => Reach::OneWord,
     };
-    Ok(Setup::of(Words {
+    let mut setup = Setup::of(Words {
         columns: [Ok(url)]
             .into_iter()
             .chain(options.keep.iter().map(find))
             .collect::<Result<_, _>>()?,
         reach,
-        expects_scheme: rows.most(|row| row.get(url).is_some_and(|word| is_url(word))),
+        expects_scheme: rows.has(url, is_url),
+        are_counts: rows.are_counts(),
         has_comments: sample.first_line().starts_with(b"#"),
         header: rows.header.filter(|_| found.is_some()).map(<[u8]>::to_vec),
         names: Names::new(names.get(url).cloned().unwrap_or_default(), &names),
-    }))
+    });
+    if rows.follows_method(url)
+        && rows.has(0, is_date)
+        && !rows.has(url, is_url)
+        && options.column.is_none()
+    {
+        let text = "this may be a W3C log without its #Fields line, so a query in a column of its own is not read";
+        setup.hints.push(Message::new(text));
+    }
+    Ok(setup)
+}
+
+fn is_date(word: &[u8]) -> bool {
+    word.split(|&byte| byte == b'-').filter(|part| is_number(part)).count() == 3
 }
 
 struct Words {
@@ -158,6 +105,8 @@ struct Words {
     columns: Vec<usize>,
     reach: Reach,
     expects_scheme: bool,
+    /// `uniq -c` counts empty lines too.
+    are_counts: bool,
     has_comments: bool,
     /// It may be a mere title.
     header: Option<Vec<u8>>,
@@ -169,7 +118,7 @@ impl Words {
         let mut rest = trim(line);
         for index in 0..=last_column {
             if rest.is_empty() {
-                return if index > self.columns[0] {
+                return if index > self.columns[0] || self.are_counts {
                     Ok(())
                 } else {
                     Err("the line ends before its URL")
@@ -178,14 +127,15 @@ impl Words {
             let is_url_column = index == self.columns[0];
             let (word, after) = rest
                 .split_at(length(rest, if is_url_column { self.reach } else { Reach::OneWord }));
-            if is_url_column && self.expects_scheme && !is_url(word) && words(line).any(is_absolute)
-            {
+            let word = if is_url_column { or_null(unquoted(word)) } else { Some(word) };
+            let is_misplaced = |word| !is_url(word) && words(line).any(is_absolute);
+            if is_url_column && self.expects_scheme && word.is_some_and(is_misplaced) {
                 return Err("the URL is in another column than on the first lines");
             }
             for (column, _) in
                 self.columns.iter().enumerate().filter(|&(_, &wanted)| wanted == index)
             {
-                records.set(column, Some(word));
+                records.set(column, word);
             }
             rest = trim(after);
         }
@@ -196,18 +146,21 @@ impl Words {
 /// The length of the column that `text` starts with.
 fn length(text: &[u8], reach: Reach) -> usize {
     let mut blanks = memchr::memchr2_iter(b' ', b'\t', text);
-    let precedes_column = |&blank: &usize| {
-        let next = text[blank + 1..].split(|byte| matches!(byte, b' ' | b'\t')).next();
-        next.is_some_and(follows_url)
+    let end_before = |test: fn(&[u8]) -> bool| {
+        let next =
+            |blank: usize| text[blank + 1..].split(|byte| matches!(byte, b' ' | b'\t')).next();
+        let blank = blanks.clone().find(|&blank| next(blank).is_some_and(test))?;
+        Some(text[..blank].trim_ascii_end().len())
     };
-    match reach {
-        Reach::OneWord => blanks.next().unwrap_or(text.len()),
-        Reach::LineEnd => text.len(),
-        Reach::NextColumn => match blanks.clone().find(precedes_column) {
-            Some(blank) => text[..blank].trim_ascii_end().len(),
-            None => blanks.next().unwrap_or(text.len()),
-        },
-    }
+    let end = match reach {
+        Reach::OneWord => blanks.next(),
+        Reach::LineEnd => None,
+        Reach::Remark => end_before(starts_remark),
+        Reach::NextColumn => {
+            end_before(|word| follows_url(word) || is_nothing(word)).or_else(|| blanks.next())
+        }
+    };
+    end.unwrap_or(text.len())
 }
 
 impl Parser for Words {
@@ -215,7 +168,7 @@ impl Parser for Words {
         let last_column = self.columns.iter().copied().max().unwrap_or(0);
         let is_record = |line: &[u8]| {
             is_filled(line)
-                && !(self.has_comments && line.starts_with(b"#"))
+                && !(line.starts_with(b"#") && (self.has_comments || !words(line).any(is_link)))
                 && Some(trim(line)) != self.header.as_deref()
         };
         parse_lines(text, options, records, is_record, |line, records| {
