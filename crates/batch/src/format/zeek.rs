@@ -16,8 +16,9 @@ use crate::settings::Parsing;
 
 pub(super) const ZEEK: Spec = Spec {
     signs: &[Sign::Declaration(|sample| {
-        let start = sample.text.trim_ascii_start();
-        start.starts_with(b"#separator ") || start.starts_with(b"#fields\t")
+        let filled = lines(sample.text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+        let mut banner = filled.take_while(|line| line.starts_with(b"#"));
+        banner.any(|line| line.starts_with(b"#separator ") || line.starts_with(b"#fields\t"))
     })],
     method: Method::Text(set_up),
 };

@@ -95,6 +95,7 @@ fn every_kind_of_document_gives_its_urls() {
     assert_eq!(keeping("status", har), [&*format!("{URL}|200"); 2]);
     assert_eq!(keeping("1", format!("[[\"k\", \"{URL}\"]]")), [format!("{URL}|k")]);
     assert_eq!(urls("[]"), [""; 0]);
+    assert_eq!(urls(r#"["a remark", {"input": "/a"}, {"input": "/b"}]"#), ["~"; 3]);
     assert_eq!(urls("[::1]\n[::2]:80\n"), ["[::1]", "[::2]:80"]);
 }
 

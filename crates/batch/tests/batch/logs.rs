@@ -1,4 +1,6 @@
-use urlslice_batch::{Format, Reader};
+use std::ops::ControlFlow;
+
+use urlslice_batch::{Block, Format, Input, Reader};
 
 use crate::{cells, cells_and_malformed, keeping, refusal, summary, urls};
 
@@ -186,6 +188,29 @@ fn w3c_urls_come_out_as_they_were_requested() {
 }
 
 #[test]
+fn a_whole_w3c_target_gets_its_query_once() {
+    let text = "#Fields: cs-uri cs-uri-query\na.example/a x=1\nhttp://a.example/a?x=1 ?x=1\n";
+    let want = ["a.example/a?x=1", "http://a.example/a?x=1"];
+    assert_eq!(urls(text), want);
+    assert_eq!(urls(text.replace('#', "# ").repeat(2)), want.repeat(2));
+}
+
+#[test]
+fn two_slashes_start_a_host_for_a_proxy_and_a_path_for_a_server() {
+    for (field, want) in [("s-action", true), ("s-reason", false)] {
+        let text = format!("#Fields: cs-uri {field}\n//a/b x\n");
+        let has_host = |block: &Block<'_>| block.urls().flatten().any(|url| url.host().is_some());
+        let mut found = Vec::new();
+        let keep = |has_host| {
+            found.push(has_host);
+            ControlFlow::Continue(())
+        };
+        Reader::new().run([Input::bytes("t", text.as_bytes())], has_host, keep).unwrap();
+        assert_eq!(found, [want]);
+    }
+}
+
+#[test]
 fn zeek_gives_the_request_and_not_its_referrer() {
     let text = "#separator \\x09\n#empty_field\t(empty)\n#unset_field\t-\n\
                 #fields\tts\thost\turi\treferrer\tstatus_code\n#types\ttime\n\
@@ -195,6 +220,7 @@ fn zeek_gives_the_request_and_not_its_referrer() {
     let first = "http://a.example/x\t\\?y=1|http://r.example/|200";
     let want = [first, "/y", "a.example:443|200", "~|400", "http://b.example/z"];
     assert_eq!(keeping("referrer status", text), want);
+    assert_eq!(keeping("referrer status", format!("### a remark\n{text}")), want);
     let description = &summary(&Reader::new(), "t", text).descriptions[0];
     assert_eq!(
         (description.format, description.url_column.as_deref()),

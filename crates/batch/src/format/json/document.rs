@@ -111,9 +111,13 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
             Selection::new(&records, options).map(|(selection, names)| (selection, names, None))?
         }
     };
+    // Among objects that have no `url`, a few strings are remarks.
+    let count = |start: &[u8]| records.iter().filter(|record| record.starts_with(start)).count();
+    let has_url = names.keys.iter().flatten().any(|key| key.eq_ignore_ascii_case("url"));
+    let are_remarks = !has_url && count(b"{") > count(b"\"");
     let reader = Arc::new(RecordReader {
         members: Members::new(selection.paths()),
-        takes_strings: selection.paths().next() == Some("url"),
+        takes_strings: selection.paths().next() == Some("url") && !are_remarks,
         header,
     });
     let max_bytes = options.max_line_bytes;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use urlslice_core::Reading;
 pub(super) use vendors::PIECES;
-use vendors::{ALIASES, PROXY_PIECES, TARGETS, Writer};
+use vendors::{ALIASES, HTTPERR_ONLY, PROXY_PIECES, TARGET_PIECES, Writer};
 
 use super::kit::joining::{Joiner, Spelling};
 use super::kit::log::{check_complete, log_column, or_null, words};
@@ -20,11 +20,9 @@ use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
 
 pub(super) const W3C: Spec = Spec {
-    signs: &[Sign::Declaration(|sample| {
-        lines(sample.text).take(BANNER_LINES).any(|line| line.starts_with(FIELDS))
-    })],
+    signs: &[Sign::Declaration(|sample| lines(sample.text).take(BANNER_LINES).any(is_header))],
     method: Method::Text(|sample, options| {
-        let header = lines(sample.text).find(|line| line.starts_with(FIELDS));
+        let header = lines(sample.text).find(|line| is_header(line));
         let header = header.ok_or_else(|| Fault::format("there is no #Fields line"))?;
         W3c::new(without_line_end(header), Writer::of(sample.text), options).map(Setup::of)
     }),
@@ -34,6 +32,18 @@ pub(super) const W3C: Spec = Spec {
 const BANNER_LINES: usize = 20;
 
 const FIELDS: &[u8] = b"#Fields:";
+
+/// Some proxies write this, and so do the comments of other files.
+const SPACED_FIELDS: &[u8] = b"# Fields:";
+
+fn is_header(line: &[u8]) -> bool {
+    line.starts_with(FIELDS)
+        || (line.starts_with(SPACED_FIELDS) && words(line).any(|name| name.starts_with(b"cs-")))
+}
+
+fn directive_of(header: &[u8]) -> &'static [u8] {
+    if header.starts_with(SPACED_FIELDS) { SPACED_FIELDS } else { FIELDS }
+}
 
 /// Fields whose text may hold spaces, which some writers neither quote nor replace.
 const FREE_TEXT: [&str; 3] = ["cs(User-Agent)", "cs(Cookie)", "cs-username"];
@@ -48,6 +58,7 @@ struct W3c {
     first_free_text: usize,
     writer: Writer,
     spelling: Spelling,
+    reading: Reading,
 }
 
 enum Column {
@@ -57,26 +68,27 @@ enum Column {
 
 impl W3c {
     fn new(header: &[u8], writer: Writer, options: &Parsing) -> Result<Self, Fault> {
-        let names: Vec<String> = words(&header[FIELDS.len()..])
+        let names: Vec<String> = words(&header[directive_of(header).len()..])
             .map(|name| String::from_utf8_lossy(name).into())
             .collect();
         let (spelling, field) =
             (writer.spelling(&names), |name: &str| column_index(name, &names).ok());
         let pieces = if field("cs-uri-path").is_some() { PROXY_PIECES } else { PIECES };
         let has_stem = pieces.locate(spelling, field).is_possible();
-        let target = TARGETS.into_iter().find(|name| field(name).is_some()).filter(|_| !has_stem);
+        let (pieces, url_spelling) = match spelling {
+            _ if has_stem => (pieces, spelling),
+            // Only a stem is logged decoded.
+            Spelling::PathDecoded => (TARGET_PIECES, Spelling::AsRequested),
+            _ => (TARGET_PIECES, spelling),
+        };
         let column = |name| match name {
-            "url" | "target" if has_stem => {
-                Ok(Column::Request(pieces.locate(spelling, field).into()))
-            }
-            "url" | "target" => {
-                column_index(target.unwrap_or("cs-uri-stem"), &names).map(Column::Field)
-            }
+            "url" | "target" => match pieces.locate(url_spelling, field) {
+                joiner if joiner.is_possible() => Ok(Column::Request(joiner.into())),
+                _ => Err(Fault::no_column("cs-uri-stem", &names)),
+            },
             _ => log_column(name, &names, &ALIASES).map(Column::Field),
         };
         let columns: Vec<Column> = options.wanted("url").map(column).collect::<Result<_, _>>()?;
-        let url =
-            target.map_or_else(|| pieces.describe(|name| field(name).is_some()), String::from);
         Ok(Self {
             header: header.to_vec(),
             url_end: match &columns[0] {
@@ -84,7 +96,11 @@ impl W3c {
                 Column::Request(joiner) => joiner.last_column(),
             },
             first_free_text: FREE_TEXT.into_iter().filter_map(field).min().unwrap_or(names.len()),
-            names: Names::new(url, &names),
+            names: Names::new(pieces.describe(|name| field(name).is_some()), &names),
+            reading: match columns[0] {
+                Column::Request(_) if has_stem || field(HTTPERR_ONLY).is_some() => Reading::Target,
+                _ => Reading::Web,
+            },
             columns,
             writer,
             spelling,
@@ -131,10 +147,7 @@ impl Parser for W3c {
     }
 
     fn reading(&self) -> Reading {
-        match self.columns[0] {
-            Column::Request(_) => Reading::Target,
-            Column::Field(_) => Reading::Web,
-        }
+        self.reading
     }
 
     fn header(&self) -> Option<&[u8]> {
@@ -142,7 +155,7 @@ impl Parser for W3c {
     }
 
     fn header_prefix(&self) -> Option<&[u8]> {
-        Some(FIELDS)
+        Some(directive_of(&self.header))
     }
 
     fn with_header(&self, header: &[u8], options: &Parsing) -> Result<Arc<dyn Parser>, Fault> {

@@ -18,7 +18,14 @@ pub(super) const PROXY_PIECES: PieceNames =
     PieceNames { query: &[], marked_query: PIECES.query, ..PIECES };
 
 /// Fields with the whole target, for logs without a stem.
-pub(super) const TARGETS: [&str; 3] = ["cs-uri", "c-uri", "cs-url"];
+const TARGETS: [&str; 3] = ["cs-uri", "c-uri", "cs-url"];
+
+/// Imperva leaves the query out of such a field.
+pub(super) const TARGET_PIECES: PieceNames =
+    PieceNames { path: &TARGETS, query: PIECES.query, ..PieceNames::NONE };
+
+/// Only HTTPERR has this field. Its target is as the client sent it, whereas a proxy's has a host.
+pub(super) const HTTPERR_ONLY: &str = "s-reason";
 
 pub(super) const ALIASES: [(&str, &str); 11] = [
     ("referrer", "cs(Referer)"),

@@ -6,7 +6,7 @@ mod rows;
 use looks::{follows_url, is_nothing, is_url, starts_remark, unquoted};
 use rows::Rows;
 
-use super::kit::log::{is_number, or_null, words};
+use super::kit::log::{or_null, words};
 use super::kit::looks::{is_absolute, is_link};
 use super::kit::{
     Method, Names, Parser, Sample, Setup, Spec, column_index, is_filled, numbered, parse_lines,
@@ -85,19 +85,12 @@ pub(super) fn setup(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fau
         header: rows.header.filter(|_| found.is_some()).map(<[u8]>::to_vec),
         names: Names::new(names.get(url).cloned().unwrap_or_default(), &names),
     });
-    if rows.follows_method(url)
-        && rows.has(0, is_date)
-        && !rows.has(url, is_url)
-        && options.column.is_none()
-    {
-        let text = "this may be a W3C log without its #Fields line, so a query in a column of its own is not read";
+    if options.column.is_none() && rows.are_like_w3c(url) {
+        let text = "this may be a W3C log without its #Fields line, so a query in a column of its \
+                    own is not read";
         setup.hints.push(Message::new(text));
     }
     Ok(setup)
-}
-
-fn is_date(word: &[u8]) -> bool {
-    word.split(|&byte| byte == b'-').filter(|part| is_number(part)).count() == 3
 }
 
 struct Words {

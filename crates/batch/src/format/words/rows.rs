@@ -83,7 +83,13 @@ impl<'a> Rows<'a> {
             .or_else(|| self.most(is_tagged).then_some(0))
     }
 
-    pub fn follows_method(&self, column: usize) -> bool {
+    /// Whether lines start with a date, and have a method and a path at `url`.
+    pub fn are_like_w3c(&self, url: usize) -> bool {
+        let is_date = |word: &[u8]| word.split(|&byte| byte == b'-').map(is_number).eq([true; 3]);
+        self.has(0, is_date) && self.follows_method(url) && !self.has(url, is_url)
+    }
+
+    fn follows_method(&self, column: usize) -> bool {
         column > 0 && self.has(column - 1, is_method)
     }
 
