@@ -78,6 +78,8 @@ class Jobs:
             "`count --top 20`": lambda file: [*TOP_HOSTS, file],
             "`count`": lambda file: ["count", "-f", "host", file],
             "`--unique`": lambda file: ["fields", "-f", "host", "--unique", file],
+            "`--max-per`": lambda file: ["filter", "--max-per", "host=2", file],
+            "`count --distinct`": lambda file: ["count", "-f", "tld", "--distinct", "host", file],
             "loading `--site`": lambda file: ["filter", "--site", f"@{file}", "/dev/null"],
         }
         files = {keys: self.folder / f"hosts-{keys}.txt" for keys in HOST_COUNTS}

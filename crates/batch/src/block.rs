@@ -110,6 +110,12 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// Whether the values of a kept column are JSON, which [`Reader::typed`](crate::Reader::typed)
+    /// asks for.
+    pub fn is_json(&self, index: usize) -> bool {
+        self.input.names.json_cells.contains(&(index + 1))
+    }
+
     /// What a [`Section`](crate::decode::Section) has decoded, if that is of this type.
     pub fn cells<T: Cells>(&self) -> Option<&'a T> {
         let Rows::Decoded(cells) = self.rows else { return None };

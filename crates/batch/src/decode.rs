@@ -4,6 +4,7 @@
 //! a block at a time, as [`Cells`]. `urlslice-columns` does this for Parquet, Arrow IPC and arrays.
 
 use std::any::Any;
+use std::cell::OnceCell;
 use std::fmt::Debug;
 use std::io;
 use std::ops::Range;
@@ -25,7 +26,9 @@ pub trait Decoder: Debug + Send + Sync {
 #[derive(Debug)]
 pub struct Request<'a> {
     pub(crate) columns: Vec<&'a str>,
+    pub(crate) typed: &'a [usize],
     pub(crate) monitor: &'a Monitor,
+    pub(crate) found: OnceCell<Vec<String>>,
 }
 
 impl Request<'_> {
@@ -50,6 +53,16 @@ impl Request<'_> {
     pub fn find_column(&self, name: &str, names: &[impl AsRef<str>]) -> io::Result<usize> {
         column_index(name, names)
             .map_err(|fault| io::Error::new(io::ErrorKind::InvalidInput, fault.locate("", 0)))
+    }
+
+    /// Whether the kept column with this index is to keep its type.
+    pub fn is_typed(&self, index: usize) -> bool {
+        self.typed.contains(&index)
+    }
+
+    /// Tells which columns the file has, for its [`Description`](crate::Description).
+    pub fn describe(&self, columns: Vec<String>) {
+        let _ = self.found.set(columns);
     }
 
     /// Whom to tell of progress.

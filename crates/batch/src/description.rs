@@ -14,6 +14,12 @@ pub struct Description {
     pub url_column: Option<String>,
     /// The input's columns, as far as its start shows them.
     pub columns: Vec<String>,
+    /// Each record names its own columns, so later ones may have others.
+    pub has_open_columns: bool,
+    /// The outermost compression: `gzip`, `zstd`, `bzip2`, `xz` or `zip`.
+    pub compression: Option<&'static str>,
+    /// It is a text without a record, which has any column that is asked for.
+    pub is_empty: bool,
 }
 
 /// What the blocks of one input share.
@@ -25,21 +31,42 @@ pub(crate) struct Profile {
     pub description: Description,
     /// It is read as a list only because it has shown no other format.
     pub is_guessed_list: bool,
-    /// Where each record names its own columns: the keys that its start shows, with their paths.
-    pub keys: Option<Vec<String>>,
+    pub names: Names,
     /// What its start has given cause to tell.
     pub hints: Vec<Message>,
 }
 
 impl Profile {
     pub fn new(name: String, index: usize, format: Format) -> Self {
-        let description = Description { format, url_column: None, columns: Vec::new() };
-        Self { name, index, description, is_guessed_list: false, keys: None, hints: Vec::new() }
+        let description = Description {
+            format,
+            url_column: None,
+            columns: Vec::new(),
+            has_open_columns: false,
+            compression: None,
+            is_empty: false,
+        };
+        Self {
+            name,
+            index,
+            description,
+            is_guessed_list: false,
+            names: Names::default(),
+            hints: Vec::new(),
+        }
     }
 
     pub fn learn(&mut self, format: Format, names: Names, parsing: &Parsing) {
-        let url_column = names.url.map(|default| parsing.column.clone().unwrap_or(default));
-        self.description = Description { format, url_column, columns: names.columns };
-        self.keys = names.keys;
+        let own = &mut self.description;
+        own.url_column = names.url.clone().map(|default| parsing.column.clone().unwrap_or(default));
+        (own.format, own.columns, own.has_open_columns) =
+            (format, names.columns.clone(), names.keys.is_some());
+        self.names = names;
+    }
+
+    /// Where records name their own columns, whether those at the start lack this one.
+    pub fn lacks(&self, name: &str) -> bool {
+        let is_alias = self.names.aliases.iter().any(|alias| alias == name);
+        self.description.has_open_columns && !is_alias && !self.names.has_key(name)
     }
 }

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use crate::decode::Section;
-use crate::io::Origin;
+use crate::io::{Origin, RandomAccess};
+use crate::monitor::Stop;
 
 /// Something to read URLs from. Nothing is opened until a [`Reader`](crate::Reader) runs.
 pub struct Input {
@@ -40,12 +41,31 @@ impl Input {
 
     /// A file's content, already in memory.
     pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), content: Content::Bytes(Origin::Memory(bytes.into())) }
+        Self {
+            name: name.into(),
+            content: Content::Bytes(Origin::Stored(RandomAccess::of_memory(bytes.into()))),
+        }
     }
 
     /// Rows that the caller decodes, such as those of an Arrow array.
     pub fn rows(name: impl Into<String>, rows: impl Section + 'static) -> Self {
         Self { name: name.into(), content: Content::Rows(Box::new(rows)) }
+    }
+
+    /// The name that rows and errors have.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether reading it may wait for another program.
+    pub fn is_stream(&self) -> bool {
+        matches!(&self.content, Content::Bytes(origin) if origin.is_live())
+    }
+
+    /// What ends the reading of a stream that is open already.
+    pub(crate) fn stop(&self) -> Option<Stop> {
+        let Content::Bytes(Origin::Opened(opened)) = &self.content else { return None };
+        Some(opened.stop.clone())
     }
 }
 

@@ -45,28 +45,34 @@ impl Monitor {
 #[derive(Clone, Default)]
 pub(crate) struct Stop {
     own: Arc<AtomicBool>,
+    has_failed: Arc<AtomicBool>,
     callers: Monitor,
 }
 
 impl Stop {
-    pub fn obeying(monitor: &Monitor) -> Self {
-        Self { own: Arc::default(), callers: monitor.clone() }
+    pub fn obeying(self, monitor: &Monitor) -> Self {
+        Self { callers: monitor.clone(), ..self }
     }
 
     pub fn request(&self) {
         self.own.store(true, Relaxed);
     }
 
-    pub fn is_requested(&self) -> bool {
-        self.is_own() || self.is_callers()
+    /// An input has failed. The follow-ups of the rows before that are still to be done.
+    pub fn wind_down(&self) {
+        self.has_failed.store(true, Relaxed);
     }
 
-    /// The run has failed, or its consumer wants no more.
+    pub fn is_requested(&self) -> bool {
+        self.is_own() || self.is_winding_down()
+    }
+
+    /// A worker has panicked, or the consumer wants no more.
     pub fn is_own(&self) -> bool {
         self.own.load(Relaxed)
     }
 
-    pub fn is_callers(&self) -> bool {
-        self.callers.0.is_stopped.load(Relaxed)
+    pub fn is_winding_down(&self) -> bool {
+        self.has_failed.load(Relaxed) || self.callers.0.is_stopped.load(Relaxed)
     }
 }

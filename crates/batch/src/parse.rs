@@ -162,7 +162,7 @@ fn counts(block: &Block<'_>) -> Counts {
 }
 
 fn filled_columns(block: &Block<'_>) -> Vec<bool> {
-    let (Rows::Records(records), Some(_)) = (block.rows, &block.input.keys) else {
+    let (Rows::Records(records), Some(_)) = (block.rows, &block.input.names.keys) else {
         return Vec::new();
     };
     let is_filled = |index| (0..block.len()).any(|row| block.kept(row, index).is_some());
@@ -224,7 +224,7 @@ impl Found {
         is_strict: bool,
     ) {
         let records = &mut self.records;
-        records.reset(text, 1 + parsing.keep.len());
+        records.reset(text, parsing.width());
         parser.parse(text, parsing, records);
 
         let describe = |lines: &[u64], Malformed { row, cause }| {

@@ -64,8 +64,11 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
             if let Some(result) = output.result {
                 FollowUps::collect(tasks, |tasks| consume(result, tasks))?;
             }
-            failure = output.error;
-            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if output.error.is_some() {
+                failure = output.error;
+                stop.wind_down();
+            }
+            ControlFlow::Continue(())
         };
         let sources =
             inputs.into_iter().enumerate().map(|(index, input)| Source::new(index, input));

@@ -8,6 +8,7 @@ use urlslice_core::{Kernel, Reading};
 
 use crate::block::Block;
 use crate::decode::Decoder;
+use crate::description::Description;
 use crate::error::Error;
 use crate::format::{Format, check_template};
 use crate::input::Input;
@@ -16,7 +17,7 @@ use crate::monitor::{Monitor, Stop};
 use crate::pipeline::Pipeline;
 use crate::schedule::Order;
 use crate::settings::{Parsing, Splitting};
-use crate::split::{Context, Opening};
+use crate::split::{Context, Opening, describe};
 use crate::summary::Summary;
 use crate::workers::{FollowUps, Workers};
 
@@ -59,6 +60,22 @@ impl Reader {
     #[must_use]
     pub fn keep(mut self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
         self.parsing.keep = columns.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Has the kept columns with these indices keep their types. Members of JSON records then come
+    /// as they are written, as [`Block::is_json`] tells, and a [`Decoder`] need not make text.
+    #[must_use]
+    pub fn typed(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
+        self.parsing.typed = indices.into_iter().collect();
+        self
+    }
+
+    /// Adds one more kept column, with the members of a JSON record that no other column names, as
+    /// in `"a":1,"b":[]`. In other formats it is null.
+    #[must_use]
+    pub fn keep_rest(mut self, keep_rest: bool) -> Self {
+        self.parsing.keeps_rest = keep_rest;
         self
     }
 
@@ -208,6 +225,15 @@ impl Reader {
         Workers::new(self.threads, self.pool.clone())
     }
 
+    /// Tells how an input would be read. The input stays whole, even if it is a stream.
+    ///
+    /// # Errors
+    /// If it cannot be opened, or if its start lacks a kept column.
+    pub fn describe(&self, input: &mut Input) -> Result<Description, Error> {
+        let context = self.context(Stop::default().obeying(&self.monitor));
+        describe(input, &context).map_err(|fault| fault.locate(&input.name, 0))
+    }
+
     /// Calls `map` on every block, on the workers, and `consume` on each result in input order.
     ///
     /// Calls of `consume` never overlap, and a slow one holds the workers back. A panic in either
@@ -252,13 +278,16 @@ impl Reader {
         map: impl Fn(&mut S, &Block<'_>) -> T + Sync,
         mut consume: impl FnMut(T, &mut FollowUps<'t, T>) -> ControlFlow<()> + Send,
     ) -> Result<(Summary, Vec<S>), Error> {
-        let context = Context {
-            opening: self.opening.clone(),
-            parsing: self.parsing.clone(),
-            monitor: self.monitor.clone(),
-            stop: Stop::obeying(&self.monitor),
-        };
-        let pipeline = Pipeline::new(context, &self.splitting, workers, &new_state, &map);
-        pipeline.run(inputs.into_iter().collect(), self.order, &mut consume)
+        let inputs: Vec<Input> = inputs.into_iter().collect();
+        // A stream that has been described is already waiting for such a sign.
+        let stop = inputs.iter().find_map(Input::stop).unwrap_or_default().obeying(&self.monitor);
+        let pipeline =
+            Pipeline::new(self.context(stop), &self.splitting, workers, &new_state, &map);
+        pipeline.run(inputs, self.order, &mut consume)
+    }
+
+    fn context(&self, stop: Stop) -> Context {
+        let (opening, parsing) = (self.opening.clone(), self.parsing.clone());
+        Context { opening, parsing, monitor: self.monitor.clone(), stop }
     }
 }

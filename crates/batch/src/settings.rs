@@ -7,6 +7,10 @@ use urlslice_core::{Kernel, Reading};
 pub(crate) struct Parsing {
     pub column: Option<String>,
     pub keep: Vec<String>,
+    /// The kept columns, by their index, that are not to be made text.
+    pub typed: Vec<usize>,
+    /// One more cell follows the kept ones, with the members of a JSON record that those lack.
+    pub keeps_rest: bool,
     pub comment: Option<Vec<u8>>,
     pub keep_blank: bool,
     /// A web server's template for its log lines.
@@ -22,6 +26,8 @@ impl Default for Parsing {
         Self {
             column: None,
             keep: Vec::new(),
+            typed: Vec::new(),
+            keeps_rest: false,
             comment: None,
             keep_blank: false,
             log_format: None,
@@ -37,6 +43,16 @@ impl Parsing {
     pub fn wanted<'a>(&'a self, default_url: &'a str) -> impl Iterator<Item = &'a str> {
         let url = self.column.as_deref().unwrap_or(default_url);
         [url].into_iter().chain(self.keep.iter().map(String::as_str))
+    }
+
+    /// The cells of a row.
+    pub fn width(&self) -> usize {
+        1 + self.keep.len() + usize::from(self.keeps_rest)
+    }
+
+    /// Whether one of the [`wanted`](Self::wanted) columns is to keep its type.
+    pub fn is_typed(&self, column: usize) -> bool {
+        column.checked_sub(1).is_some_and(|index| self.typed.contains(&index))
     }
 
     #[inline]

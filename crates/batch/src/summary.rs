@@ -117,10 +117,8 @@ impl Totals {
             let text = format!("no record has a URL{}", keys_of(first));
             summary.hints.push(Message::new(text).with_advice("; {column} names where it is"));
         }
-        let is_known =
-            |name: &str| first.keys.iter().flatten().any(|key| key.eq_ignore_ascii_case(name));
         for (name, _) in
-            keep.iter().zip(is_filled).filter(|(name, is_filled)| !is_filled && !is_known(name))
+            keep.iter().zip(is_filled).filter(|(name, is_filled)| !is_filled && first.lacks(name))
         {
             summary.hints.push(Message::new(format!("no record has '{name}'{}", keys_of(first))));
         }
@@ -149,7 +147,7 @@ fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message>
             hints.push(Message::new(format!("{many} rules block no whole site, and give no row")))
         }
     }
-    if rows > 0 && null_rows == rows && !is_all_null && input.keys.is_some() {
+    if rows > 0 && null_rows == rows && !is_all_null && input.names.keys.is_some() {
         hints.push(Message::new(format!("no record has a URL{}", keys_of(input))));
     }
     hints.into_iter().map(|hint| hint.after(&format!("{}: ", input.name))).collect()
@@ -157,7 +155,7 @@ fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message>
 
 /// The end of a hint, where records name their own columns.
 fn keys_of(input: &Profile) -> String {
-    match input.keys.as_deref() {
+    match input.names.keys.as_deref() {
         None | Some([]) => String::new(),
         Some(keys) if keys.len() > LISTED_KEYS => {
             format!(" (they have {}, and more)", keys[..LISTED_KEYS].join(", "))

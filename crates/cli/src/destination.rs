@@ -3,6 +3,8 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
@@ -12,6 +14,9 @@ const MAX_LINKS: usize = 40;
 
 /// The file that is being written. Dropping it deletes it, and so does a signal.
 static UNFINISHED: Mutex<Option<TempPath>> = Mutex::new(None);
+
+/// A run may write many files, one after another.
+static HANDLES_SIGNALS: AtomicBool = AtomicBool::new(false);
 
 fn unfinished() -> MutexGuard<'static, Option<TempPath>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -56,7 +61,9 @@ impl Destination {
             Err(error) => return Err(error),
         };
 
-        delete_on_signal()?;
+        if !HANDLES_SIGNALS.swap(true, Relaxed) {
+            delete_on_signal()?;
+        }
         let mut unfinished = unfinished();
         let mut builder = tempfile::Builder::new();
         builder.prefix(".urlslice-").suffix(".tmp");

@@ -10,27 +10,69 @@ use arrow_array::{Array, RecordBatch};
 use arrow_schema::SchemaRef;
 use urlslice_batch::{Input, Reader};
 
+use crate::aggregate::Seen;
 use crate::error::Error;
 use crate::output::Output;
-use crate::plan::{Checked, Plan, Subject};
+use crate::plan::{Checked, InputColumns, Plan, Subject, Unknown, check};
 use crate::report::Report;
 use crate::run::Run;
 #[cfg(feature = "arrow")]
 use crate::{
     input::{ArrowCells, with_columnar},
     output::record_batch::{record_batch, schema},
+    plan::Shown,
     run::Halt,
 };
 
 fn run<'a>(
     plan: &'a Checked<'a>,
+    seen: &'a Seen,
     reader: &Reader,
-    inputs: impl IntoIterator<Item = Input>,
-) -> Run<'a> {
+    inputs: Vec<Input>,
+) -> Result<Run<'a>, Error> {
     let reader = plan.reader(reader);
     #[cfg(feature = "arrow")]
     let reader = with_columnar(reader);
-    Run { plan, reader, inputs: inputs.into_iter().collect() }
+    Run::new(plan, seen, reader, inputs)
+}
+
+/// Runs one plan several times, each with its own inputs and output. A row that an earlier run has
+/// written counts for [`Plan::unique`], [`Plan::unique_by`] and [`Plan::max_per`] in the later ones.
+pub struct Series<'a> {
+    plan: &'a Plan,
+    seen: Seen,
+    unknown: Unknown,
+}
+
+impl Series<'_> {
+    /// As [`Plan::write`].
+    ///
+    /// # Errors
+    /// As for `Plan::write`.
+    pub fn write(
+        &mut self,
+        reader: &Reader,
+        inputs: impl IntoIterator<Item = Input>,
+        output: &Output,
+        mut sink: impl Write + Send,
+    ) -> Result<Report, Error> {
+        let mut inputs: Vec<Input> = inputs.into_iter().collect();
+        let of_records = self.plan.of_records(output.is_lines());
+        let plan = of_records.as_ref().unwrap_or(self.plan);
+        check(plan, Subject::Files)?;
+        let columns = InputColumns::find(plan, reader, &mut inputs, self.unknown)?;
+        if columns.is_proven {
+            self.unknown = Unknown::Read;
+        }
+        let plan = Checked::new(plan, Subject::Files, &columns, output.shown())?;
+        output.write(run(&plan, &self.seen, reader, inputs)?, &mut sink)
+    }
+}
+
+impl std::fmt::Debug for Series<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Series").field(self.plan).finish()
+    }
 }
 
 impl Plan {
@@ -43,10 +85,14 @@ impl Plan {
         reader: &Reader,
         inputs: impl IntoIterator<Item = Input>,
         output: &Output,
-        mut sink: impl Write + Send,
+        sink: impl Write + Send,
     ) -> Result<Report, Error> {
-        let plan = Checked::new(self, Subject::Files, output.has_chart)?;
-        output.write(run(&plan, reader, inputs), &mut sink)
+        Series { unknown: Unknown::Refused, ..self.series() }.write(reader, inputs, output, sink)
+    }
+
+    /// Starts a series of runs, as for writing an output for each shard.
+    pub fn series(&self) -> Series<'_> {
+        Series { plan: self, seen: Seen::new(self), unknown: Unknown::RefusedUnlessEmpty }
     }
 }
 
@@ -55,9 +101,31 @@ impl Plan {
     /// The schema of the plan's record batches.
     ///
     /// # Errors
-    /// If the settings do not go together, or two columns have one name.
+    /// If the settings do not go together, two columns have one name, or the plan names columns of
+    /// its input, which need [`schema_for`](Self::schema_for).
     pub fn schema(&self) -> Result<SchemaRef, Error> {
-        schema(&Checked::new(self, Subject::Files, false)?.headings, self.string_views)
+        self.schema_for(&Reader::new(), &mut [])
+    }
+
+    /// The schema of the record batches of these inputs, which stay whole. A sum is given as
+    /// `Int64`, but comes as a decimal if it has a fraction or is too large for that.
+    ///
+    /// # Errors
+    /// As for [`schema`](Self::schema), and if an input's start cannot be read or does not fit the others'.
+    pub fn schema_for(&self, reader: &Reader, inputs: &mut [Input]) -> Result<SchemaRef, Error> {
+        let plan = self.checked(Subject::Files, reader, inputs)?;
+        schema(&plan.headings, &plan.metadata, self.string_views)
+    }
+
+    fn checked(
+        &self,
+        subject: Subject,
+        reader: &Reader,
+        inputs: &mut [Input],
+    ) -> Result<Checked<'_>, Error> {
+        check(self, subject)?;
+        let columns = InputColumns::find(self, reader, inputs, Unknown::Refused)?;
+        Checked::new(self, subject, &columns, Shown::default())
     }
 
     /// Applies the plan to an array of URLs, on the calling thread.
@@ -120,7 +188,9 @@ impl Plan {
 
     fn of_arrays(&self, urls: &dyn Array, bases: Option<&dyn Array>) -> Result<RecordBatch, Error> {
         let (subject, mut result) = (Subject::Array { has_bases: bases.is_some() }, None);
-        let inputs = vec![ArrowCells::new(urls, bases)?.into_input()];
+        let mut cells = ArrowCells::new(urls)?;
+        bases.map(|bases| cells.keep_text(bases)).transpose()?;
+        let inputs = vec![cells.into_input()];
         self.batches(subject, &Reader::new(), inputs, &mut |batch| {
             result = Some(batch);
             ControlFlow::Break(())
@@ -132,13 +202,14 @@ impl Plan {
         &self,
         subject: Subject,
         reader: &Reader,
-        inputs: Vec<Input>,
+        mut inputs: Vec<Input>,
         consume: &mut (dyn FnMut(RecordBatch) -> ControlFlow<()> + Send),
     ) -> Result<Report, Error> {
-        let plan = Checked::new(self, subject, false)?;
-        let schema = schema(&plan.headings, self.string_views)?;
+        let (plan, seen) = (self.checked(subject, reader, &mut inputs)?, Seen::new(self));
+        let mut run = run(&plan, &seen, reader, inputs)?;
+        let schema = schema(&run.final_headings()?, &plan.metadata, self.string_views)?;
         let shares_input = self.string_views && subject != Subject::Files;
-        run(&plan, reader, inputs).drive(
+        run.drive(
             &|table, block| record_batch(&schema, table, block.filter(|_| shares_input)),
             &mut |batch| if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) },
         )

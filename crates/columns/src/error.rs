@@ -14,6 +14,8 @@ pub enum Error {
     Input(urlslice_batch::Error),
     /// A list of hosts, values or suffix rules has a line that is none.
     BadList(String),
+    /// An input's column does not fit the output, or that of another input.
+    BadColumn(String),
     /// The records of two inputs cannot stand under one header.
     #[non_exhaustive]
     DifferentHeaders {
@@ -21,6 +23,16 @@ pub enum Error {
         first: String,
         /// The name of the one whose columns differ.
         second: String,
+    },
+    /// A JSON record has a member that the output has no column for.
+    #[non_exhaustive]
+    LateMember {
+        /// The input's name.
+        input: String,
+        /// The record's line.
+        line: u64,
+        /// The member's key.
+        name: String,
     },
     /// An Arrow array holds no text.
     NotText(String),
@@ -40,8 +52,12 @@ impl Error {
     pub fn message(&self) -> Message {
         match self {
             Self::Input(error) => error.message(),
-            Self::DifferentHeaders { .. } => Message::new(self.to_string())
-                .with_advice("; filter them one by one, or pass {header=false} to mix their lines"),
+            Self::DifferentHeaders { .. } => Message::new(self.to_string()).with_advice(
+                "; {keep='*'} aligns them by name, and {header=false} mixes their lines",
+            ),
+            Self::LateMember { .. } => Message::new(self.to_string()).with_advice(
+                "; add it to {keep}, name the columns in place of *, or write JSON Lines",
+            ),
             other => Message::new(other.to_string()),
         }
     }
@@ -50,11 +66,17 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Usage(cause) | Self::BadList(cause) => f.write_str(cause),
+            Self::Usage(cause) | Self::BadList(cause) | Self::BadColumn(cause) => {
+                f.write_str(cause)
+            }
             Self::Input(error) => error.fmt(f),
             Self::DifferentHeaders { first, second } => write!(
                 f,
                 "{second} has other columns than {first}, so their records cannot share a header"
+            ),
+            Self::LateMember { input, line, name } => write!(
+                f,
+                "{input}: line {line}: the member '{name}' is not in the first records, which set the columns"
             ),
             Self::NotText(found) => write!(f, "URLs must be strings or bytes, not {found}"),
             Self::TooLarge => f.write_str("one column of one batch would hold more than 2 GiB"),

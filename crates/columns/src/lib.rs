@@ -36,6 +36,7 @@ mod output;
 
 mod calls;
 
+pub use calls::Series;
 pub use error::Error;
 #[cfg(feature = "arrow")]
 pub use input::with_columnar;

@@ -64,7 +64,7 @@ impl<'py> Options<'py> {
     /// Applies the options that choose rows and other columns of a file.
     pub fn selection(&self, mut plan: Plan) -> PyResult<Plan> {
         for test in self.texts("where")? {
-            plan = plan.filter(test.parse().map_err(exception)?);
+            plan = plan.filter(Condition::of_row(&test).map_err(exception)?);
         }
         if let Some(listed) = self.sites("site")? {
             plan = plan.filter(listed);
@@ -74,6 +74,18 @@ impl<'py> Options<'py> {
         }
         if let Some(column) = self.text("base_column")? {
             plan = plan.base_column(column);
+        }
+        let key = self.texts("unique_by")?;
+        if !key.is_empty() {
+            plan = plan.unique_by(key.iter().flat_map(|names| names.split(',')));
+        }
+        let limits =
+            self.take::<Bound<'py, PyDict>>("max_per", "a dict such as {\"domain\": 1000}")?;
+        for (key, rows) in limits.into_iter().flatten() {
+            let key = one_or_many("a key of max_per", &key)?;
+            let rows =
+                rows.extract().map_err(|_| value_error("max_per needs numbers of rows, from 0"))?;
+            plan = plan.max_per(key.iter().flat_map(|names| names.split(',')), rows);
         }
         Ok(plan.keep(self.texts("keep")?).unique(self.flag("unique")?))
     }

@@ -3,8 +3,8 @@
 use std::mem;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use arrow_array::RecordBatch;
@@ -30,11 +30,20 @@ pub fn scan(
     options: &Bound<'_, PyDict>,
 ) -> PyResult<Scan> {
     let options = Options::new("scan", options)?;
-    let plan = Plan::fields(one_or_many("fields", fields)?).map_err(exception)?;
+    let plan = Plan::select(one_or_many("fields", fields)?);
     let (plan, _) = options.splitting(options.selection(options.meaning(plan)?)?)?;
     let reader = options.reader()?;
     options.finish()?;
-    Ok(Scan { schema: plan.schema().map_err(exception)?, query: Query { plan, reader, paths } })
+    let mut inputs = inputs_of(&paths);
+    let schema = fields.py().detach(|| plan.schema_for(&reader, &mut inputs)).map_err(exception)?;
+    let described = Arc::new(Mutex::new(Some(inputs)));
+    Ok(Scan { schema, query: Query { plan, reader, paths, described } })
+}
+
+fn inputs_of(paths: &[PathBuf]) -> Vec<Input> {
+    let input =
+        |path: &PathBuf| if path == Path::new("-") { Input::stdin() } else { Input::path(path) };
+    paths.iter().map(input).collect()
 }
 
 /// The batches of some files. Each loop over it, or query of it, reads the files anew.
@@ -112,6 +121,8 @@ struct Query {
     plan: Plan,
     reader: Reader,
     paths: Vec<PathBuf>,
+    /// For the first reading, since the schema may have taken the start of a pipe.
+    described: Arc<Mutex<Option<Vec<Input>>>>,
 }
 
 /// One reading of the files. It starts late, since DuckDB asks for a stream to learn its schema.
@@ -150,18 +161,21 @@ struct ReadAhead {
 }
 
 impl ReadAhead {
-    fn start(Query { plan, reader, paths }: Query) -> PyResult<Self> {
+    fn start(Query { plan, reader, paths, described }: Query) -> PyResult<Self> {
         let (sender, messages) = mpsc::sync_channel(BATCHES_AHEAD);
         let monitor = Monitor::default();
         let reader = reader.monitor(monitor.clone());
-        let input = |path| if path == Path::new("-") { Input::stdin() } else { Input::path(path) };
+        let inputs = described
+            .lock()
+            .ok()
+            .and_then(|mut first| first.take())
+            .unwrap_or_else(|| inputs_of(&paths));
         std::thread::Builder::new().spawn(move || {
-            let report = plan.scan(&reader, paths.into_iter().map(input), |batch| {
-                match sender.send(Message::Batch(batch)) {
+            let report =
+                plan.scan(&reader, inputs, |batch| match sender.send(Message::Batch(batch)) {
                     Ok(()) => ControlFlow::Continue(()),
                     Err(_) => ControlFlow::Break(()),
-                }
-            });
+                });
             let _ = sender.send(Message::End(report));
         })?;
         Ok(Self { messages, monitor, process: std::process::id() })

@@ -2,6 +2,7 @@
 
 import doctest
 
+import duckdb
 import pytest
 
 import urlslice
@@ -15,3 +16,12 @@ def test_docstrings():
 @pytest.mark.parametrize("page", ["docs/python.md", "docs/guide.md", "crates/python/README.md"])
 def test_pages(page, run_examples):
     run_examples(page)
+
+
+def test_the_guides_query_runs_in_duckdb(repository, samples, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command("fields", "-f", "*,domain", samples / "cdx-00000.gz", "-o", "with-domain.parquet")
+    (tmp_path / "ranks.csv").write_text("domain,rank\nexample.com,7\n")
+    query = (repository / "docs/guide.md").read_text("utf-8").split("```sql")[1].split("```")[0]
+    domain, rank, last_seen = duckdb.sql(query).fetchone()
+    assert (domain, rank, last_seen.year) == ("example.com", 7, 2026)

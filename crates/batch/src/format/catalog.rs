@@ -56,6 +56,13 @@ formats! {
     Zeek "zeek" zeek::ZEEK, "Zeek's tab-separated log."
 }
 
+impl Format {
+    /// Whether [`Block::record`](crate::Block::record) has the records of this format.
+    pub fn has_text_records(self) -> bool {
+        !matches!(self, Self::Parquet | Self::Arrow | Self::Warc | Self::Arc | Self::Json)
+    }
+}
+
 impl FromStr for Format {
     type Err = Error;
 

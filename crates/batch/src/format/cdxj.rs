@@ -3,7 +3,7 @@
 use urlslice_core::{ByteSet, Vectors};
 
 use super::kit::chunks::{Chunks, URL_CHUNKS};
-use super::kit::json::{Members, QuickMembers, QuickReader, names_in};
+use super::kit::json::{Form, Members, Paths, QuickMembers, QuickReader, names_in};
 use super::kit::{
     Method, Names, Parser, QuickLines, Sample, Setup, Sign, Spec, is_filled, parse_lines,
     parse_lines_quickly, trim,
@@ -28,6 +28,8 @@ const OPENWAYBACK_HEADER: &[u8] = b"!OpenWayback-CDXJ";
 const OPENWAYBACK_NAMES: [(&str, &str); 5] =
     [("url", "uri"), ("status", "hsc"), ("mime", "mct"), ("digest", "sha"), ("length", "rle")];
 
+const LEADING_NAMES: [&str; 3] = ["urlkey", "timestamp", "record_type"];
+
 fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     if zipnum::is_json(sample) && options.column.is_none() {
         return Err(zipnum::refusal());
@@ -35,7 +37,7 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     let lines = sample.telling.iter().filter(|line| is_record(line));
     let objects = lines.filter_map(|line| type_and_object(key_and_timestamp(line)?.2));
     let mut names = names_in(objects.map(|(_, object)| object));
-    let parser = Cdxj::new(sample, &names, options);
+    let parser = Cdxj::new(sample, &mut names, options);
     for list in [&mut names.columns, names.keys.get_or_insert_default()] {
         list.splice(..0, ["urlkey".into(), "timestamp".into()]);
     }
@@ -78,29 +80,36 @@ pub(super) fn key_and_timestamp(line: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
 struct Cdxj {
     members: Members,
     quick: Option<QuickMembers>,
-    key_column: Option<usize>,
-    timestamp_column: Option<usize>,
-    type_column: Option<usize>,
+    /// The columns that come from before the object, each with its place in [`LEADING_NAMES`].
+    leading: Vec<(usize, usize)>,
 }
 
 impl Cdxj {
-    fn new(sample: &Sample<'_>, members: &Names, options: &Parsing) -> Self {
-        let column = |name| options.wanted("url").position(|wanted| wanted == name);
+    fn new(sample: &Sample<'_>, members: &mut Names, options: &Parsing) -> Self {
         let mut names: Vec<&str> = options.wanted("url").collect();
         if has_openwayback_names(sample, members) {
+            members.aliases.push("record_type".into());
             for (usual, theirs) in OPENWAYBACK_NAMES {
+                members.aliases.push(usual.into());
                 if !has_member(members, usual) {
                     let wanted = names.iter_mut().filter(|name| name.eq_ignore_ascii_case(usual));
                     wanted.for_each(|name| *name = theirs);
                 }
             }
         }
+        let mut paths = Paths::of_columns(names.iter().copied(), options);
+        let is_leading = |&(_, name): &(usize, &&str)| LEADING_NAMES.contains(name);
+        let leading: Vec<_> = names.iter().enumerate().filter(is_leading).collect();
+        leading.iter().for_each(|&(column, _)| paths.forms[column] = Form::Text);
+        let place = |name| LEADING_NAMES.iter().position(|known| known == name);
+        members.json_cells = paths.json_cells().collect();
         Self {
-            members: Members::new(names.iter().copied()),
-            quick: QuickMembers::new(names.iter().copied(), options.kernel),
-            key_column: column("urlkey"),
-            timestamp_column: column("timestamp"),
-            type_column: column("record_type"),
+            leading: leading
+                .iter()
+                .filter_map(|&(column, name)| Some((column, place(name)?)))
+                .collect(),
+            quick: QuickMembers::new(&paths, options.kernel),
+            members: Members::new(paths),
         }
     }
 
@@ -117,14 +126,9 @@ impl Cdxj {
     fn read_fields<'t>(&self, line: &'t [u8], records: &mut Records) -> Option<&'t [u8]> {
         let (key, timestamp, rest) = key_and_timestamp(line)?;
         let (record_type, object) = type_and_object(rest)?;
-        for (column, value) in [
-            (self.key_column, key),
-            (self.timestamp_column, timestamp),
-            (self.type_column.filter(|_| !record_type.is_empty()), record_type),
-        ] {
-            if let Some(column) = column {
-                records.set(column, Some(value));
-            }
+        for &(column, place) in &self.leading {
+            let value = [key, timestamp, record_type][place];
+            records.set(column, (!value.is_empty()).then_some(value));
         }
         Some(object)
     }
@@ -156,8 +160,7 @@ impl QuickLines for QuickCdxj<'_> {
         if !before.ends_with(b" {") || matches!(before[0], b' ' | b'\t' | b'!' | b'@') {
             return None;
         }
-        let Cdxj { key_column, timestamp_column, type_column, .. } = self.parser;
-        if key_column.is_some() || timestamp_column.is_some() || type_column.is_some() {
+        if !self.parser.leading.is_empty() {
             self.parser.read_fields(before, records)?;
         }
         self.objects.read(chunks, brace, records)

@@ -70,7 +70,7 @@ pub(crate) fn set_up_text(
         // An empty file, such as a log that was just rotated, has any column one asks for.
         let options = Parsing { column: None, keep: Vec::new(), ..options.clone() };
         return Ok((
-            given.unwrap_or(Format::Lines),
+            given.or_else(|| by_name(sample.name)).unwrap_or(Format::Lines),
             list::setup(None, Trimming::Blanks, &options)?,
         ));
     }

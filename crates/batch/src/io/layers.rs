@@ -20,6 +20,7 @@ pub(crate) fn decompress(opened: &mut Opened) -> io::Result<()> {
                 format!("over {MAX_LAYERS} layers of compression ({layers}); unpack it first"),
             ));
         }
+        opened.compression.get_or_insert(compression);
         let file = opened.file.clone();
         undo(compression, opened)?;
         opened.packed_file = file.map(|file| (file, compression));

@@ -30,7 +30,7 @@ pub(crate) use layers::decompress;
 pub(crate) use member_stream::MemberStream;
 #[cfg(feature = "compression")]
 pub(crate) use members::{Codec, Dictionary, START_BYTES, Unpacker};
-pub(crate) use opened::{Opened, Origin};
+pub(crate) use opened::{Opened, Origin, TextStart};
 pub(crate) use progress::Progress;
 pub use random_access::{FileCursor, RandomAccess};
 pub(crate) use spares::Spares;

@@ -14,8 +14,10 @@ use crate::monitor::{Monitor, Stop};
 /// Where an input's bytes are.
 pub(crate) enum Origin {
     Path(PathBuf),
-    Memory(Vec<u8>),
+    Stored(RandomAccess),
     Stream(Box<dyn Read + Send>),
+    /// A stream whose start has been looked at.
+    Opened(Box<Opened>),
 }
 
 impl Origin {
@@ -25,8 +27,17 @@ impl Origin {
             Self::Path(path) => {
                 path.metadata().is_ok_and(|entry| !entry.is_file() && !entry.is_dir())
             }
-            Self::Memory(_) => false,
-            Self::Stream(_) => true,
+            Self::Stored(_) => false,
+            Self::Stream(_) | Self::Opened(_) => true,
+        }
+    }
+
+    /// The same bytes once more, unless they can be read only once.
+    pub fn again(&self) -> Option<Self> {
+        match self {
+            Self::Path(path) if !self.is_live() => Some(Self::Path(path.clone())),
+            Self::Stored(file) => Some(Self::Stored(file.clone())),
+            _ => None,
         }
     }
 }
@@ -41,8 +52,18 @@ pub(crate) struct Opened {
     /// Present as long as the stream is exactly this file's bytes, decompressed once.
     pub packed_file: Option<(RandomAccess, Compression)>,
     pub progress: Progress,
-    #[cfg_attr(not(feature = "compression"), expect(dead_code))]
     pub stop: Stop,
+    /// The outermost that has been undone.
+    pub compression: Option<Compression>,
+    /// There once the stream is UTF-8, and past the lines to skip.
+    pub text: Option<TextStart>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct TextStart {
+    /// Positions in the stream are those of the file's text.
+    pub has_offsets: bool,
+    pub skipped_lines: u64,
 }
 
 impl Opened {
@@ -53,7 +74,8 @@ impl Opened {
             (Stream::new(progress.counting(file.cursor(0)), false), Some(file))
         };
         let (stream, file) = match origin {
-            Origin::Memory(bytes) => stored(RandomAccess::of_memory(bytes)),
+            Origin::Opened(opened) => return Ok(*opened),
+            Origin::Stored(file) => stored(file),
             Origin::Stream(reader) => live(Pump::start(stop, |inlet| inlet.pour(reader))?),
             Origin::Path(path) => match path.metadata()? {
                 entry if entry.is_dir() => {
@@ -71,6 +93,8 @@ impl Opened {
             packed_file: None,
             progress,
             stop: stop.clone(),
+            compression: None,
+            text: None,
         })
     }
 
@@ -82,11 +106,21 @@ impl Opened {
 
     /// Takes the content as a file, for formats that seek. A stream is copied to a temporary one.
     pub fn take_file(&mut self) -> io::Result<RandomAccess> {
-        if let Some(file) = self.file.take() {
-            return Ok(file);
+        let file = self.keep_as_file()?;
+        self.file = None;
+        Ok(file)
+    }
+
+    /// As `take_file`, but it can be had again.
+    pub fn keep_as_file(&mut self) -> io::Result<RandomAccess> {
+        if let Some(file) = &self.file {
+            return Ok(file.clone());
         }
         let mut copy = tempfile::tempfile()?;
         io::copy(&mut self.stream, &mut copy)?;
-        RandomAccess::of_file(copy)
+        let file = RandomAccess::of_file(copy)?;
+        (self.stream, self.file) = (Stream::new(file.cursor(0), false), Some(file.clone()));
+        self.stream.head(|_| false);
+        Ok(file)
     }
 }

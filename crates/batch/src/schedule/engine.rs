@@ -104,7 +104,7 @@ impl<'a, S: Stages> Engine<'a, S> {
         }
         shared.workers.push(thread);
         let mut scratch = shared.scratches.pop();
-        shared.board.is_winding_down |= self.stop.is_callers();
+        shared.board.is_winding_down |= self.stop.is_winding_down();
         let mut next = shared.board.next_step();
         while let Some(step) = next.take_if(|_| !self.stop.is_own()) {
             let needs_help = !shared.is_recruiting
@@ -118,7 +118,7 @@ impl<'a, S: Stages> Engine<'a, S> {
             let done = self.perform(scratch.get_or_insert_with(|| self.stages.new_scratch()), step);
             shared = lock(&self.shared);
             shared.steps_done += 1;
-            shared.board.is_winding_down |= self.stop.is_callers();
+            shared.board.is_winding_down |= self.stop.is_winding_down();
             // A recruit that has not come may have no thread to run on.
             let has_idle_threads = shared.workers.len() < self.threads && !shared.is_recruiting;
             next = shared.board.record(done, has_idle_threads);

@@ -1,5 +1,6 @@
 //! Opens an input: undoes its compression and encoding, and learns its format.
 
+use std::cell::OnceCell;
 use std::io::BufRead;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::decode::{Decoder, Request, Section};
 use crate::description::Profile;
 use crate::error::Fault;
 use crate::format::{self, Cutting, Format, Framer, Method, Names, Sample, TextFramer};
-use crate::io::{self, Encoding, Opened, Origin};
+use crate::io::{self, Encoding, Opened, Origin, TextStart};
 use crate::monitor::{Monitor, Stop};
 use crate::settings::Parsing;
 
@@ -45,38 +46,77 @@ pub(super) enum Open {
     Sections(Vec<Box<dyn Section>>),
 }
 
+/// How an input is read, which is known before any of its records is taken.
+pub(super) enum Way {
+    Sections(Vec<Box<dyn Section>>),
+    Framed(Box<dyn Framer>),
+    Text { cutting: Cutting, start: TextStart, preamble: usize },
+}
+
 /// Fills in the `profile`.
 pub(super) fn open(
     profile: &mut Profile,
     origin: Origin,
     context: &Context,
 ) -> Result<Open, Fault> {
-    let Context { opening, parsing, monitor, stop } = context;
+    let Context { opening: Opening { block_bytes, .. }, parsing, monitor, stop } = context;
     let mut opened = Opened::new(&profile.name, origin, monitor, stop)?;
-    io::decompress(&mut opened)?;
-
-    let format = opening.format.or_else(|| format::binary_format(opened.stream.ahead()));
-    let (framer, skipped_lines, max_overrun) =
-        match format.map(|format| (format, format.spec().method)) {
-            Some((format, Method::Decoded)) => {
-                profile.learn(format, Names::new("url", [""; 0]), parsing);
-                let Some(decoder) = &opening.decoder else {
-                    return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
-                };
-                let request = Request { columns: parsing.wanted("url").collect(), monitor };
-                return Ok(Open::Sections(decoder.open(opened.take_file()?, &request)?));
-            }
-            Some((format, Method::Framed { new_framer, names })) => {
-                profile.learn(format, names(opened.stream.ahead()), parsing);
-                (new_framer(parsing, opening.block_bytes), 0, 0)
-            }
-            Some((_, Method::Text(_))) | None => {
-                let (framer, skipped_lines) = open_text(&mut opened, profile, opening, parsing)?;
-                (framer, skipped_lines, parsing.max_line_bytes + 2)
-            }
-        };
-    let supply = supply(opened, opening.block_bytes, max_overrun);
+    let (framer, skipped_lines, max_overrun) = match examine(&mut opened, profile, context)? {
+        Way::Sections(sections) => return Ok(Open::Sections(sections)),
+        Way::Framed(framer) => (framer, 0, 0),
+        Way::Text { cutting, start, preamble } => {
+            let stream = &mut opened.stream;
+            let skipped =
+                start.skipped_lines + format::lines(&stream.ahead()[..preamble]).count() as u64;
+            stream.consume(preamble);
+            let offset = start.has_offsets.then_some(stream.position);
+            let framer = match cutting {
+                Cutting::BetweenLines(syntax) => {
+                    Box::new(TextFramer::new(syntax, offset, parsing, *block_bytes))
+                }
+                Cutting::Own(new_framer) => new_framer(offset, *block_bytes),
+            };
+            (framer, skipped, parsing.max_line_bytes + 2)
+        }
+    };
+    let supply = supply(opened, *block_bytes, max_overrun);
     Ok(Open::Framed { framing: Box::new(Framing::new(supply, framer)), skipped_lines })
+}
+
+/// Fills in the `profile`. It may be called again on the same input.
+pub(super) fn examine(
+    opened: &mut Opened,
+    profile: &mut Profile,
+    context: &Context,
+) -> Result<Way, Fault> {
+    let Context { opening, parsing, monitor, .. } = context;
+    if opened.text.is_none() {
+        io::decompress(opened)?;
+    }
+    profile.description.compression = opened.compression.map(|compression| compression.name());
+    let by_magic =
+        || format::binary_format(opened.stream.ahead()).filter(|_| opened.text.is_none());
+    match opening.format.or_else(by_magic).map(|format| (format, format.spec().method)) {
+        Some((format, Method::Decoded)) => {
+            let Some(decoder) = &opening.decoder else {
+                return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
+            };
+            let (columns, typed) = (parsing.wanted("url").collect(), &parsing.typed[..]);
+            let request = Request { columns, typed, monitor, found: OnceCell::new() };
+            let sections = decoder.open(opened.keep_as_file()?, &request)?;
+            profile.learn(
+                format,
+                Names::new("url", request.found.into_inner().unwrap_or_default()),
+                parsing,
+            );
+            Ok(Way::Sections(sections))
+        }
+        Some((format, Method::Framed { new_framer, names })) => {
+            profile.learn(format, names(opened.stream.ahead()), parsing);
+            Ok(Way::Framed(new_framer(parsing, opening.block_bytes)))
+        }
+        Some((_, Method::Text(_))) | None => examine_text(opened, profile, opening, parsing),
+    }
 }
 
 /// The rest of the stream: loaded by all workers if that is possible.
@@ -91,41 +131,34 @@ fn supply(opened: Opened, block_bytes: usize, max_overrun: usize) -> Box<dyn Sup
     Box::new(StreamSupply { stream: opened.stream, block_bytes })
 }
 
-/// Leaves the stream at the first record. Also returns how many lines precede that.
-fn open_text(
+fn examine_text(
     opened: &mut Opened,
     profile: &mut Profile,
     opening: &Opening,
     parsing: &Parsing,
-) -> Result<(Box<dyn Framer>, u64), Fault> {
-    let has_offsets = io::normalize_text(opened, opening.encoding)?;
+) -> Result<Way, Fault> {
+    let start = opened.text.map_or_else(|| start_text(opened, opening), Ok)?;
     let (stream, given) = (&mut opened.stream, opening.format);
-    let mut skipped = 0;
-    while skipped < opening.skip && stream.skip_until(b'\n')? > 0 {
-        skipped += 1;
-    }
-
     stream.head(|head| given == Some(Format::Lines) || format::is_enough(head, given, parsing));
     let sample =
         Sample::new(stream.ahead(), stream.has_ended(), &opened.name, given.is_some(), parsing);
+    profile.description.is_empty = sample.is_whole_input && sample.telling.is_empty();
     let (format, setup) = match format::set_up_text(&sample, given, parsing) {
         Ok(found) => found,
         // Text that a failed read has cut off may look like anything.
         Err(fault) => return Err(stream.error.take().map_or(fault, Fault::from)),
     };
-    skipped += format::lines(&stream.ahead()[..setup.preamble]).count() as u64;
-    stream.consume(setup.preamble);
-
     profile.learn(format, setup.names, parsing);
     profile.is_guessed_list = given.is_none() && format == Format::Lines;
     profile.hints = setup.hints;
+    Ok(Way::Text { cutting: setup.cutting, start, preamble: setup.preamble })
+}
 
-    let (offset, block_bytes) = (has_offsets.then_some(stream.position), opening.block_bytes);
-    let framer = match setup.cutting {
-        Cutting::BetweenLines(syntax) => {
-            Box::new(TextFramer::new(syntax, offset, parsing, block_bytes))
-        }
-        Cutting::Own(new_framer) => new_framer(offset, block_bytes),
-    };
-    Ok((framer, skipped))
+fn start_text(opened: &mut Opened, opening: &Opening) -> Result<TextStart, Fault> {
+    let has_offsets = io::normalize_text(opened, opening.encoding)?;
+    let mut skipped_lines = 0;
+    while skipped_lines < opening.skip && opened.stream.skip_until(b'\n')? > 0 {
+        skipped_lines += 1;
+    }
+    Ok(*opened.text.insert(TextStart { has_offsets, skipped_lines }))
 }

@@ -24,7 +24,8 @@ pub const FIELDS: &str = "\
 Examples:
   urlslice fields -f url,domain,path,query links.csv -o links.parquet
   urlslice fields -f resolved --base https://example.com/ --unique urls.txt
-  urlslice fields -f path --keep time,status access.log";
+  urlslice fields -f time,status,path --where 'status>=400' access.log
+  urlslice fields -f '*,domain' links.csv -o links.parquet";
 
 pub const PARAMS: &str = "\
 Examples:
@@ -34,15 +35,17 @@ Examples:
 pub const COUNT: &str = "\
 Examples:
   urlslice count -f domain --top 20 cdx-00000.gz
+  urlslice count -f domain --where status=200 --sum length --distinct hostname cdx-00000.gz
   urlslice count -f param:utm_source --column referrer access.log";
 
 pub const FILTER: &str = "\
-A table keeps its header. Where records are not lines (WARC, Parquet, Arrow), or with --to, the
-URLs are written. `urlslice fields --help` lists the fields.
+A table keeps its header. Where records are not lines (WARC, Parquet, Arrow), or with --to, only
+the URLs are written, unless --keep '*' asks for whole rows. `urlslice fields --help` lists the fields.
 
 Examples:
   urlslice filter --not-site @blocklist.txt --where extension=pdf urls.txt
-  urlslice filter --where 'path~^/blog/' --where '!query' access.log";
+  urlslice filter --where 'path~^/blog/' --where '!query' access.log
+  urlslice filter --keep '*' --unique-by surt --max-per domain=1000 cdx-00000.gz -o kept/";
 
 pub const EXPLAIN: &str = "\
 Examples:

@@ -159,6 +159,11 @@ impl InputArgs {
         Ok((inputs, total))
     }
 
+    /// The directories that were named.
+    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|path| path.is_dir())
+    }
+
     /// Whether `output` is a file that is also read, under any name.
     pub fn includes(&self, output: &Path) -> bool {
         use same_file::Handle;

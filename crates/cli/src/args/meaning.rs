@@ -39,7 +39,7 @@ impl MeaningArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Tests (a row must pass all; each may repeat)")]
 pub struct TestArgs {
-    /// FIELD=TEXT, FIELD~REGEX, FIELD@FILE or a bare FIELD; !=, !~, !@ and !FIELD negate
+    /// NAME=TEXT, NAME~REGEX, NAME@FILE, NAME>=NUMBER or a bare NAME, of a field or an input column; !=, !~, !@ and !NAME negate
     #[arg(short = 'w', long = "where", value_name = "TEST")]
     conditions: Vec<String>,
     /// Keep hosts that are, or lie below, any of these names or address ranges; @FILE is a block list
@@ -53,7 +53,7 @@ pub struct TestArgs {
 impl TestArgs {
     pub fn conditions(&self, is_strict: bool) -> Result<Vec<Condition>, Error> {
         let mut all: Vec<Condition> =
-            self.conditions.iter().map(|test| test.parse()).collect::<Result<_, _>>()?;
+            self.conditions.iter().map(|test| Condition::of_row(test)).collect::<Result<_, _>>()?;
         if !self.site.is_empty() {
             all.push(Condition::sites(&self.site)?.strict(is_strict)?);
         }

@@ -3,6 +3,7 @@
 mod choices;
 mod help;
 mod input;
+mod limits;
 mod meaning;
 mod output;
 
@@ -11,6 +12,7 @@ use std::ffi::OsString;
 use choices::reading;
 use clap::{Args, Parser, Subcommand};
 pub use input::InputArgs;
+pub use limits::LimitArgs;
 pub use meaning::{MeaningArgs, TestArgs};
 pub use output::OutputArgs;
 use urlslice_columns::Plan;
@@ -45,12 +47,14 @@ pub enum Command {
     /// Write chosen fields of each URL
     #[command(after_help = help::with_fields(help::FIELDS))]
     Fields {
-        /// The fields to write, separated by commas
+        /// The fields or input columns to write, separated by commas; * is every column
         #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_values = Plan::DEFAULT_FIELDS)]
         fields: Vec<String>,
         /// Drop rows that repeat an earlier one; scheme and host are then in lower case
         #[arg(short, long)]
         unique: bool,
+        #[command(flatten)]
+        limits: LimitArgs,
         #[command(flatten)]
         job: JobArgs,
     },
@@ -68,18 +72,26 @@ pub enum Command {
     /// Count the distinct values of fields, the most frequent first
     #[command(after_help = help::with_fields(help::COUNT))]
     Count {
-        /// The fields to count by, separated by commas
+        /// The fields or input columns to count by, separated by commas
         #[arg(short, long, value_name = "LIST", value_delimiter = ',', required = true)]
         fields: Vec<String>,
         /// Write only the first N rows
         #[arg(long, value_name = "N")]
         top: Option<usize>,
+        /// Append the exact sum of this column; may repeat
+        #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
+        sum: Vec<String>,
+        /// Append how many values this field or column has; may repeat
+        #[arg(long, value_name = "FIELD", value_delimiter = ',')]
+        distinct: Vec<String>,
         #[command(flatten)]
         job: JobArgs,
     },
     /// Write the input lines whose URL passes every test
     #[command(after_help = help::FILTER)]
     Filter {
+        #[command(flatten)]
+        limits: LimitArgs,
         #[command(flatten)]
         job: JobArgs,
     },

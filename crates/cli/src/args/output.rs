@@ -10,13 +10,13 @@ use super::choices::one_of;
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// Write this file, whole or not at all; .gz and .zst compress text
+    /// Write this file, whole or not at all; .gz and .zst compress text; DIR/ gets a file for each input
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// The output's format [default: by the extension of -o, else tsv]
     #[arg(long, value_name = "FORMAT", value_parser = one_of(OutputFormat::ALL.to_vec()))]
     pub to: Option<OutputFormat>,
-    /// Append these columns of a table, index or log, separated by commas
+    /// Append these columns of a table, index or log, as text; * is all of them, with their types
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     pub keep: Vec<String>,
     /// Write a header [default: in CSV, and in TSV of several columns]
@@ -42,6 +42,16 @@ impl OutputArgs {
         self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
 
+    /// The path, if it names a folder.
+    pub fn folder(&self) -> Option<&Path> {
+        let ends_in_slash = |path: &Path| path.to_string_lossy().ends_with(std::path::is_separator);
+        self.path().filter(|path| ends_in_slash(path) || path.is_dir())
+    }
+
+    pub fn keeps_all(&self) -> bool {
+        self.keep.iter().any(|name| name == "*")
+    }
+
     /// The format that `--to` or the extension names.
     pub fn named_format(&self) -> Option<OutputFormat> {
         self.to.or_else(|| OutputFormat::of_path(self.path()?))
@@ -54,7 +64,7 @@ impl OutputArgs {
             .null(self.null.clone().unwrap_or_default())
             .formula_guard(!self.no_formula_guard);
         match self.path() {
-            Some(path) if self.to.is_none() => output.file_name(path),
+            Some(path) if self.to.is_none() && self.folder().is_none() => output.file_name(path),
             _ => output,
         }
     }

@@ -1,99 +1,154 @@
 //! Runs a plan from the inputs to the output, and tells the user what they should know.
 
+use std::fs;
 use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use indicatif::HumanCount;
-use urlslice_batch::{Description, Monitor};
-use urlslice_columns::{Error, OutputFormat, Plan, Report};
+use urlslice_batch::{Description, Input, Monitor, Reader};
+use urlslice_columns::{Error, OutputFormat, Plan, with_columnar};
 
+use super::account::Account;
+use super::folder::{self, Target};
+use super::formats::{self, Rows};
 use crate::args::{InputArgs, OutputArgs};
 use crate::destination::Destination;
-use crate::failure::{Failure, tell, with_flags};
+use crate::failure::Failure;
 use crate::progress::{Progress, UntilFirstRow};
 
 pub struct Invocation<'a> {
     plan: Plan,
-    format: Option<OutputFormat>,
+    rows: Rows,
     input: &'a InputArgs,
     output: &'a OutputArgs,
+    monitor: Monitor,
 }
 
 impl<'a> Invocation<'a> {
     pub fn new(plan: Plan, input: &'a InputArgs, output: &'a OutputArgs) -> Self {
         let plan = plan.keep(&output.keep).kernel(input.kernel()).threads(input.threads());
-        Self { plan, format: output.named_format(), input, output }
+        Self { plan, rows: Rows::Columns, input, output, monitor: Monitor::default() }
     }
 
-    /// Overrides the format that the flags name.
-    pub fn format(self, format: Option<OutputFormat>) -> Self {
-        Self { format: format.or(self.format), ..self }
+    pub fn writing(self, rows: Rows) -> Self {
+        Self { rows, ..self }
     }
 
     pub fn run(self) -> Result<(), Failure> {
-        let (start, monitor, path) = (Instant::now(), Monitor::default(), self.output.path());
-        let reader = self.input.reader()?.monitor(monitor.clone());
+        let mut account = Account::start();
+        let reader = with_columnar(self.input.reader()?).monitor(self.monitor.clone());
         let (inputs, total_bytes) = self.input.inputs()?;
+        match self.output.folder() {
+            Some(folder) => self.write_each(folder, &reader, inputs, total_bytes, &mut account)?,
+            None => self.write_one(&reader, inputs, total_bytes, &mut account)?,
+        }
+        if !self.input.quiet {
+            account.tell_warnings();
+        }
+        if self.output.stats {
+            account.tell_stats(self.monitor.bytes(), self.input.kernel());
+        }
+        Ok(())
+    }
+
+    fn write_one(
+        &self,
+        reader: &Reader,
+        mut inputs: Vec<Input>,
+        total_bytes: Option<u64>,
+        account: &mut Account,
+    ) -> Result<(), Failure> {
+        let path = self.output.path();
         if let Some(path) = path.filter(|path| self.input.includes(path)) {
             return Err(Failure::Usage(format!(
                 "{} is an input too; write to another file",
                 path.display()
             )));
         }
-        let failed = |error: io::Error| match path {
-            Some(path) => Failure::of_file(path.display(), &error),
-            None => error.into(),
-        };
-        let destination = Destination::open(path).map_err(failed)?;
+        let needs_descriptions = self.rows == Rows::Records && self.output.keeps_all();
+        // A later pipe may not be written to before the first is read.
+        let described = inputs
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, input)| needs_descriptions && (*index == 0 || !input.is_stream()));
+        let descriptions = describe(reader, described.map(|(_, input)| input))?;
+        let chosen = formats::of_file(self.rows, self.output, &descriptions);
+        let format = chosen.unwrap_or(OutputFormat::Tsv);
+
+        let destination = Destination::open(path).map_err(|error| failure(error.into(), path))?;
         let is_terminal = destination.is_terminal;
         let output =
-            self.output.output(self.format.unwrap_or(OutputFormat::Tsv)).terminal(is_terminal);
-        let output = output.chart(is_terminal && self.format.is_none());
-
-        // A bar would also run through what someone is typing.
-        let is_typed = self.input.files.is_empty() && io::stdin().is_terminal();
-        let shows_progress = io::stderr().is_terminal() && !self.input.quiet && !is_typed;
-        let mut progress = shows_progress.then(|| Progress::start(monitor.clone(), total_bytes));
+            self.output.output(format).terminal(is_terminal).chart(is_terminal && chosen.is_none());
+        let mut progress = self.progress(total_bytes);
         let mut rows =
             UntilFirstRow { sink: destination, progress: progress.take_if(|_| is_terminal) };
-        let outcome = self.plan.write(&reader, inputs, &output, &mut rows);
+        let outcome = self.plan.write(reader, inputs, &output, &mut rows);
         drop((progress, rows.progress));
 
-        let report = outcome.map_err(|error| match error {
-            Error::Output(error) => failed(error),
-            error => error.into(),
-        })?;
-        rows.sink.finish().map_err(failed)?;
-        if !self.input.quiet {
-            warn(&report);
+        let report = outcome.map_err(|error| failure(error, path))?;
+        rows.sink.finish().map_err(|error| failure(error.into(), path))?;
+        account.add(&report, |input| self.drops_columns(format, input));
+        Ok(())
+    }
+
+    fn write_each(
+        &self,
+        folder: &Path,
+        reader: &Reader,
+        mut inputs: Vec<Input>,
+        total_bytes: Option<u64>,
+        account: &mut Account,
+    ) -> Result<(), Failure> {
+        if inputs.iter().any(Input::is_stream) {
+            return Err(Failure::Usage(
+                "a pipe has no name to be written under; give -o a file".into(),
+            ));
         }
-        if self.output.stats {
-            self.tell_stats(&report, monitor.bytes(), start.elapsed());
+        let descriptions = describe(reader, inputs.iter_mut())?;
+        let target = |(file, input)| Target::new(folder, file, input, self.rows, self.output);
+        let targets: Vec<Target> =
+            self.input.files()?.iter().zip(&descriptions).map(target).collect();
+        folder::check(folder, &targets, self.input)?;
+
+        let (_progress, mut series) = (self.progress(total_bytes), self.plan.series());
+        for (input, Target { path, format, compression }) in inputs.into_iter().zip(targets) {
+            let output = self.output.output(format).compression(compression);
+            let write = || {
+                fs::create_dir_all(path.parent().unwrap_or(folder))?;
+                let mut destination = Destination::open(Some(&path))?;
+                let report = series.write(reader, [input], &output, &mut destination)?;
+                destination.finish()?;
+                Ok(report)
+            };
+            let report = write().map_err(|error| failure(error, Some(&path)))?;
+            account.add(&report, |input| self.drops_columns(format, input));
         }
         Ok(())
     }
 
-    fn tell_stats(&self, report: &Report, bytes: u64, elapsed: Duration) {
-        for Description { format, url_column, .. } in &report.input.descriptions {
-            match url_column {
-                Some(column) => tell(format_args!("format {format}, column {column}")),
-                None => tell(format_args!("format {format}")),
-            }
-        }
-        let (rows, seconds) = (report.input.rows, elapsed.as_secs_f64());
-        tell(format_args!(
-            "{rows} rows, {} malformed, {bytes} bytes in {seconds:.3} s ({} URLs/s, {:.1} MB/s), kernel {}",
-            report.input.malformed,
-            HumanCount((rows as f64 / seconds) as u64),
-            bytes as f64 / seconds / 1e6,
-            self.input.kernel(),
-        ));
+    fn progress(&self, total_bytes: Option<u64>) -> Option<Progress> {
+        // A bar would also run through what someone is typing.
+        let is_typed = self.input.files.is_empty() && io::stdin().is_terminal();
+        let is_shown = io::stderr().is_terminal() && !self.input.quiet && !is_typed;
+        is_shown.then(|| Progress::start(self.monitor.clone(), total_bytes))
+    }
+
+    fn drops_columns(&self, format: OutputFormat, input: &Description) -> bool {
+        self.rows == Rows::Records && formats::drops_columns(format, self.output, input)
     }
 }
 
-fn warn(report: &Report) {
-    for warning in report.warnings() {
-        warning.examples.iter().for_each(|example| tell(with_flags(&example.message())));
-        tell(with_flags(&warning.message));
+fn describe<'i>(
+    reader: &Reader,
+    inputs: impl Iterator<Item = &'i mut Input>,
+) -> Result<Vec<Description>, Error> {
+    inputs.map(|input| Ok(reader.describe(input)?)).collect()
+}
+
+/// `path` is that of the output.
+fn failure(error: Error, path: Option<&Path>) -> Failure {
+    match (error, path) {
+        (Error::Output(error), Some(path)) => Failure::of_file(path.display(), &error),
+        (Error::Output(error), None) => error.into(),
+        (error, _) => error.into(),
     }
 }

@@ -1,14 +1,18 @@
 //! From flags to work.
 
+mod account;
 mod bench;
 mod explain;
+mod folder;
+mod formats;
 mod invocation;
 mod manual;
 
 use std::io::{self, Write};
 
+use formats::Rows;
 use invocation::Invocation;
-use urlslice_columns::{OutputFormat, Plan};
+use urlslice_columns::Plan;
 use urlslice_core::Kernel;
 
 use crate::args::{Command, JobArgs};
@@ -23,26 +27,21 @@ pub fn run(command: Command) -> Result<(), Failure> {
             }
             Invocation::new(plan, &input, &output).run()
         }
-        Command::Fields { fields, unique, job } => {
-            let is_list =
-                fields == ["url"] && job.output.keep.is_empty() && job.output.path().is_none();
-            let format = job.output.to.or(is_list.then_some(OutputFormat::Lines));
-            derive(Plan::fields(fields)?.unique(unique), &job)?.format(format).run()
+        Command::Fields { fields, unique, limits, job } => {
+            let is_list = fields == ["url"] && job.output.keep.is_empty();
+            let plan = limits.apply(Plan::select(fields).unique(unique));
+            derive(plan, &job)?.writing(if is_list { Rows::Urls } else { Rows::Columns }).run()
         }
         Command::Params { fields, source, job } => {
-            derive(Plan::params(fields)?.with_source(source.is_wanted(&job.input)), &job)?.run()
+            derive(Plan::params_with(fields).with_source(source.is_wanted(&job.input)), &job)?.run()
         }
-        Command::Count { fields, top, job } => {
-            derive(Plan::count(fields)?.top(top.unwrap_or(usize::MAX)), &job)?.run()
+        Command::Count { fields, top, sum, distinct, job } => {
+            let mut plan = Plan::count_by(fields).top(top.unwrap_or(usize::MAX));
+            plan = sum.into_iter().fold(plan, Plan::sum);
+            derive(distinct.into_iter().fold(plan, Plan::distinct), &job)?.run()
         }
-        // A table that is filtered into `kept.csv` stays the table that it was.
-        Command::Filter { job } => {
-            match job.output.to.or(job.output.named_format().filter(|format| format.is_binary())) {
-                None | Some(OutputFormat::Lines) => {
-                    derive(Plan::records(), &job)?.format(Some(OutputFormat::Lines)).run()
-                }
-                Some(_) => derive(Plan::fields(["url"])?, &job)?.run(),
-            }
+        Command::Filter { limits, job } => {
+            derive(limits.apply(Plan::records()), &job)?.writing(Rows::Records).run()
         }
         Command::Explain { url, reading, meaning } => {
             explain::run(url.as_encoded_bytes(), reading, &meaning)

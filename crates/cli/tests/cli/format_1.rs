@@ -27,14 +27,14 @@ fn read(path: &Path) -> Vec<RecordBatch> {
 fn files_of_version_1_are_read_and_reproduced() {
     let (folder, fixtures) = (Folder::new(), repository("crates/cli/tests/cli/format-1"));
     std::fs::copy(fixtures.join("urls.txt"), folder.path("urls.txt")).unwrap();
-    let hosts = folder.run("fields -f host urls.txt", "").ok();
+    let hosts = folder.run("fields -q -f host urls.txt", "").ok();
     for (job, stem) in [(FIELDS, "fields"), ("offsets --with-url", "offsets")] {
         for name in ["arrow", "parquet"].map(|extension| format!("{stem}.{extension}")) {
             folder.run(&format!("{job} urls.txt -o {name}"), "").ok();
             assert_eq!(read(&folder.path(&name)), read(&fixtures.join(&name)), "{name}");
 
             std::fs::copy(fixtures.join(&name), folder.path("old")).unwrap();
-            assert_eq!(folder.run("fields -f host old", "").ok(), hosts, "{name}");
+            assert_eq!(folder.run("fields -q -f host old", "").ok(), hosts, "{name}");
         }
     }
 }

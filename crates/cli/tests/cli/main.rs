@@ -11,6 +11,8 @@ mod format_1;
 mod limits;
 mod manners;
 mod released;
+#[cfg(unix)]
+mod shards;
 mod usage;
 
 use std::io::Write;

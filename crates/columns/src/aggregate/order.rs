@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::rows::cells;
+use crate::data::joined::cells;
 use crate::keys::Key;
 
 #[derive(Clone, Copy)]

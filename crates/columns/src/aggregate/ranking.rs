@@ -9,10 +9,11 @@ use std::ops::ControlFlow;
 use urlslice_batch::Workers;
 
 use super::chart::chart;
+use super::measures::Measures;
 use super::order::{Order, Row, shared_bytes};
-use super::rows::{self, typed};
+use super::rows::typed;
 use super::tally::COUNT_BYTES;
-use crate::data::{Buckets, Column, Numbers, Table, Texts, Type};
+use crate::data::{Buckets, Column, Numbers, Table, Texts, Type, joined};
 use crate::error::Error;
 use crate::keys::{Arena, Key, Place};
 use crate::plan::{Checked, Content};
@@ -27,7 +28,7 @@ const SAMPLES_PER_BUCKET: usize = 8;
 /// So few keys are ranked before the workers would have woken up.
 const FEW_KEYS: usize = 20_000;
 
-type Counts = Arena<COUNT_BYTES>;
+pub(crate) type Counts = Arena<COUNT_BYTES>;
 
 #[inline]
 fn row_at(arena: &Counts, place: Place, order: Order) -> Row<'_> {
@@ -111,9 +112,11 @@ impl<'a> Ranking<'a> {
         top: Option<usize>,
         workers: &Workers,
     ) -> Self {
-        let in_key =
-            plan.headings.iter().filter(|heading| !matches!(heading.content, Content::Total));
-        let types: Vec<Type> = in_key.map(|heading| heading.cell_type).collect();
+        let in_key = plan
+            .headings
+            .iter()
+            .filter(|heading| !matches!(heading.content, Content::Total | Content::Measure));
+        let types: Vec<Type> = in_key.map(|heading| heading.cell_type.clone()).collect();
         let (top, order) = (top.unwrap_or(usize::MAX), Order { width: types.len() });
 
         let is_large = arenas.iter().map(Arena::len).sum::<usize>() > FEW_KEYS;
@@ -137,7 +140,7 @@ impl<'a> Ranking<'a> {
             .filter(|&index| self.rows_before(index) < self.top.min(self.rows_before(index + 1)))
     }
 
-    pub fn table(&self, bucket: usize) -> Result<Table<'static>, Error> {
+    pub fn table(&self, bucket: usize, measures: &Measures) -> Result<Table<'static>, Error> {
         let scattered: Vec<_> = self.shards.iter().flat_map(|shard| shard.bucket(bucket)).collect();
         let keys = Texts::collect(scattered.iter().map(|&(key, _)| key))?;
         let shared = shared_bytes(keys.iter());
@@ -153,11 +156,13 @@ impl<'a> Ranking<'a> {
         } else {
             vec![Column::Int64(Numbers::without_nulls(counts.map(|count| count as i64).collect()))]
         };
-        for (index, &cell_type) in self.types.iter().enumerate() {
-            let cells =
-                rows.iter().map(|row| rows::cells(row.key, self.order.width).nth(index).flatten());
+        for (index, cell_type) in self.types.iter().enumerate() {
+            let cells = rows
+                .iter()
+                .map(|row| joined::cells(row.key, self.order.width).nth(index).flatten());
             columns.push(typed(cells, cell_type)?);
         }
+        columns.extend(measures.of(rows.iter().map(|row| row.key))?);
         Ok(Table::new(columns))
     }
 

@@ -1,40 +1,93 @@
-//! Drops rows that repeat an earlier one.
+//! Keeps only the first rows of each key, in input order.
 
 use super::rows::keys;
-use crate::data::Table;
+use crate::data::{Table, Texts};
 use crate::error::Error;
-use crate::keys::{Key, KeyTable, Shards};
+use crate::keys::{Key, Shards};
+use crate::plan::{Checked, Plan};
 
-/// The rows that have been written. Only the writer adds to them, and in order, so a row that a
-/// worker finds among them is surely a repeat.
-#[derive(Default)]
-pub(crate) struct Seen(Shards<0>);
+/// The keys of the rows that have been written. Only the writer adds to them, and in order.
+pub(crate) struct Seen(Vec<Limit>);
+
+struct Limit {
+    /// Which of a table's cells aside is the key. Otherwise the whole row is.
+    key: Option<usize>,
+    taken: Taken,
+}
+
+enum Taken {
+    /// One row of each key is kept, so a key needs no count.
+    Keys(Shards<0>),
+    Counts {
+        counts: Shards<8>,
+        most: u64,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Step {
+    Ask,
+    Take,
+}
 
 impl Seen {
-    /// For a worker: drops the rows that are known by now.
+    pub fn new(plan: &Plan) -> Self {
+        let limit = |(key, most)| match most {
+            1 => Limit { key, taken: Taken::Keys(Shards::default()) },
+            _ => Limit { key, taken: Taken::Counts { counts: Shards::default(), most } },
+        };
+        Self(Checked::limits(plan).map(limit).collect())
+    }
+
+    /// For a worker: drops the rows that the first limit is sure to. A row that only a later limit
+    /// drops must still reach the first, or the result would depend on timing.
     pub fn thin(&self, table: &mut Table<'_>) -> Result<(), Error> {
-        self.retain(table, |known, key, hash| !known.contains(key, hash))
+        self.0.iter().take(1).try_for_each(|limit| limit.retain(table, Step::Ask))
     }
 
-    /// For the writer: keeps only new rows, and notes them.
+    /// For the writer: keeps the rows that each limit in turn has room for, and notes them.
     pub fn admit(&self, table: &mut Table<'_>) -> Result<(), Error> {
-        self.retain(table, |known, key, hash| known.entry(key, hash).1)
+        self.0.iter().try_for_each(|limit| limit.retain(table, Step::Take))
+    }
+}
+
+impl Limit {
+    fn retain(&self, table: &mut Table<'_>, step: Step) -> Result<(), Error> {
+        let mut is_kept = match self.key {
+            Some(index) => self.has_room(&table.aside[index], step),
+            None => self.has_room(&keys(table.slice(0..table.len()))?, step),
+        };
+        for (is_kept, span) in
+            is_kept.iter_mut().zip(self.key.iter().flat_map(|&key| &table.aside[key].spans))
+        {
+            *is_kept |= span.is_null();
+        }
+        if is_kept.contains(&false) {
+            let rows = (0..).zip(is_kept).filter_map(|(row, is_kept)| is_kept.then_some(row));
+            table.select(&rows.collect::<Vec<u32>>());
+        }
+        Ok(())
     }
 
-    fn retain(
-        &self,
-        table: &mut Table<'_>,
-        passes: impl Fn(&mut KeyTable<0>, Key<'_>, u64) -> bool,
-    ) -> Result<(), Error> {
-        let keys = keys(table.slice(0..table.len()))?;
-        let (buffer, mut is_kept) = (&*keys.buffer, vec![false; table.len()]);
-        let key_at = |row: usize| keys.spans[row].get(buffer);
-        self.0.visit(table.len(), key_at, |known, row, hash| {
-            is_kept[row] = passes(known, key_at(row), hash)
-        });
-        let rows: Vec<u32> =
-            (0..).zip(is_kept).filter_map(|(row, is_kept)| is_kept.then_some(row)).collect();
-        table.select(&rows);
-        Ok(())
+    fn has_room(&self, keys: &Texts<'_>, step: Step) -> Vec<bool> {
+        let (buffer, rows) = (&*keys.buffer, keys.spans.len());
+        let (key_at, mut has_room) =
+            (|row: usize| -> Key<'_> { keys.spans[row].get(buffer) }, vec![false; rows]);
+        match &self.taken {
+            Taken::Keys(known) => known.visit(rows, key_at, |known, row, hash| {
+                has_room[row] = match step {
+                    Step::Ask => !known.contains(key_at(row), hash),
+                    Step::Take => known.entry(key_at(row), hash).1,
+                };
+            }),
+            Taken::Counts { counts, most } => counts.visit(rows, key_at, |counts, row, hash| {
+                let (count, _) = counts.entry(key_at(row), hash);
+                has_room[row] = u64::from_le_bytes(*count) < *most;
+                if step == Step::Take {
+                    *count = (u64::from_le_bytes(*count) + 1).to_le_bytes();
+                }
+            }),
+        }
+        has_room
     }
 }

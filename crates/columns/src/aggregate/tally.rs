@@ -11,7 +11,7 @@ use crate::keys::{Key, KeyTable, ShortKey, hash};
 const BATCH: usize = 256;
 
 /// A count, as the value of a key.
-pub(super) const COUNT_BYTES: usize = size_of::<u64>();
+pub(crate) const COUNT_BYTES: usize = size_of::<u64>();
 
 /// Adds to a key's count.
 #[inline]

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::measures::Measures;
 use super::rows::keys;
 use super::tally::{self, COUNT_BYTES, Tally};
 use crate::data::{Table, Texts};
@@ -41,8 +42,15 @@ impl Totals {
         Self { shards: Shards::default(), folds_case }
     }
 
-    pub fn count(&self, table: Table<'_>, own: &mut Counter) -> Result<(), Error> {
+    pub fn count(
+        &self,
+        mut table: Table<'_>,
+        measures: &Measures,
+        own: &mut Counter,
+    ) -> Result<(), Error> {
+        let values = mem::take(&mut table.aside);
         let keys = keys(table)?;
+        measures.add(&keys, &values)?;
         if own.paused_rows > 0 {
             own.paused_rows = own.paused_rows.saturating_sub(keys.spans.len());
             self.add(keys, |_| 1);

@@ -1,10 +1,14 @@
 //! The cells of one column of one block, of any type.
 
+#[cfg(feature = "arrow")]
+use super::arrays;
+use super::json;
 use super::numbers::Numbers;
 use super::span::Span;
 use super::texts::Texts;
+use crate::error::Error;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug)]
 pub(crate) enum Type {
     Text,
     /// Text whose bytes Arrow must keep, UTF-8 or not.
@@ -12,6 +16,12 @@ pub(crate) enum Type {
     Int32,
     Int64,
     Boolean,
+    /// Text that is a decimal number.
+    Number,
+    /// JSON values, which only JSON Lines keeps as such.
+    Json,
+    #[cfg(feature = "arrow")]
+    Arrow(arrow_schema::FieldRef),
 }
 
 pub(crate) enum Column<'a> {
@@ -19,20 +29,29 @@ pub(crate) enum Column<'a> {
     /// Booleans too, as 0 and 1.
     Int32(Numbers<i32>),
     Int64(Numbers<i64>),
+    /// Values as they are written.
+    Json(Texts<'a>),
+    #[cfg(feature = "arrow")]
+    Arrow(arrow_array::ArrayRef),
 }
 
 impl<'a> Column<'a> {
     pub fn len(&self) -> usize {
         match self {
-            Self::Text(texts) => texts.spans.len(),
+            #[cfg(feature = "arrow")]
+            Self::Arrow(array) => array.len(),
+            Self::Text(texts) | Self::Json(texts) => texts.spans.len(),
             Self::Int32(numbers) => numbers.values.len(),
             Self::Int64(numbers) => numbers.values.len(),
         }
     }
 
+    /// Only a field's column has cells set to null.
     pub fn set_null(&mut self, row: usize) {
         match self {
-            Self::Text(texts) => texts.spans[row] = Span::NULL,
+            #[cfg(feature = "arrow")]
+            Self::Arrow(_) => unreachable!("no field is an array"),
+            Self::Text(texts) | Self::Json(texts) => texts.spans[row] = Span::NULL,
             Self::Int32(numbers) => numbers.set_null(row),
             Self::Int64(numbers) => numbers.set_null(row),
         }
@@ -40,36 +59,64 @@ impl<'a> Column<'a> {
 
     /// Keeps these rows, each as often as it is listed.
     pub fn select(&mut self, rows: &[u32]) {
-        let rows = rows.iter().map(|&row| row as usize);
+        let indices = rows.iter().map(|&row| row as usize);
         match self {
-            Self::Text(texts) => texts.spans = rows.map(|row| texts.spans[row]).collect(),
-            Self::Int32(numbers) => *numbers = numbers.pick(rows),
-            Self::Int64(numbers) => *numbers = numbers.pick(rows),
+            Self::Text(texts) | Self::Json(texts) => texts.select(rows),
+            Self::Int32(numbers) => *numbers = numbers.pick(indices),
+            Self::Int64(numbers) => *numbers = numbers.pick(indices),
+            #[cfg(feature = "arrow")]
+            Self::Arrow(array) => *array = arrays::select(array, rows),
         }
     }
 
     pub fn slice(&self, rows: std::ops::Range<usize>) -> Column<'_> {
         match self {
-            Self::Text(texts) => {
-                Column::Text(Texts::borrowing(&texts.buffer, texts.spans[rows].to_vec()))
-            }
+            Self::Text(texts) => Column::Text(texts.slice(rows)),
+            Self::Json(texts) => Column::Json(texts.slice(rows)),
+            #[cfg(feature = "arrow")]
+            Self::Arrow(array) => Column::Arrow(array.slice(rows.start, rows.len())),
             Self::Int32(numbers) => Column::Int32(numbers.pick(rows)),
             Self::Int64(numbers) => Column::Int64(numbers.pick(rows)),
         }
     }
 
-    /// Numbers become decimal text.
-    pub fn into_texts(self) -> Texts<'a> {
-        match self {
+    /// Each value in its usual form.
+    pub fn into_texts(self) -> Result<Texts<'a>, Error> {
+        Ok(match self {
             Self::Text(texts) => texts,
             Self::Int32(numbers) => numbers.to_small_texts().unwrap_or_else(|| numbers.to_texts()),
             Self::Int64(numbers) => numbers.to_texts(),
+            Self::Json(values) => json::to_texts(&values)?,
+            #[cfg(feature = "arrow")]
+            Self::Arrow(array) => arrays::to_texts(&array)?,
+        })
+    }
+
+    /// Each value as JSON, on one line.
+    pub fn into_json(self) -> Result<Texts<'a>, Error> {
+        match self {
+            Self::Text(texts) => json::of_texts(&texts),
+            Self::Int32(_) | Self::Int64(_) => self.into_texts(),
+            Self::Json(values) => json::on_one_line(values),
+            #[cfg(feature = "arrow")]
+            Self::Arrow(array) => arrays::to_json(&array),
+        }
+    }
+
+    /// Texts that are equal where the values are.
+    pub fn into_keys(self) -> Result<Texts<'a>, Error> {
+        match self {
+            Self::Json(values) => json::comparable(&values),
+            other => other.into_texts(),
         }
     }
 
     pub fn into_owned(self) -> Column<'static> {
         match self {
             Self::Text(texts) => Column::Text(texts.into_owned()),
+            Self::Json(texts) => Column::Json(texts.into_owned()),
+            #[cfg(feature = "arrow")]
+            Self::Arrow(array) => Column::Arrow(array),
             Self::Int32(numbers) => Column::Int32(numbers),
             Self::Int64(numbers) => Column::Int64(numbers),
         }

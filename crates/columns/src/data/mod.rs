@@ -1,8 +1,13 @@
 //! Columns in memory. Text points into the input wherever it can.
 
+#[cfg(feature = "arrow")]
+pub(crate) mod arrays;
 mod buckets;
 mod column;
 pub(crate) mod escape;
+pub(crate) mod joined;
+pub(crate) mod json;
+mod number;
 mod numbers;
 mod span;
 mod table;
@@ -11,6 +16,9 @@ mod urls;
 
 pub(crate) use buckets::Buckets;
 pub(crate) use column::{Column, Type};
+#[cfg(feature = "arrow")]
+pub(crate) use number::MAX_DIGITS;
+pub(crate) use number::{Decimal, Number};
 pub(crate) use numbers::Numbers;
 #[cfg(feature = "arrow")]
 pub(crate) use span::MAX_COLUMN_BYTES;

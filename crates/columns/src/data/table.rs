@@ -13,6 +13,10 @@ const PIECE_BYTES: usize = 16 << 20;
 #[derive(Default)]
 pub(crate) struct Table<'a> {
     pub columns: Vec<Column<'a>>,
+    /// Cells that are not written: the key of each limit, or the values of each measure.
+    pub aside: Vec<Texts<'a>>,
+    /// The members of JSON records that no column has, each after a comma.
+    pub rest: Option<Texts<'a>>,
     /// There if the one column holds an input's own records.
     pub origin: Option<Origin>,
 }
@@ -39,7 +43,7 @@ impl Origin {
 
 impl<'a> Table<'a> {
     pub fn new(columns: Vec<Column<'a>>) -> Self {
-        Self { columns, origin: None }
+        Self { columns, ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -48,16 +52,20 @@ impl<'a> Table<'a> {
 
     pub fn select(&mut self, rows: &[u32]) {
         self.columns.iter_mut().for_each(|column| column.select(rows));
+        self.aside.iter_mut().chain(&mut self.rest).for_each(|texts| texts.select(rows));
     }
 
+    /// Leaves out what is aside.
     pub fn slice(&self, rows: Range<usize>) -> Table<'_> {
         let columns = self.columns.iter().map(|column| column.slice(rows.clone())).collect();
-        Table { columns, origin: self.origin.clone() }
+        let rest = self.rest.as_ref().map(|rest| rest.slice(rows));
+        Table { columns, aside: Vec::new(), rest, origin: self.origin.clone() }
     }
 
     pub fn into_owned(self) -> Table<'static> {
         let columns = self.columns.into_iter().map(Column::into_owned).collect();
-        Table { columns, origin: self.origin }
+        let aside = self.aside.into_iter().map(Texts::into_owned).collect();
+        Table { columns, aside, rest: self.rest.map(Texts::into_owned), origin: self.origin }
     }
 
     /// Whether the rows are too large to encode at once, and far larger than the text that they
@@ -84,7 +92,7 @@ impl<'a> Table<'a> {
 
     fn texts(&self) -> impl Iterator<Item = &Texts<'a>> {
         self.columns.iter().filter_map(|column| match column {
-            Column::Text(texts) => Some(texts),
+            Column::Text(texts) | Column::Json(texts) => Some(texts),
             _ => None,
         })
     }

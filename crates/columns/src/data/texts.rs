@@ -93,6 +93,15 @@ impl<'a> Texts<'a> {
         self.spans.iter().map(|span| span.get(buffer))
     }
 
+    /// Keeps these rows, each as often as it is listed.
+    pub fn select(&mut self, rows: &[u32]) {
+        self.spans = rows.iter().map(|&row| self.spans[row as usize]).collect();
+    }
+
+    pub fn slice(&self, rows: std::ops::Range<usize>) -> Texts<'_> {
+        Texts::borrowing(&self.buffer, self.spans[rows].to_vec())
+    }
+
     /// Splits each cell as a URL, and a null one as if it were empty.
     pub fn split(&self, tokenizer: Tokenizer) -> Result<Columns, Error> {
         let (ranges, mut columns) = (self.spans.iter().map(|span| span.range()), Columns::new());

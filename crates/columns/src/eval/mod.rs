@@ -3,6 +3,7 @@
 mod hosts;
 mod pairs;
 mod parts;
+mod rest;
 mod rows;
 
 pub(crate) use hosts::HostWatch;
@@ -25,8 +26,8 @@ pub(crate) fn tabulate<T>(
     let rewritten = plan.rewrites.apply(&input, block)?;
     let rewritten = rewritten.as_ref().map(Rewritten::urls);
     let mut rows = Rows::new(plan, block, &input, rewritten.as_ref());
-    for condition in plan.conditions {
-        rows.test(condition)?;
+    for (condition, content) in &plan.tests {
+        rows.test(condition, content)?;
     }
     with(&rows)
 }

@@ -6,7 +6,10 @@ use urlslice_parts::{Extractor, Field, Value, ValueType};
 
 use super::pairs::{LongQueries, Pairs};
 use super::parts;
-use crate::data::{Column, Numbers, Origin, Span, Table, Texts, TextsBuilder, Urls, escape};
+use super::rest::late_members;
+use crate::data::{
+    Column, Numbers, Origin, Span, Table, Texts, TextsBuilder, Type, Urls, escape, joined,
+};
 use crate::error::Error;
 use crate::plan::{Case, Checked, Condition, Content, Subject};
 
@@ -34,8 +37,8 @@ impl<'a> Rows<'a> {
     }
 
     /// Drops the rows that fail `condition`.
-    pub fn test(&mut self, condition: &Condition) -> Result<(), Error> {
-        let cells = self.field(&condition.field, condition.ignores_case())?.into_texts();
+    pub fn test(&mut self, condition: &Condition, content: &Content) -> Result<(), Error> {
+        let cells = self.column(content, condition.ignores_case())?.into_texts()?;
         let passing = cells.iter().enumerate().filter(|&(_, cell)| condition.passes(cell));
         self.selected = Some(passing.map(|(index, _)| self.row(index) as u32).collect());
         Ok(())
@@ -68,35 +71,71 @@ impl<'a> Rows<'a> {
             return Ok(None);
         }
         Ok(Some(LongQueries {
-            urls: self.of_urls(&Field::Url, urls)?.into_texts().into_owned(),
+            urls: self.of_urls(&Field::Url, urls)?.into_texts()?.into_owned(),
             reading: urls.reading,
             others: self.table_of_urls()?.into_owned(),
         }))
     }
 
     fn table_of_urls(&self) -> Result<Table<'a>, Error> {
-        let folds_case = self.plan.case == Case::FoldedInRows;
-        let mut table = Table::default();
-        for heading in &self.plan.headings {
-            let column = match &heading.content {
-                Content::Field(field) => {
-                    self.field(field, folds_case && matches!(field, Field::Scheme | Field::Host))?
-                }
-                Content::Cut(cut) => self.numbers(cut(self.input.columns), |cut| cut as i32),
-                Content::Escaped => self.numbers(self.input.columns.escaped(), i32::from),
-                Content::Kept(index) => {
-                    let cells = self.rows().map(|row| self.block.kept(row, *index));
-                    Column::Text(Texts::within(self.block.text(), cells)?)
-                }
-                Content::Record => {
-                    table.origin = Some(Origin::of(self.block));
-                    self.records()?
-                }
-                Content::PairKey | Content::PairValue | Content::Total => continue,
-            };
-            table.columns.push(column);
+        let plan = self.plan;
+        let mut table =
+            Table { origin: plan.is_verbatim.then(|| Origin::of(self.block)), ..Table::default() };
+        for heading in plan.headings.iter().filter(|heading| heading.is_of_each_url()) {
+            let folds_case = plan.case == Case::FoldedInRows && heading.content.is_folded_in_keys();
+            let column = self.column(&heading.content, folds_case)?;
+            table.columns.push(match (&heading.cell_type, column) {
+                (Type::Json, column @ Column::Json(_)) => column,
+                (Type::Json, other) => Column::Json(other.into_json()?),
+                (_, column @ Column::Json(_)) => Column::Text(column.into_texts()?),
+                (_, column) => column,
+            });
+        }
+        table.aside =
+            plan.aside.iter().map(|contents| self.key(contents)).collect::<Result<_, _>>()?;
+        if let Some(rest) = plan.rest {
+            table.rest = late_members(rest, &plan.headings, self.block, self.rows())?;
         }
         Ok(table)
+    }
+
+    /// It is null where all its cells are.
+    fn key(&self, contents: &[Content]) -> Result<Texts<'a>, Error> {
+        let cells =
+            |content: &Content| self.column(content, content.is_folded_in_keys())?.into_keys();
+        let columns: Vec<Texts<'a>> = contents.iter().map(cells).collect::<Result<_, _>>()?;
+        let is_null = |&row: &usize| {
+            columns.len() > 1 && columns.iter().all(|column| column.spans[row].is_null())
+        };
+        let nulls: Vec<usize> = (0..self.len()).filter(is_null).collect();
+        let mut keys = joined::join(columns)?;
+        nulls.into_iter().for_each(|row| keys.spans[row] = Span::NULL);
+        Ok(keys)
+    }
+
+    fn column(&self, content: &Content, in_lowercase: bool) -> Result<Column<'a>, Error> {
+        Ok(match *content {
+            Content::Field(ref field) => self.field(field, in_lowercase)?,
+            Content::Cut(cut) => self.numbers(cut(self.input.columns), |cut| cut as i32),
+            Content::Escaped => self.numbers(self.input.columns.escaped(), i32::from),
+            Content::Kept(index) | Content::Typed(index) => self.kept(index)?,
+            Content::Record => self.records()?,
+            Content::PairKey | Content::PairValue | Content::Total | Content::Measure => {
+                unreachable!("a URL has no one such cell")
+            }
+        })
+    }
+
+    fn kept(&self, index: usize) -> Result<Column<'a>, Error> {
+        #[cfg(feature = "arrow")]
+        if let Some(array) =
+            self.block.cells::<crate::input::ArrowCells>().and_then(|cells| cells.typed(index))
+        {
+            return Ok(self.only_selected(Column::Arrow(array.clone())));
+        }
+        let cells =
+            Texts::within(self.block.text(), self.rows().map(|row| self.block.kept(row, index)))?;
+        Ok(if self.block.is_json(index) { Column::Json(cells) } else { Column::Text(cells) })
     }
 
     fn field(&self, field: &Field, in_lowercase: bool) -> Result<Column<'a>, Error> {

@@ -21,13 +21,15 @@ type Batch = Result<Vec<ArrayRef>, ArrowError>;
 
 pub(super) struct Batches {
     reader: Box<dyn Iterator<Item = Batch> + Send>,
+    /// For each of a batch's arrays, whether it keeps its type.
+    is_typed: Vec<bool>,
     /// The current batch, less the rows that are delivered.
     pending: Vec<ArrayRef>,
 }
 
 impl Batches {
-    pub fn new(reader: impl Iterator<Item = Batch> + Send + 'static) -> Self {
-        Self { reader: Box::new(reader), pending: Vec::new() }
+    pub fn new(reader: impl Iterator<Item = Batch> + Send + 'static, is_typed: Vec<bool>) -> Self {
+        Self { reader: Box::new(reader), is_typed, pending: Vec::new() }
     }
 
     /// The next rows, with at most twice `bytes` of text unless one row has more.
@@ -37,7 +39,9 @@ impl Batches {
             let Some(batch) = guarded(|| self.reader.next().transpose().map_err(damaged))? else {
                 return Ok(None);
             };
-            let columns = batch.iter().map(as_text);
+            let columns = batch.iter().zip(&self.is_typed).map(|(array, &is_typed)| {
+                if is_typed { Ok(array.clone()) } else { as_text(array) }
+            });
             self.pending = columns.collect::<Result<_, _>>().map_err(io::Error::other)?;
         }
 
@@ -52,11 +56,16 @@ impl Batches {
         {
             rows /= 2;
         }
-        let kept: Vec<ArrayRef> = first(rows).skip(1).collect();
-        let cells =
-            ArrowCells::new(&self.pending[0].slice(0, rows), kept.iter().map(|array| &**array));
+        let mut cells =
+            ArrowCells::new(&self.pending[0].slice(0, rows)).map_err(io::Error::other)?;
+        for (array, &is_typed) in first(rows).zip(&self.is_typed).skip(1) {
+            match is_typed {
+                true => cells.keep_typed(array),
+                false => cells.keep_text(&array).map_err(io::Error::other)?,
+            }
+        }
         self.pending.iter_mut().for_each(|array| *array = array.slice(rows, available - rows));
-        Ok(Some(Box::new(cells.map_err(io::Error::other)?)))
+        Ok(Some(Box::new(cells)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use arrow_array::Array;
+use arrow_array::{Array, ArrayRef};
 use urlslice_batch::Input;
 use urlslice_batch::decode::{Cells, Section};
 
@@ -12,16 +12,30 @@ use crate::error::Error;
 
 pub(crate) struct ArrowCells {
     pub urls: TextColumn,
-    kept: Vec<TextColumn>,
+    kept: Vec<Kept>,
+}
+
+enum Kept {
+    Text(TextColumn),
+    Typed(ArrayRef),
 }
 
 impl ArrowCells {
-    pub fn new<'a>(
-        urls: &dyn Array,
-        kept: impl IntoIterator<Item = &'a dyn Array>,
-    ) -> Result<Self, Error> {
-        let urls = TextColumn::new(urls)?;
-        Ok(Self { urls, kept: kept.into_iter().map(TextColumn::new).collect::<Result<_, _>>()? })
+    pub fn new(urls: &dyn Array) -> Result<Self, Error> {
+        Ok(Self { urls: TextColumn::new(urls)?, kept: Vec::new() })
+    }
+
+    pub fn keep_text(&mut self, array: &dyn Array) -> Result<(), Error> {
+        TextColumn::new(array).map(|column| self.kept.push(Kept::Text(column)))
+    }
+
+    pub fn keep_typed(&mut self, array: ArrayRef) {
+        self.kept.push(Kept::Typed(array));
+    }
+
+    pub fn typed(&self, index: usize) -> Option<&ArrayRef> {
+        let Kept::Typed(array) = self.kept.get(index)? else { return None };
+        Some(array)
     }
 
     /// An input of exactly one block.
@@ -40,7 +54,8 @@ impl Cells for ArrowCells {
     }
 
     fn kept(&self, row: usize, index: usize) -> Option<&[u8]> {
-        self.kept.get(index)?.get(row)
+        let Kept::Text(column) = self.kept.get(index)? else { return None };
+        column.get(row)
     }
 }
 

@@ -1,27 +1,43 @@
 //! Tells Parquet from Arrow IPC, for a reader.
 
 use std::io::{self, Read};
+use std::sync::{Arc, OnceLock};
 
-use urlslice_batch::Reader;
+use arrow_schema::Schema;
 use urlslice_batch::decode::{Decoder, RandomAccess, Request, Section};
+use urlslice_batch::{Description, Input, Reader};
 
 use super::batches::guarded;
 use super::ipc;
+use super::projection::Opened;
 
 /// Lets a reader read Parquet and Arrow files. A [`Plan`](crate::Plan) does this by itself.
 #[must_use]
 pub fn with_columnar(reader: Reader) -> Reader {
-    reader.decoder(Columnar)
+    reader.decoder(Columnar::default())
 }
 
-#[derive(Debug)]
-struct Columnar;
+/// Describes an input and, if it is Parquet or Arrow, the reader's kept columns in it.
+pub(crate) fn describe(
+    reader: &Reader,
+    input: &mut Input,
+) -> Result<(Description, Option<Schema>), urlslice_batch::Error> {
+    let kept = Arc::<OnceLock<Schema>>::default();
+    let description =
+        reader.clone().decoder(Columnar { first_kept: kept.clone() }).describe(input)?;
+    Ok((description, kept.get().cloned()))
+}
+
+#[derive(Debug, Default)]
+struct Columnar {
+    first_kept: Arc<OnceLock<Schema>>,
+}
 
 impl Decoder for Columnar {
     fn open(&self, file: RandomAccess, request: &Request<'_>) -> io::Result<Vec<Box<dyn Section>>> {
         let mut magic = Vec::new();
         file.cursor(0).take(4).read_to_end(&mut magic)?;
-        guarded(|| match &magic[..] {
+        let Opened { sections, kept } = guarded(|| match &magic[..] {
             #[cfg(feature = "parquet")]
             b"PAR1" => super::parquet::open(file, request),
             #[cfg(not(feature = "parquet"))]
@@ -31,6 +47,8 @@ impl Decoder for Columnar {
             b"ARRO" => ipc::open_file(&file, request),
             [0xff, 0xff, 0xff, 0xff] => ipc::open_stream(&file, request),
             _ => Err(io::Error::other("this is neither Parquet nor Arrow")),
-        })
+        })?;
+        let _ = self.first_kept.set(kept);
+        Ok(sections)
     }
 }

@@ -4,10 +4,11 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use arrow_array::RecordBatchReader;
 use arrow_ipc::reader::{FileReader, StreamReader};
+use arrow_schema::Schema;
 use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Request, Section};
 
 use super::batches::{Batches, damaged};
-use super::projection::Projection;
+use super::projection::{Opened, Projection};
 
 struct Ipc(Batches);
 
@@ -17,33 +18,30 @@ impl Section for Ipc {
     }
 }
 
-pub(super) fn open_file(
-    file: &RandomAccess,
-    request: &Request<'_>,
-) -> io::Result<Vec<Box<dyn Section>>> {
+pub(super) fn open_file(file: &RandomAccess, request: &Request<'_>) -> io::Result<Opened> {
     check_footer(file.cursor(0))?;
     let whole = FileReader::try_new(file.cursor(0), None).map_err(damaged)?;
     let projection = Projection::new(&whole.schema(), request)?;
     let reader = FileReader::try_new_buffered(file.cursor(0), Some(projection.roots.clone()));
-    Ok(one_section(reader.map_err(damaged)?, projection))
+    Ok(one_section(reader.map_err(damaged)?, projection, &whole.schema()))
 }
 
-pub(super) fn open_stream(
-    file: &RandomAccess,
-    request: &Request<'_>,
-) -> io::Result<Vec<Box<dyn Section>>> {
+pub(super) fn open_stream(file: &RandomAccess, request: &Request<'_>) -> io::Result<Opened> {
     let whole = StreamReader::try_new(file.cursor(0), None).map_err(damaged)?;
     let projection = Projection::new(&whole.schema(), request)?;
     let reader =
         StreamReader::try_new(BufReader::new(file.cursor(0)), Some(projection.roots.clone()));
-    Ok(one_section(reader.map_err(damaged)?, projection))
+    Ok(one_section(reader.map_err(damaged)?, projection, &whole.schema()))
 }
 
 fn one_section(
     reader: impl RecordBatchReader + Send + 'static,
     projection: Projection,
-) -> Vec<Box<dyn Section>> {
-    vec![Box::new(Ipc(Batches::new(reader.map(move |batch| projection.values(&batch?)))))]
+    file: &Schema,
+) -> Opened {
+    let (kept, is_typed) = (projection.kept_schema(file), projection.is_typed.clone());
+    let batches = Batches::new(reader.map(move |batch| projection.values(&batch?)), is_typed);
+    Opened { sections: vec![Box::new(Ipc(batches))], kept }
 }
 
 /// The Arrow library allocates whatever length is claimed for the footer, or in it for a batch.

@@ -2,6 +2,7 @@
 
 mod batches;
 mod cells;
+mod common_type;
 mod decoder;
 #[cfg(feature = "parquet")]
 mod int96;
@@ -15,5 +16,7 @@ mod retype;
 mod strings;
 
 pub(crate) use cells::ArrowCells;
+pub(crate) use common_type::common_field;
+pub(crate) use decoder::describe;
 pub use decoder::with_columnar;
 pub(crate) use strings::TextColumn;

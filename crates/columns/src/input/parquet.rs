@@ -19,13 +19,15 @@ use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Request, Section};
 use super::batches::{Batches, MAX_BLOCK_ROWS, damaged, guarded};
 use super::int96;
 use super::path::Path;
-use super::projection::Projection;
+use super::projection::{Opened, Projection};
 use super::retype::{as_view, int96_in_micros, retyped};
 
-pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Vec<Box<dyn Section>>> {
+pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Opened> {
     let file = Chunks(file);
     let metadata = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).map_err(damaged)?;
     let projection = Projection::new(metadata.schema(), request)?;
+    let in_micros = retyped(&metadata, int96_in_micros).unwrap_or_else(|_| metadata.clone());
+    let kept = Projection::new(in_micros.schema(), request)?.kept_schema(in_micros.schema());
     let all_rows = metadata.metadata().file_metadata().num_rows().max(1);
     let shared = Arc::new(Shared {
         old_times: OldTimes::new(&metadata, &projection).map_err(damaged)?,
@@ -46,7 +48,7 @@ pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Vec<
             u64::try_from(group.num_rows()).ok().and_then(|rows| rows_before.checked_add(rows));
         rows_before = rows.ok_or_else(|| damaged("a row group has an impossible length"))?;
     }
-    Ok(sections)
+    Ok(Opened { sections, kept })
 }
 
 /// Some paths, with the leaves that must be decoded for them.
@@ -133,19 +135,26 @@ impl RowGroup {
         let group_bytes: f64 = wanted.map(|(_, column)| column.uncompressed_size() as f64).sum();
         let rows = (bytes as f64 * group.num_rows() as f64 / group_bytes) as usize;
         let rows = rows.clamp(1, MAX_BLOCK_ROWS);
-        let batches = columns.read(file, self.index, rows)?;
+        let (batches, is_typed) =
+            (columns.read(file, self.index, rows)?, columns.projection.is_typed.clone());
         let Some(OldTimes { positions, in_micros }) = old_times else {
-            return Ok(Batches::new(batches));
+            return Ok(Batches::new(batches, is_typed));
         };
         let (both, positions) =
             (batches.zip(in_micros.read(file, self.index, rows)?), positions.clone());
-        Ok(Batches::new(both.map(move |(batch, times)| {
+        let keeps_type = is_typed.clone();
+        let merged = both.map(move |(batch, times)| {
             let mut batch = batch?;
             for (&position, in_micros) in positions.iter().zip(times?) {
-                batch[position] = int96::merge(&batch[position], &in_micros)?;
+                batch[position] = if keeps_type[position] {
+                    in_micros
+                } else {
+                    int96::merge(&batch[position], &in_micros)?
+                };
             }
             Ok(batch)
-        })))
+        });
+        Ok(Batches::new(merged, is_typed))
     }
 }
 

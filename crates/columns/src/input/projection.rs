@@ -4,11 +4,17 @@ use std::collections::BTreeSet;
 use std::io;
 
 use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::{ArrowError, Fields, Schema};
-use urlslice_batch::decode::Request;
+use arrow_schema::{ArrowError, Field, Fields, Schema};
+use urlslice_batch::decode::{Request, Section};
 
 use super::path::{Path, examples};
 use super::strings::text_bytes;
+
+/// A file that is ready to be read.
+pub(super) struct Opened {
+    pub sections: Vec<Box<dyn Section>>,
+    pub kept: Schema,
+}
 
 #[derive(Clone)]
 pub(super) struct Projection {
@@ -16,6 +22,8 @@ pub(super) struct Projection {
     pub paths: Vec<Path>,
     /// The columns that they start in, in the file's order.
     pub roots: Vec<usize>,
+    /// For each path, whether its values keep their type.
+    pub is_typed: Vec<bool>,
 }
 
 impl Projection {
@@ -24,7 +32,13 @@ impl Projection {
         let paths: Vec<Path> = paths.collect::<io::Result<_>>()?;
         let (name, urls) = (request.columns()[0], &paths[0].data_type);
         match text_bytes(&arrow_array::new_empty_array(urls)) {
-            Ok(_) => Ok(Self::of_paths(paths)),
+            Ok(_) => {
+                request
+                    .describe(schema.fields().iter().map(|field| field.name().clone()).collect());
+                let is_typed =
+                    (0..paths.len()).map(|index| index > 0 && request.is_typed(index - 1));
+                Ok(Self { is_typed: is_typed.collect(), ..Self::of_paths(paths) })
+            }
             Err(_) if urls.is_nested() => {
                 let inside = examples(name, urls).join(", ");
                 Err(io::Error::other(format!("column '{name}' holds other values: {inside}")))
@@ -35,7 +49,19 @@ impl Projection {
 
     pub fn of_paths(paths: Vec<Path>) -> Self {
         let roots = Vec::from_iter(BTreeSet::from_iter(paths.iter().map(|path| path.root)));
-        Self { paths, roots }
+        Self { is_typed: vec![false; paths.len()], paths, roots }
+    }
+
+    /// The schema of the kept paths' values, with the file's metadata.
+    pub fn kept_schema(&self, file: &Schema) -> Schema {
+        let field = |path: &Path| match file.field(path.root) {
+            whole if *whole.data_type() == path.data_type => whole.clone(),
+            _ => Field::new("", path.data_type.clone(), true),
+        };
+        Schema::new_with_metadata(
+            self.paths[1..].iter().map(field).collect::<Fields>(),
+            file.metadata().clone(),
+        )
     }
 
     /// The values of each path, from a batch of the roots.

@@ -70,6 +70,27 @@ impl<const N: usize> Shards<N> {
         });
     }
 
+    /// The value of each key that has one.
+    pub fn values(&self, keys: &Texts<'_>) -> Vec<Option<[u8; N]>> {
+        let (key_at, mut values) =
+            (|row: usize| keys.spans[row].get(&keys.buffer), vec![None; keys.spans.len()]);
+        self.visit(keys.spans.len(), key_at, |table, row, hash| {
+            values[row] = table.get(key_at(row), hash)
+        });
+        values
+    }
+
+    #[cfg(feature = "arrow")]
+    pub fn for_each_value(&self, mut each: impl FnMut([u8; N])) {
+        for table in &self.tables {
+            table
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .arena()
+                .for_each(|_, _, value| each(value));
+        }
+    }
+
     /// Frees all but the entries.
     pub fn into_arenas(self) -> Vec<Arena<N>> {
         self.into_parts().0.into_iter().map(KeyTable::into_arena).collect()

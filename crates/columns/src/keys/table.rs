@@ -58,6 +58,11 @@ impl<const N: usize> KeyTable<N> {
         !self.slots.is_empty() && self.find(key, hash).is_ok()
     }
 
+    pub fn get(&self, key: Key<'_>, hash: u64) -> Option<[u8; N]> {
+        let place = (!self.slots.is_empty()).then(|| self.find(key, hash).ok())??;
+        Some(self.arena.get(place).1)
+    }
+
     /// The key's value, which is zeros if the key is new, and whether it is.
     #[inline]
     pub fn entry(&mut self, key: Key<'_>, hash: u64) -> (&mut [u8; N], bool) {

@@ -7,6 +7,7 @@ use super::compression::Compression;
 use super::file_name::{self, Held};
 use super::options::{Options, Sink};
 use crate::error::Error;
+use crate::plan::Shown;
 use crate::report::Report;
 use crate::run::Run;
 
@@ -16,7 +17,7 @@ pub struct Output {
     format: OutputFormat,
     options: Options,
     file_name: Option<PathBuf>,
-    pub(crate) has_chart: bool,
+    has_chart: bool,
 }
 
 impl Output {
@@ -79,6 +80,14 @@ impl Output {
         Self { file_name: Some(path.into()), ..self }
     }
 
+    pub(crate) fn is_lines(&self) -> bool {
+        self.format == OutputFormat::Lines
+    }
+
+    pub(crate) fn shown(&self) -> Shown {
+        Shown { chart: self.has_chart, late_members: self.format == OutputFormat::Jsonl }
+    }
+
     pub(crate) fn write(&self, run: Run<'_>, sink: Sink<'_>) -> Result<Report, Error> {
         let Self { format, options, .. } = self;
         let cause = if format.is_binary() && options.is_terminal {
@@ -87,8 +96,6 @@ impl Output {
             format!(
                 "readers of {format} expect no .gz or .zst around it; Parquet is compressed inside"
             )
-        } else if *format != OutputFormat::Lines && run.plan.is_verbatim {
-            format!("records are written as lines, not as {format}")
         } else if options.null.contains(['\t', '\r', '\n']) {
             "the text for null must hold no tab or line end".to_owned()
         } else {

@@ -5,7 +5,7 @@ use urlslice_core::ByteSet;
 use super::options::{Options, Sink};
 use super::style::{Style, unprintable_or};
 use super::text;
-use crate::data::escape::utf8;
+use crate::data::json;
 use crate::error::Error;
 use crate::plan::Heading;
 use crate::report::Report;
@@ -21,6 +21,7 @@ struct JsonLines;
 impl Style for JsonLines {
     const SPECIAL: &'static ByteSet = &unprintable_or(*b"\"\\");
     const QUOTE: Option<u8> = Some(b'"');
+    const HAS_JSON_VALUES: bool = true;
     const BOOLEANS: [&'static [u8]; 2] = [b"false", b"true"];
 
     fn separator(&self, column: usize, name: &str) -> Vec<u8> {
@@ -39,7 +40,7 @@ impl Style for JsonLines {
     }
 
     fn escape(&self, cell: &[u8], out: &mut Vec<u8>) {
-        serde_json::to_writer(out, &utf8(cell)).expect("writing a string to memory cannot fail");
+        json::append_string(cell, out);
     }
 
     #[inline]

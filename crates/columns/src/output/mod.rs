@@ -25,6 +25,8 @@ mod text;
 
 // What the Arrow formats share.
 #[cfg(feature = "arrow")]
+mod dictionaries;
+#[cfg(feature = "arrow")]
 pub(crate) mod record_batch;
 #[cfg(feature = "arrow")]
 mod views;

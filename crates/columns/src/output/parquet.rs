@@ -3,8 +3,9 @@
 use std::io;
 use std::mem;
 
-use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::{Field, SchemaRef};
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, GenericListArray, OffsetSizeTrait, RecordBatch};
+use arrow_schema::{DataType, Field, SchemaRef};
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{
     ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves,
@@ -25,8 +26,10 @@ use crate::run::{Halt, Run, Task, Writer};
 const GROUP_ROWS: usize = 1 << 20;
 const GROUP_BYTES: usize = 32 << 20;
 
-pub(super) fn write(run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Report, Error> {
-    let schema = schema(&run.plan.headings, false)?;
+const VIEW_BYTES: usize = 16;
+
+pub(super) fn write(mut run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Report, Error> {
+    let schema = schema(&run.final_headings()?, &run.plan.metadata, false)?;
     let mut writer = GroupWriter::new(sink, schema.clone()).map_err(into_io)?;
     let report =
         run.drive(&|table, _| record_batch(&schema, table, None).map(Piece::Rows), &mut writer)?;
@@ -36,8 +39,8 @@ pub(super) fn write(run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Report,
 
 enum Piece {
     Rows(RecordBatch),
-    /// The next column of the oldest row group that is not written yet.
-    Chunk(Box<ArrowColumnChunk>),
+    /// The leaves of the next column of the oldest row group that is not written yet.
+    Chunks(Vec<ArrowColumnChunk>),
 }
 
 struct GroupWriter<'a> {
@@ -49,7 +52,7 @@ struct GroupWriter<'a> {
     batches: Vec<RecordBatch>,
     rows: usize,
     bytes: usize,
-    /// The columns of a group that have come back so far.
+    /// The leaves of a group that have come back so far.
     chunks: Vec<ArrowColumnChunk>,
 }
 
@@ -72,7 +75,7 @@ impl<'a> GroupWriter<'a> {
     fn add_rows(&mut self, batch: RecordBatch) -> ParquetResult<Vec<Task<Piece>>> {
         if batch.num_rows() > 0 {
             self.rows += batch.num_rows();
-            self.bytes += batch.get_array_memory_size();
+            self.bytes += batch.columns().iter().map(|array| own_bytes(array)).sum::<usize>();
             self.batches.push(batch);
         }
         if self.rows >= GROUP_ROWS || self.bytes >= GROUP_BYTES {
@@ -88,19 +91,21 @@ impl<'a> GroupWriter<'a> {
             mem::take(&mut self.batches),
         );
         (self.started_groups, self.rows, self.bytes) = (self.started_groups + 1, 0, 0);
-        let task = |(column, writer)| -> Task<Piece> {
+        let (leaves, mut writers) = (self.file.schema_descr(), writers.into_iter());
+        let task = |column| -> Task<Piece> {
+            let own = (0..leaves.num_columns())
+                .filter(|&leaf| leaves.get_column_root_idx(leaf) == column);
+            let writers = writers.by_ref().take(own.count()).collect();
             let field: Field = self.schema.field(column).clone();
             let arrays = batches.iter().map(|batch| batch.column(column).clone()).collect();
-            Box::new(move || {
-                Ok(Piece::Chunk(encode(writer, &field, arrays).map_err(into_io)?.into()))
-            })
+            Box::new(move || Ok(Piece::Chunks(encode(writers, &field, arrays).map_err(into_io)?)))
         };
-        Ok(writers.into_iter().enumerate().map(task).collect())
+        Ok((0..self.schema.fields().len()).map(task).collect())
     }
 
-    fn add_chunk(&mut self, chunk: ArrowColumnChunk) -> ParquetResult<()> {
-        self.chunks.push(chunk);
-        if self.chunks.len() == self.schema.fields().len() {
+    fn add_chunks(&mut self, chunks: Vec<ArrowColumnChunk>) -> ParquetResult<()> {
+        self.chunks.extend(chunks);
+        if self.chunks.len() == self.file.schema_descr().num_columns() {
             let mut group = self.file.next_row_group()?;
             self.chunks.drain(..).try_for_each(|chunk| chunk.append_to_row_group(&mut group))?;
             group.close()?;
@@ -113,7 +118,7 @@ impl Writer<Piece> for GroupWriter<'_> {
     fn write(&mut self, piece: Piece) -> Result<Vec<Task<Piece>>, Halt> {
         let tasks = match piece {
             Piece::Rows(batch) => self.add_rows(batch),
-            Piece::Chunk(chunk) => self.add_chunk(*chunk).map(|()| Vec::new()),
+            Piece::Chunks(chunks) => self.add_chunks(chunks).map(|()| Vec::new()),
         };
         Ok(tasks.map_err(into_io)?)
     }
@@ -123,15 +128,43 @@ impl Writer<Piece> for GroupWriter<'_> {
     }
 }
 
+/// About the size of an array's own rows. A slice or a view shares buffers with other rows.
+fn own_bytes(array: &dyn Array) -> usize {
+    let of_views = |lengths: &mut dyn Iterator<Item = u32>| {
+        lengths.map(|length| length as usize + VIEW_BYTES).sum()
+    };
+    match array.data_type() {
+        DataType::Utf8View => of_views(&mut array.as_string_view().lengths()),
+        DataType::BinaryView => of_views(&mut array.as_binary_view().lengths()),
+        DataType::Struct(_) => {
+            array.as_struct().columns().iter().map(|member| own_bytes(member)).sum()
+        }
+        DataType::List(_) => items_bytes(array.as_list::<i32>()),
+        DataType::LargeList(_) => items_bytes(array.as_list::<i64>()),
+        _ => array
+            .to_data()
+            .get_slice_memory_size()
+            .unwrap_or_else(|_| array.get_array_memory_size()),
+    }
+}
+
+fn items_bytes<O: OffsetSizeTrait>(list: &GenericListArray<O>) -> usize {
+    let (first, last) =
+        (list.value_offsets()[0].as_usize(), list.value_offsets()[list.len()].as_usize());
+    size_of_val(list.value_offsets()) + own_bytes(&list.values().slice(first, last - first))
+}
+
 fn encode(
-    mut writer: ArrowColumnWriter,
+    mut writers: Vec<ArrowColumnWriter>,
     field: &Field,
     arrays: Vec<ArrayRef>,
-) -> ParquetResult<ArrowColumnChunk> {
+) -> ParquetResult<Vec<ArrowColumnChunk>> {
     for array in arrays {
-        compute_leaves(field, &array)?.iter().try_for_each(|leaf| writer.write(leaf))?;
+        for (leaf, writer) in compute_leaves(field, &array)?.iter().zip(&mut writers) {
+            writer.write(leaf)?;
+        }
     }
-    writer.close()
+    writers.into_iter().map(ArrowColumnWriter::close).collect()
 }
 
 /// Keeps the kind of a failed write, by which a closed pipe is known.

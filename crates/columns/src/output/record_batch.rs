@@ -12,27 +12,42 @@ use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use urlslice_batch::Block;
 
 use super::views::SharedText;
-use crate::data::{Column, MAX_COLUMN_BYTES, Numbers, Table, Texts, TextsBuilder, Type, escape};
+use crate::data::{
+    Column, MAX_COLUMN_BYTES, Numbers, Table, Texts, TextsBuilder, Type, arrays, escape,
+};
 use crate::error::Error;
 use crate::input::ArrowCells;
 use crate::plan::Heading;
 
 const FORMAT_VERSION: (&str, &str) = ("urlslice.format_version", "1");
 
-pub(crate) fn schema(headings: &[Heading], has_views: bool) -> Result<SchemaRef, Error> {
+/// Keys that list a file's columns or rows, which would no longer be true.
+const DROPPED_METADATA: [&str; 4] = ["pandas", "org.apache.spark.sql", "parquet.avro", "ARROW:"];
+
+/// The input's `metadata` is passed on.
+pub(crate) fn schema(
+    headings: &[Heading],
+    metadata: &[(String, String)],
+    has_views: bool,
+) -> Result<SchemaRef, Error> {
     Heading::check_distinct(headings)?;
     let field = |heading: &Heading| {
-        let data_type = match heading.cell_type {
-            Type::Text if has_views => DataType::Utf8View,
-            Type::Text => DataType::Utf8,
+        let data_type = match &heading.cell_type {
+            Type::Arrow(field) => return Field::clone(field).with_name(&heading.name),
+            Type::Text | Type::Json if has_views => DataType::Utf8View,
+            Type::Text | Type::Json => DataType::Utf8,
             Type::Binary => DataType::Binary,
             Type::Int32 => DataType::Int32,
-            Type::Int64 => DataType::Int64,
+            Type::Int64 | Type::Number => DataType::Int64,
             Type::Boolean => DataType::Boolean,
         };
         Field::new(&heading.name, data_type, true)
     };
-    let metadata = HashMap::from([(FORMAT_VERSION.0.to_owned(), FORMAT_VERSION.1.to_owned())]);
+    let lasting = metadata
+        .iter()
+        .filter(|(key, _)| !DROPPED_METADATA.iter().any(|start| key.starts_with(start)));
+    let version = (FORMAT_VERSION.0.to_owned(), FORMAT_VERSION.1.to_owned());
+    let metadata: HashMap<_, _> = lasting.cloned().chain([version]).collect();
     Ok(Arc::new(Schema::new_with_metadata(
         headings.iter().map(field).collect::<Vec<_>>(),
         metadata,
@@ -53,8 +68,9 @@ pub(crate) fn record_batch(
     let arrays = arrays
         .map(|(column, field)| array(column, field.data_type(), shared.as_ref()))
         .collect::<Result<_, _>>()?;
-    Ok(RecordBatch::try_new(schema.clone(), arrays)
-        .expect("schema and table come from the same headings"))
+    // A pipe among the inputs may have nulls in a column where the first input had none.
+    RecordBatch::try_new(schema.clone(), arrays)
+        .map_err(|error| Error::BadColumn(error.to_string()))
 }
 
 fn array(
@@ -70,7 +86,12 @@ fn array(
                 None => Arc::new(StringViewArray::from(&string(&texts)?)),
             }
         }
-        (Column::Text(texts), _) => Arc::new(string(&texts)?),
+        (Column::Text(texts), DataType::Utf8) => Arc::new(string(&texts)?),
+        (Column::Text(texts), _) => {
+            arrays::cast(&(Arc::new(string(&texts)?) as ArrayRef), data_type)?
+        }
+        (json @ Column::Json(_), _) => array(Column::Text(json.into_texts()?), data_type, None)?,
+        (Column::Arrow(array), _) => arrays::cast(&array, data_type)?,
         (Column::Int32(bits), DataType::Boolean) => {
             let values = BooleanBuffer::collect_bool(bits.values.len(), |row| bits.values[row] > 0);
             Arc::new(BooleanArray::new(values, number_nulls(&bits)))

@@ -7,6 +7,7 @@ use urlslice_core::Kernel;
 use super::options::Options;
 use super::style::Style;
 use crate::data::{COPY_BYTES, Column, Span, Table, Texts, Type};
+use crate::error::Error;
 use crate::plan::Checked;
 
 /// How many rows are written on the guess that none needs escaping, before that is checked.
@@ -18,10 +19,34 @@ pub(super) struct RowEncoder<'a, S> {
     /// The cells are the input's own records, which are never escaped.
     is_verbatim: bool,
     null: Vec<u8>,
-    /// For each column, its type and what precedes its cell.
-    columns: Vec<(Type, Vec<u8>)>,
+    /// For each column, its form and what precedes its cell.
+    columns: Vec<(Form, Vec<u8>)>,
     /// Empty if there is none.
     pub header: Vec<u8>,
+}
+
+/// How a column's cells are written.
+#[derive(Clone, Copy)]
+enum Form {
+    Text,
+    Boolean,
+    /// As they are: no number needs quotes, escapes or a guard.
+    Number,
+    Json,
+}
+
+impl Form {
+    fn of<S: Style>(cell_type: &Type) -> Self {
+        match cell_type {
+            Type::Boolean => Self::Boolean,
+            Type::Int32 | Type::Int64 | Type::Number => Self::Number,
+            Type::Text | Type::Binary => Self::Text,
+            _ if S::HAS_JSON_VALUES => Self::Json,
+            #[cfg(feature = "arrow")]
+            Type::Arrow(field) if field.data_type().is_numeric() => Self::Number,
+            _ => Self::Text,
+        }
+    }
 }
 
 /// A column's buffer and spans.
@@ -37,16 +62,21 @@ impl<'a, S: Style> RowEncoder<'a, S> {
                 header.extend_from_slice(&separator);
                 style.escape(heading.name.as_bytes(), &mut header);
             }
-            columns.push((heading.cell_type, separator));
+            columns.push((Form::of::<S>(&heading.cell_type), separator));
         }
         header.extend(has_header.then_some(b'\n'));
         let null = style.null(&options.null);
         Self { style, kernel: plan.kernel, is_verbatim: plan.is_verbatim, null, columns, header }
     }
 
-    pub fn encode(&self, table: Table<'_>) -> Vec<u8> {
+    pub fn encode(&self, table: Table<'_>) -> Result<Vec<u8>, Error> {
         let rows = table.len();
-        let texts: Vec<Texts<'_>> = table.columns.into_iter().map(Column::into_texts).collect();
+        let text_of = |(column, (form, _)): (_, &(Form, _))| match form {
+            Form::Json => Column::into_json(column),
+            _ => Column::into_texts(column),
+        };
+        let texts: Vec<Texts<'_>> =
+            table.columns.into_iter().zip(&self.columns).map(text_of).collect::<Result<_, _>>()?;
         let columns: Vec<Cells<'_>> =
             texts.iter().map(|column| (&*column.buffer, &column.spans[..])).collect();
         let frame: usize = self.columns.iter().map(|(_, before)| before.len() + 1).sum();
@@ -65,26 +95,32 @@ impl<'a, S: Style> RowEncoder<'a, S> {
                 }
                 out.truncate(mark);
             }
-            rows.for_each(|row| self.write_row(&columns, row, &mut out));
+            for row in rows {
+                let rest = table.rest.as_ref().and_then(|rest| rest.spans[row].get(&rest.buffer));
+                self.write_row(&columns, row, rest, &mut out);
+            }
         }
-        out
+        Ok(out)
     }
 
-    fn write_row(&self, columns: &[Cells<'_>], row: usize, out: &mut Vec<u8>) {
+    fn write_row(&self, columns: &[Cells<'_>], row: usize, rest: Option<&[u8]>, out: &mut Vec<u8>) {
         let row_start = out.len();
-        for (&(buffer, spans), (cell_type, before)) in columns.iter().zip(&self.columns) {
+        for (&(buffer, spans), (form, before)) in columns.iter().zip(&self.columns) {
             out.extend_from_slice(before);
-            match (spans[row].get(buffer), cell_type) {
+            match (spans[row].get(buffer), form) {
                 (None, _) => out.extend_from_slice(&self.null),
-                (Some(cell), Type::Boolean) => out.extend(S::BOOLEANS[usize::from(cell != b"0")]),
-                (Some(_), Type::Int32 | Type::Int64) => spans[row].append_to(buffer, out),
-                (Some(cell), Type::Text | Type::Binary) if self.is_plain(cell) => {
+                (Some(cell), Form::Boolean) => out.extend(S::BOOLEANS[usize::from(cell != b"0")]),
+                (Some(_), Form::Number | Form::Json) => spans[row].append_to(buffer, out),
+                (Some(cell), Form::Text) if self.is_plain(cell) => {
                     out.extend(S::QUOTE);
                     spans[row].append_to(buffer, out);
                     out.extend(S::QUOTE);
                 }
-                (Some(cell), Type::Text | Type::Binary) => self.style.escape(cell, out),
+                (Some(cell), Form::Text) => self.style.escape(cell, out),
             }
+        }
+        if let Some(rest) = rest {
+            out.extend_from_slice(rest);
         }
         out.extend_from_slice(self.style.row_end(out.len() == row_start));
     }

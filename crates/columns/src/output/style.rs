@@ -9,6 +9,8 @@ pub(super) trait Style: Sync {
     const IS_TAB_SEPARATED: bool = false;
     /// What stands around a text cell that is copied as it is.
     const QUOTE: Option<u8> = None;
+    /// Typed cells are written as JSON, and not as text.
+    const HAS_JSON_VALUES: bool = false;
     const BOOLEANS: [&'static [u8]; 2] = [b"0", b"1"];
 
     /// What precedes a column's cell.

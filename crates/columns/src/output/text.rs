@@ -31,7 +31,7 @@ pub(super) fn write(
         TextWriter { sink, packer, header, input_headers, records: None, checksum: None };
     let report = run.drive(
         &|mut table, _| {
-            Ok(Piece { origin: table.origin.take(), rows: packer.pack(encoder.encode(table))? })
+            Ok(Piece { origin: table.origin.take(), rows: packer.pack(encoder.encode(table)?)? })
         },
         &mut |piece| Ok(writer.write(piece)?),
     )?;

@@ -3,18 +3,24 @@
 use std::fmt::Display;
 
 use urlslice_core::{Kernel, Reading};
-use urlslice_parts::{Extractor, Field};
+use urlslice_parts::Extractor;
 
 use super::condition::Condition;
+use super::name::{ALL_COLUMNS, Name};
 use crate::error::Error;
 use crate::rewrite::Rewriting;
 
-/// Which columns to make, of which rows. Fields are given as [`Field`]s or by name.
+/// Which columns to make, of which rows. Fields are given as [`Field`](urlslice_parts::Field)s or by name.
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) goal: Goal,
-    /// Each with its name as it was typed.
-    pub(super) fields: Vec<(String, Field)>,
+    pub(super) fields: Vec<Name>,
+    /// The fields were given to a constructor that takes columns too.
+    pub(super) takes_columns: bool,
+    pub(super) limits: Vec<Limit>,
+    /// A column outweighs a field here, so these are looked up with the input.
+    pub(super) sums: Vec<String>,
+    pub(super) distincts: Vec<Name>,
     pub(super) keep: Vec<String>,
     pub(super) with_source: bool,
     pub(super) with_url: bool,
@@ -28,6 +34,13 @@ pub struct Plan {
     pub(super) reading: Option<Reading>,
     pub(super) kernel: Option<Kernel>,
     pub(super) threads: Option<usize>,
+}
+
+/// Keeps the first rows of each key.
+#[derive(Clone, Debug)]
+pub(super) struct Limit {
+    pub key: Vec<Name>,
+    pub rows: u64,
 }
 
 /// Which constructor made a plan.
@@ -75,13 +88,44 @@ impl Plan {
         Self::new(Goal::Count).with_fields(fields)
     }
 
+    /// As [`fields`](Self::fields), but a name that is no field is a column of the input, and `*` is
+    /// all of those. They keep their types. `input_path` is the column `path`, which a field hides.
+    ///
+    /// ```
+    /// use urlslice_batch::{Input, Reader};
+    /// use urlslice_columns::{Condition, Output, OutputFormat, Plan};
+    ///
+    /// let input = Input::bytes("pages", r#"{"url": "https://www.example.org/", "words": 70}"#);
+    /// let plan = Plan::select(["*", "domain"]).filter(Condition::of_row("words>=50")?);
+    ///
+    /// let mut out = Vec::new();
+    /// plan.write(&Reader::new(), [input], &Output::new(OutputFormat::Jsonl), &mut out)?;
+    /// assert!(out.ends_with(b"\"words\":70,\"domain\":\"example.org\"}\n"));
+    /// # Ok::<(), urlslice_columns::Error>(())
+    /// ```
+    pub fn select(names: impl IntoIterator<Item: Display>) -> Self {
+        Self::new(Goal::Fields).with_any(names)
+    }
+
+    /// As [`params`](Self::params), with names as in [`select`](Self::select).
+    pub fn params_with(names: impl IntoIterator<Item: Display>) -> Self {
+        Self::new(Goal::Params).with_any(names)
+    }
+
+    /// As [`count`](Self::count), with names as in [`select`](Self::select).
+    pub fn count_by(names: impl IntoIterator<Item: Display>) -> Self {
+        Self::new(Goal::Count).with_any(names)
+    }
+
     /// The input's own lines, under its header; or its URLs, where records are not lines.
-    /// It is written as [`OutputFormat::Lines`](crate::OutputFormat::Lines).
+    /// That is as [`OutputFormat::Lines`](crate::OutputFormat::Lines). Any other format gets the
+    /// URLs, or with `*` among the [kept](Self::keep) columns, whole rows.
     pub fn records() -> Self {
         Self::new(Goal::Records)
     }
 
     /// Appends these columns of the input, as text. One whose name is taken gets `input_` in front.
+    /// `*` is all columns, with their types.
     #[must_use]
     pub fn keep(self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { keep: columns.into_iter().map(Into::into).collect(), ..self }
@@ -136,6 +180,34 @@ impl Plan {
         Self { unique, ..self }
     }
 
+    /// Keeps the first row of each key, which is made of fields or columns.
+    #[must_use]
+    pub fn unique_by(self, key: impl IntoIterator<Item: Display>) -> Self {
+        self.max_per(key, 1)
+    }
+
+    /// Keeps the first `rows` of each key, of those that pass the conditions and the earlier limits.
+    /// Keys compare as rows do in [`unique`](Self::unique). A row whose key is all null is kept.
+    #[must_use]
+    pub fn max_per(mut self, key: impl IntoIterator<Item: Display>, rows: u64) -> Self {
+        self.limits.push(Limit { key: any_names(key), rows });
+        self
+    }
+
+    /// Appends to a count the exact sum of a column, or else of a field, as `sum:NAME`.
+    #[must_use]
+    pub fn sum(mut self, name: impl Into<String>) -> Self {
+        self.sums.push(name.into());
+        self
+    }
+
+    /// Appends to a count how many values a field or a column has, as `distinct:NAME`.
+    #[must_use]
+    pub fn distinct(mut self, name: impl Display) -> Self {
+        self.distincts.push(Name::of_any(name.to_string()));
+        self
+    }
+
     /// Limits a count to its first rows.
     #[must_use]
     pub fn top(self, rows: usize) -> Self {
@@ -178,6 +250,10 @@ impl Plan {
         Self {
             goal,
             fields: Vec::new(),
+            takes_columns: false,
+            limits: Vec::new(),
+            sums: Vec::new(),
+            distincts: Vec::new(),
             keep: Vec::new(),
             with_source: false,
             with_url: false,
@@ -194,14 +270,40 @@ impl Plan {
         }
     }
 
+    /// What a plan of records comes to, in lines or in a format with columns.
+    pub(crate) fn of_records(&self, in_lines: bool) -> Option<Self> {
+        let mut plan = (self.goal == Goal::Records).then(|| self.clone())?;
+        let is_whole = plan.keep.iter().any(|name| name == ALL_COLUMNS);
+        plan.keep.retain(|name| name != ALL_COLUMNS);
+        if !in_lines {
+            (plan.goal, plan.fields) =
+                (Goal::Fields, any_names([if is_whole { ALL_COLUMNS } else { "url" }]));
+        }
+        Some(plan)
+    }
+
+    /// Every name that stands for a field or for a column.
+    pub(super) fn names(&self) -> impl Iterator<Item = &Name> {
+        let tested = self.conditions.iter().map(|condition| &condition.subject);
+        let in_keys = self.limits.iter().flat_map(|limit| &limit.key);
+        self.fields.iter().chain(tested).chain(in_keys).chain(&self.distincts)
+    }
+
+    fn with_any(self, names: impl IntoIterator<Item: Display>) -> Self {
+        Self { fields: any_names(names), takes_columns: true, ..self }
+    }
+
     fn with_fields(mut self, fields: impl IntoIterator<Item: Display>) -> Result<Self, Error> {
         for name in fields.into_iter().map(|field| field.to_string()) {
-            let field = name.parse()?;
-            self.fields.push((name, field));
+            self.fields.push(Name::of_field(name)?);
         }
         if self.fields.is_empty() && self.goal != Goal::Params {
             return Err(Error::Usage("name at least one field".into()));
         }
         Ok(self)
     }
+}
+
+fn any_names(names: impl IntoIterator<Item: Display>) -> Vec<Name> {
+    names.into_iter().map(|name| Name::of_any(name.to_string())).collect()
 }

@@ -1,20 +1,17 @@
 //! A plan whose settings go together, with all that follows from them. It is made once for a run.
-//!
-//! This is the only place that asks which constructor made a plan.
 
-use urlslice_batch::{Message, Reader};
+use urlslice_batch::{Description, Message, Reader};
 use urlslice_core::Kernel;
 use urlslice_parts::{Basis, Extractor, Field};
 
 use super::builder::{Goal, Plan};
 use super::condition::Condition;
-use super::heading::{CUTS, Content, Heading};
-use crate::data::Type;
+use super::heading::{Content, Heading};
+use super::input_columns::{InputColumns, hidden_columns};
+use super::layout::Layout;
+use super::name::Name;
 use crate::error::Error;
 use crate::rewrite::Chain;
-
-/// The heading of a chart, as wide as its cells.
-const SHARE: &str = " share                     ";
 
 /// Each link may grow by the base, so a longer base gets smaller blocks.
 const SHORT_BASE: usize = 32;
@@ -26,7 +23,15 @@ pub(crate) struct Checked<'a> {
     pub subject: Subject,
     pub headings: Vec<Heading>,
     pub rewrites: Chain,
-    pub conditions: &'a [Condition],
+    /// Each with where its cells come from.
+    pub tests: Vec<(&'a Condition, Content)>,
+    /// What makes up each limit's key, or each measure's values.
+    pub aside: Vec<Vec<Content>>,
+    pub measures: Vec<Measure>,
+    pub rest: Option<Rest>,
+    /// What the input's schema had, for that of the output.
+    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
+    pub metadata: Vec<(String, String)>,
     pub extractor: &'a Extractor,
     pub kernel: Kernel,
     pub grouping: Grouping,
@@ -40,8 +45,18 @@ pub(crate) struct Checked<'a> {
     pub needs_hosts: bool,
     /// The input's columns to read beside the URL: the kept ones, then those of the rewrites.
     columns: Vec<String>,
+    typed: Vec<usize>,
     has_base: bool,
     plan: &'a Plan,
+}
+
+/// The members of JSON records that `*` has not seen at the start.
+#[derive(Clone, Copy)]
+pub(crate) struct Rest {
+    /// Among the kept columns.
+    pub index: usize,
+    /// Otherwise one is an error.
+    pub is_written: bool,
 }
 
 /// What a plan is run on.
@@ -58,8 +73,11 @@ pub(crate) enum Subject {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Grouping {
     None,
-    Unique,
-    Count { top: Option<usize> },
+    /// Only the first of each row or key are kept.
+    Limited,
+    Count {
+        top: Option<usize>,
+    },
 }
 
 /// Where `scheme` and `host` are brought to lower case, so that rows can be grouped by them.
@@ -71,50 +89,84 @@ pub(crate) enum Case {
     FoldedInTotals,
 }
 
+/// What a count adds up, beside its rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Sum,
+    Distinct,
+}
+
+/// What the output can show.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shown {
+    pub chart: bool,
+    /// Each row may have columns of its own.
+    pub late_members: bool,
+}
+
 impl<'a> Checked<'a> {
-    pub fn new(plan: &'a Plan, subject: Subject, wants_chart: bool) -> Result<Self, Error> {
-        if let Some(cause) = conflict(plan, subject) {
-            return Err(Error::Usage(cause.into()));
-        }
+    pub fn new(
+        plan: &'a Plan,
+        subject: Subject,
+        input: &InputColumns,
+        shown: Shown,
+    ) -> Result<Self, Error> {
+        check(plan, subject)?;
         let mut rewriting = plan.rewriting.clone();
         if subject == (Subject::Array { has_bases: true }) {
             rewriting.base_column = Some("bases".into());
         }
-        let (kernel, mut columns) = (plan.kernel.unwrap_or_default(), plan.keep.clone());
-        let has_base = rewriting.has_base();
-        let has_chart = wants_chart && plan.goal == Goal::Count;
+        let (kernel, has_base) = (plan.kernel.unwrap_or_default(), rewriting.has_base());
+        let has_chart = shown.chart && plan.goal == Goal::Count;
 
-        let written = plan.fields.iter().map(|(_, field)| field);
-        let mut fields = written.chain(plan.conditions.iter().map(|condition| &condition.field));
+        let mut layout = Layout::new(plan, input);
+        let headings = layout.headings(has_chart)?;
+        let tests = plan.conditions.iter().map(|test| Ok((test, layout.text_of(&test.subject)?)));
+        let tests = tests.collect::<Result<_, Error>>()?;
+        let mut aside = Vec::new();
+        for limit in &plan.limits {
+            aside
+                .push(limit.key.iter().map(|name| layout.text_of(name)).collect::<Result<_, _>>()?);
+        }
+        for name in &plan.sums {
+            aside.push(vec![layout.summand(name)?]);
+        }
+        for name in &plan.distincts {
+            aside.push(vec![layout.text_of(name)?]);
+        }
+        let Layout { mut columns, typed, .. } = layout;
+        let rewrites = Chain::new(&rewriting, kernel, &mut columns);
+        let sums = plan.sums.iter().map(|_| Measure::Sum);
+
         let is_of_host = |field: &Field| {
             matches!(field, Field::Host | Field::Authority) || field.basis() == Basis::Hostname
         };
         Ok(Self {
             subject,
-            headings: headings(plan, has_chart),
-            rewrites: Chain::new(&rewriting, kernel, &mut columns),
-            conditions: &plan.conditions,
+            case: case_of(plan, &headings),
+            headings,
+            rewrites,
+            tests,
+            aside,
+            measures: sums.chain(plan.distincts.iter().map(|_| Measure::Distinct)).collect(),
+            rest: (!input.all.is_empty()).then_some(Rest {
+                index: columns.len(),
+                is_written: shown.late_members && plan.goal == Goal::Fields && !plan.unique,
+            }),
+            metadata: input.metadata.clone(),
             extractor: &plan.extractor,
             kernel,
             grouping: match plan.goal {
                 Goal::Count => Grouping::Count { top: plan.top },
-                _ if plan.unique => Grouping::Unique,
+                _ if plan.unique || !plan.limits.is_empty() => Grouping::Limited,
                 _ => Grouping::None,
-            },
-            case: match (plan.goal, &plan.fields[..]) {
-                (Goal::Count, [(_, Field::Scheme | Field::Host)])
-                    if plan.keep.is_empty() && !plan.with_source =>
-                {
-                    Case::FoldedInTotals
-                }
-                _ if plan.goal == Goal::Count || plan.unique => Case::FoldedInRows,
-                _ => Case::Kept,
             },
             has_pairs: plan.goal == Goal::Params,
             is_verbatim: plan.goal == Goal::Records,
             has_chart,
-            needs_hosts: !has_base && fields.any(is_of_host),
+            needs_hosts: !has_base && plan.names().filter_map(Name::field).any(is_of_host),
             columns,
+            typed,
             has_base,
             plan,
         })
@@ -123,10 +175,11 @@ impl<'a> Checked<'a> {
     /// The caller's reader, with what the plan has to say over it.
     pub fn reader(&self, callers: &Reader) -> Reader {
         let mut reader = callers.clone().keep(&self.columns).has_base(self.has_base);
+        reader = reader.typed(self.typed.iter().copied()).keep_rest(self.rest.is_some());
         reader = reader.heads_only(!self.needs_tails());
         reader = match self.grouping {
             Grouping::Count { .. } => reader.in_any_order(),
-            Grouping::None | Grouping::Unique => reader.interleave(false),
+            Grouping::None | Grouping::Limited => reader.interleave(false),
         };
         if let Some(base) = self.plan.rewriting.base.as_ref().filter(|base| base.len() > SHORT_BASE)
         {
@@ -148,31 +201,58 @@ impl<'a> Checked<'a> {
     /// Whether one long cell may stand in many rows.
     pub fn repeats_cells(&self) -> bool {
         let may_repeat = |heading: &Heading| {
-            matches!(heading.content, Content::Field(Field::Source) | Content::Kept(_))
+            matches!(
+                heading.content,
+                Content::Field(Field::Source) | Content::Kept(_) | Content::Typed(_)
+            )
         };
         self.has_pairs || self.headings.iter().any(may_repeat)
     }
 
     /// What the user should know of the tests and rewrites, once the run is over.
-    pub fn hints(&self) -> Vec<Message> {
+    pub fn hints(&self, inputs: &[Description]) -> Vec<Message> {
         if self.subject != Subject::Files {
             return Vec::new();
         }
-        let of_tests = (self.conditions.iter().enumerate())
-            .flat_map(|(index, test)| test.hints(&self.conditions[..index], self.extractor));
-        of_tests.chain(self.rewrites.hints()).collect()
+        let conditions = &self.plan.conditions;
+        let of_tests = (conditions.iter().enumerate())
+            .flat_map(|(index, test)| test.hints(&conditions[..index], self.extractor));
+        of_tests.chain(self.rewrites.hints()).chain(hidden_columns(self.plan, inputs)).collect()
+    }
+
+    /// For each limit in turn: which of the cells aside is its key, and how many rows it keeps.
+    /// Without such a key, the whole row is one.
+    pub fn limits(plan: &Plan) -> impl Iterator<Item = (Option<usize>, u64)> {
+        let by_keys =
+            plan.limits.iter().enumerate().map(|(index, limit)| (Some(index), limit.rows));
+        plan.unique.then_some((None, 1)).into_iter().chain(by_keys)
     }
 
     /// Whether anything depends on where a path ends, or on `escaped`.
     fn needs_tails(&self) -> bool {
-        let is_of_head = |heading: &Heading| match &heading.content {
+        let is_of_head = |content: &Content| match content {
             Content::Field(field) => is_head_enough(field),
-            Content::Kept(_) | Content::Record | Content::Total => true,
+            Content::Kept(_)
+            | Content::Typed(_)
+            | Content::Record
+            | Content::Total
+            | Content::Measure => true,
             Content::Cut(_) | Content::Escaped | Content::PairKey | Content::PairValue => false,
         };
+        let written = self.headings.iter().map(|heading| &heading.content);
+        let tested = self.tests.iter().map(|(_, content)| content);
         !(self.rewrites.is_empty()
-            && self.headings.iter().all(is_of_head)
-            && self.conditions.iter().all(|condition| is_head_enough(&condition.field)))
+            && written.chain(tested).chain(self.aside.iter().flatten()).all(is_of_head))
+    }
+}
+
+fn case_of(plan: &Plan, headings: &[Heading]) -> Case {
+    let others: Vec<_> =
+        headings.iter().filter(|heading| !matches!(heading.content, Content::Total)).collect();
+    match (plan.goal, &others[..]) {
+        (Goal::Count, [only]) if only.content.is_folded_in_keys() => Case::FoldedInTotals,
+        _ if plan.goal == Goal::Count || plan.unique => Case::FoldedInRows,
+        _ => Case::Kept,
     }
 }
 
@@ -196,13 +276,33 @@ fn is_head_enough(field: &Field) -> bool {
         )
 }
 
+/// Fails if the plan's settings do not go together, whatever its input.
+pub(crate) fn check(plan: &Plan, subject: Subject) -> Result<(), Error> {
+    conflict(plan, subject).map_or(Ok(()), |cause| Err(Error::Usage(cause.into())))
+}
+
 /// Why the plan cannot be run.
 fn conflict(plan: &Plan, subject: Subject) -> Option<&'static str> {
-    let reads_columns = !plan.keep.is_empty() || plan.rewriting.base_column.is_some();
-    let needs_files =
-        matches!(plan.goal, Goal::Count | Goal::Records) || plan.unique || reads_columns;
+    let reads_columns = !plan.keep.is_empty()
+        || plan.names().any(|name| name.field().is_none())
+        || plan.rewriting.base_column.is_some();
+    let needs_files = matches!(plan.goal, Goal::Count | Goal::Records)
+        || plan.unique
+        || !plan.limits.is_empty()
+        || reads_columns;
+    let has_measures = !plan.sums.is_empty() || !plan.distincts.is_empty();
     Some(match plan.goal {
         _ if needs_files && subject != Subject::Files => "this plan needs files, not an array",
+        Goal::Fields | Goal::Count if plan.fields.is_empty() => "name at least one field",
+        Goal::Params | Goal::Count if !plan.limits.is_empty() => {
+            "only rows of URLs can be limited by a key"
+        }
+        _ if plan.limits.iter().any(|limit| limit.key.is_empty()) => {
+            "a key needs at least one field"
+        }
+        _ if has_measures && plan.goal != Goal::Count => {
+            "only a count has sums and distinct values"
+        }
         Goal::Offsets if subject == (Subject::Array { has_bases: true }) => "offsets take no base",
         Goal::Offsets if plan.rewriting.has_base() => {
             "offsets count bytes of the input, so they take no base; ask for the field 'resolved'"
@@ -214,42 +314,4 @@ fn conflict(plan: &Plan, subject: Subject) -> Option<&'static str> {
         }
         _ => return None,
     })
-}
-
-fn headings(plan: &Plan, has_chart: bool) -> Vec<Heading> {
-    let mut headings = Vec::new();
-    if has_chart {
-        headings
-            .extend(["count", SHARE].map(|name| Heading::new(name, Type::Text, Content::Total)));
-    } else if plan.goal == Goal::Count {
-        headings.push(Heading::new("count", Type::Int64, Content::Total));
-    }
-    if plan.with_source && !plan.fields.iter().any(|(_, field)| *field == Field::Source) {
-        headings.push(Heading::of_field("source", Field::Source));
-    }
-    headings.extend(plan.fields.iter().map(|(name, field)| Heading::of_field(name, field.clone())));
-    match plan.goal {
-        Goal::Offsets => {
-            headings.push(Heading::of_field("offset", Field::Offset));
-            headings
-                .extend(CUTS.map(|(name, cut)| Heading::new(name, Type::Int32, Content::Cut(cut))));
-            headings.push(Heading::new("escaped", Type::Boolean, Content::Escaped));
-            if plan.with_url {
-                headings.push(Heading::new("url", Type::Binary, Content::Field(Field::Url)));
-            }
-        }
-        Goal::Params => headings.extend([
-            Heading::of_field("line", Field::Line),
-            Heading::new("key", Type::Text, Content::PairKey),
-            Heading::new("value", Type::Text, Content::PairValue),
-        ]),
-        Goal::Records => headings.push(Heading::new("record", Type::Text, Content::Record)),
-        Goal::Fields | Goal::Count => {}
-    }
-    for (index, name) in plan.keep.iter().enumerate() {
-        let is_taken = headings.iter().any(|heading| heading.name.eq_ignore_ascii_case(name));
-        let name = if is_taken { format!("input_{name}") } else { name.clone() };
-        headings.push(Heading::new(&name, Type::Text, Content::Kept(index)));
-    }
-    headings
 }

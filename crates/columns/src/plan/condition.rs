@@ -1,5 +1,6 @@
 //! The tests that rows must pass.
 
+use std::cmp::Ordering;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -9,8 +10,10 @@ use urlslice_parts::{Extractor, Field, ValueType};
 
 use super::doubts;
 use super::lists::read_entries;
+use super::name::{Meaning, Name};
 use super::operand::{ignores_case, is_name, operand, quoted};
 use super::sites::Sites;
+use crate::data::Number;
 use crate::error::Error;
 use crate::keys::{KeySet, Shards};
 
@@ -21,9 +24,10 @@ const CHECKED_ENTRIES: usize = 20;
 ///
 /// It parses from `FIELD=TEXT`, `FIELD~REGEX`, `FIELD@FILE` (one of the file's lines, which are read
 /// at once) or a bare `FIELD` (neither null nor false). `!=`, `!~`, `!@` and `!FIELD` negate.
+/// `<`, `<=`, `>` and `>=` compare numbers, and need a space before them after `param:KEY`.
 #[derive(Clone, Debug)]
 pub struct Condition {
-    pub(crate) field: Field,
+    pub(crate) subject: Name,
     rule: Rule,
     is_negated: bool,
 }
@@ -31,9 +35,18 @@ pub struct Condition {
 #[derive(Clone, Debug)]
 enum Rule {
     IsPresent,
+    /// A column's cell is neither null nor `false`.
+    IsTrue,
+    Compares {
+        number: Number,
+        passing: &'static [Ordering],
+    },
     Equals(Box<[u8]>),
     Matches(Regex),
-    IsIn { entries: Arc<KeySet>, first_few: Vec<Vec<u8>> },
+    IsIn {
+        entries: Arc<KeySet>,
+        first_few: Vec<Vec<u8>>,
+    },
     IsWithin(Arc<Sites>),
 }
 
@@ -48,7 +61,47 @@ impl Condition {
     /// If a file cannot be read or has only such lines, or a name is no site.
     pub fn sites(names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
         let rule = Rule::IsWithin(Arc::new(Sites::new(names)?));
-        Ok(Self { field: Field::Hostname, rule, is_negated: false })
+        let subject = Name { typed: String::new(), meaning: Meaning::Field(Field::Hostname) };
+        Ok(Self { subject, rule, is_negated: false })
+    }
+
+    /// Parses a test in which a name that is no field is a column of the input.
+    ///
+    /// # Errors
+    /// If the text after the name is wrong. The name is checked when a run has seen its input.
+    pub fn of_row(test: &str) -> Result<Self, Error> {
+        Self::parse(test, |name| Ok(Name::of_any(name.into())))
+    }
+
+    fn parse(test: &str, name_of: impl Fn(&str) -> Result<Name, Error>) -> Result<Self, Error> {
+        let (name, rest) = test.split_at(operator_in(test).unwrap_or(test.len()));
+        if let Some((number, passing)) = comparison(rest) {
+            let number = Number::parse(number.as_bytes()).ok_or_else(|| {
+                Error::Usage(format!("in '{test}': {} is no number", quoted(number.as_bytes())))
+            })?;
+            let rule = Rule::Compares { number, passing };
+            return Ok(Self { subject: name_of(name.trim_end())?, rule, is_negated: false });
+        }
+        let positive =
+            if rest.is_empty() { name.strip_prefix('!') } else { name.strip_suffix('!') };
+        let subject = name_of(positive.unwrap_or(name))?;
+        // A column's text is taken as it is, as is that of the URL.
+        let field = subject.field().unwrap_or(&Field::Url);
+        let rule = match rest.split_at_checked(1) {
+            Some(("=", text)) => {
+                Rule::Equals(operand(field, text.as_bytes()).map_err(Error::Usage)?.into())
+            }
+            Some(("@", path)) => read_values(path, field)?,
+            Some((_, pattern)) => {
+                let any_case = ignores_case(field) || is_name(field);
+                let regex = RegexBuilder::new(pattern).case_insensitive(any_case).build();
+                Rule::Matches(regex.map_err(|error| Error::Usage(format!("in '{test}': {error}")))?)
+            }
+            None if subject.field().is_none() => Rule::IsTrue,
+            None if field.info().value_type == ValueType::Boolean => Rule::Equals([b'1'].into()),
+            None => Rule::IsPresent,
+        };
+        Ok(Self { subject, rule, is_negated: positive.is_some() })
     }
 
     /// With `true`, refuses a list of [`sites`](Self::sites) in which any line was skipped.
@@ -64,14 +117,14 @@ impl Condition {
 
     /// What a user should know of this test, which follows the `earlier` ones.
     pub(super) fn hints(&self, earlier: &[Self], extractor: &Extractor) -> Vec<Message> {
-        let field = &self.field;
+        let field = self.subject.field().unwrap_or(&Field::Url);
         let of_text = |text: &[u8]| {
             let reason = doubts::of_text(field, text, extractor)?;
             Some(format!("no {field} will be {}: {reason}", quoted(text)))
         };
         let hint = match &self.rule {
             Rule::IsWithin(sites) => return sites.hints(),
-            Rule::IsPresent => None,
+            Rule::IsPresent | Rule::IsTrue | Rule::Compares { .. } => None,
             Rule::Equals(text) => of_text(text).or_else(|| self.contradiction(earlier)),
             Rule::IsIn { first_few, .. } => first_few.iter().find_map(|entry| of_text(entry)),
             Rule::Matches(regex) => doubts::of_pattern(field, regex)
@@ -82,11 +135,11 @@ impl Condition {
 
     fn contradiction(&self, earlier: &[Self]) -> Option<String> {
         let own = self.required_value()?;
-        let of_same_field = earlier.iter().filter(|other| other.field == self.field);
+        let of_same_field = earlier.iter().filter(|other| other.subject == self.subject);
         let other = of_same_field.filter_map(Self::required_value).find(|&other| other != own)?;
         Some(format!(
             "no {} is both {} and {}, and a row must pass all tests; ~ takes a regex such as 'a|b'",
-            self.field,
+            self.subject.typed,
             quoted(other),
             quoted(own)
         ))
@@ -101,13 +154,17 @@ impl Condition {
 
     /// Whether cells must be in lower case before they are tested.
     pub(crate) fn ignores_case(&self) -> bool {
-        ignores_case(&self.field)
+        self.subject.field().is_some_and(ignores_case)
     }
 
     #[inline]
     pub(crate) fn passes(&self, cell: Option<&[u8]>) -> bool {
         let holds = cell.is_some_and(|cell| match &self.rule {
             Rule::IsPresent => true,
+            Rule::IsTrue => !cell.eq_ignore_ascii_case(b"false"),
+            Rule::Compares { number, passing } => {
+                Number::parse(cell).is_some_and(|own| passing.contains(&own.compare(*number)))
+            }
             Rule::Equals(text) => **text == *cell,
             Rule::Matches(regex) => regex.is_match(cell),
             Rule::IsIn { entries, .. } => entries.contains(cell),
@@ -129,25 +186,27 @@ impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(test: &str) -> Result<Self, Error> {
-        let (name, rest) = test.split_at(test.find(['=', '~', '@']).unwrap_or(test.len()));
-        let positive =
-            if rest.is_empty() { name.strip_prefix('!') } else { name.strip_suffix('!') };
-        let field: Field = positive.unwrap_or(name).parse()?;
-        let rule = match rest.split_at_checked(1) {
-            Some(("=", text)) => {
-                Rule::Equals(operand(&field, text.as_bytes()).map_err(Error::Usage)?.into())
-            }
-            Some(("@", path)) => read_values(path, &field)?,
-            Some((_, pattern)) => {
-                let any_case = ignores_case(&field) || is_name(&field);
-                let regex = RegexBuilder::new(pattern).case_insensitive(any_case).build();
-                Rule::Matches(regex.map_err(|error| Error::Usage(format!("in '{test}': {error}")))?)
-            }
-            None if field.info().value_type == ValueType::Boolean => Rule::Equals([b'1'].into()),
-            None => Rule::IsPresent,
-        };
-        Ok(Self { field, rule, is_negated: positive.is_some() })
+        Self::parse(test, |name| Ok(Name::of_field(name.into())?))
     }
+}
+
+/// Where a test's operator starts. A query's key may hold `<` and `>`.
+fn operator_in(test: &str) -> Option<usize> {
+    let has_key = test.trim_start_matches('!').starts_with("param:");
+    let is_operator = |&(at, sign): &(usize, &str)| {
+        !(has_key && "<>".contains(sign)) || test[..at].ends_with(' ')
+    };
+    test.match_indices(['=', '~', '@', '<', '>']).find(is_operator).map(|(at, _)| at)
+}
+
+/// What follows the operator that `text` starts with, and how a passing cell compares with that.
+fn comparison(text: &str) -> Option<(&str, &'static [Ordering])> {
+    use Ordering::{Equal, Greater, Less};
+    let operators: [(_, &[_]); 4] =
+        [("<=", &[Less, Equal]), (">=", &[Greater, Equal]), ("<", &[Less]), (">", &[Greater])];
+    operators
+        .into_iter()
+        .find_map(|(operator, passing)| Some((text.strip_prefix(operator)?, passing)))
 }
 
 fn read_values(path: &str, field: &Field) -> Result<Rule, Error> {

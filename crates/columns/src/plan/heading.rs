@@ -7,6 +7,7 @@ use crate::data::Type;
 use crate::error::Error;
 
 /// One column of the result.
+#[derive(Clone)]
 pub(crate) struct Heading {
     pub name: String,
     pub cell_type: Type,
@@ -18,12 +19,22 @@ pub(crate) enum Content {
     Field(Field),
     Cut(Cut),
     Escaped,
+    /// A column of the input, by its index among the kept ones: as text, or with its type.
     Kept(usize),
+    Typed(usize),
     Record,
     PairKey,
     PairValue,
     /// Made from all rows together, not from each.
     Total,
+    Measure,
+}
+
+impl Content {
+    /// Whether its cells are brought to lower case where rows are compared.
+    pub fn is_folded_in_keys(&self) -> bool {
+        matches!(self, Self::Field(Field::Scheme | Field::Host))
+    }
 }
 
 type Cut = fn(&Columns) -> &[u32];
@@ -52,6 +63,14 @@ impl Heading {
             ValueType::Boolean => Type::Boolean,
         };
         Self::new(name, cell_type, Content::Field(field))
+    }
+
+    /// Whether each URL has one cell in it.
+    pub fn is_of_each_url(&self) -> bool {
+        !matches!(
+            self.content,
+            Content::PairKey | Content::PairValue | Content::Total | Content::Measure
+        )
     }
 
     /// Formats that find columns by name cannot have one twice.

@@ -5,12 +5,17 @@ mod checked;
 mod condition;
 mod doubts;
 mod heading;
+mod input_columns;
+mod layout;
 mod lists;
+mod name;
 mod operand;
+mod shard;
 mod sites;
 
 pub use builder::Plan;
-pub(crate) use checked::{Case, Checked, Grouping, Subject};
+pub(crate) use checked::{Case, Checked, Grouping, Measure, Rest, Shown, Subject, check};
 pub use condition::Condition;
 pub(crate) use heading::{Content, Heading};
+pub(crate) use input_columns::{InputColumns, Unknown};
 pub use lists::read_suffix_list;

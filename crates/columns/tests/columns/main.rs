@@ -9,6 +9,7 @@ mod plans;
 mod round_trip;
 mod sites;
 mod text;
+mod whole_rows;
 
 use urlslice_batch::{Input, Reader};
 use urlslice_columns::{Output, OutputFormat, Plan};

@@ -73,10 +73,11 @@ def scan(
 
     Args:
         paths: One or more files, directories or glob patterns.
-        fields: Names such as "host", "domain" or "source".
-        options: Those of `fields`, and `format`, `column`, `skip`, `comment`, `keep_blank`,
-            `strict`, `max_line_bytes`, `base_column`, `keep`, `where`, `site`, `not_site` and
-            `unique`.
+        fields: Names such as "host", "domain" or "source", or of the input's columns, which keep
+            their types. "*" is every column.
+        options: Those of `fields`, and `format`, `column`, `log_format`, `encoding`, `unescape`,
+            `skip`, `comment`, `keep_blank`, `strict`, `max_line_bytes`, `base_column`, `keep`,
+            `where`, `site`, `not_site`, `unique`, `unique_by` and `max_per`.
 
     Raises:
         OSError: If a path matches no file; while reading, if a file is unreadable or corrupt.

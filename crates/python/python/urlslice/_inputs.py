@@ -34,7 +34,7 @@ def as_column(column: Column) -> object:
 
 
 def expand(paths: Paths) -> list[str]:
-    """The files that paths, directories and patterns name. A mistyped one fails now, not hours later."""
+    """The files that paths, directories and patterns name. A mistyped one fails at once."""
     files: list[str] = []
     for path in map(os.fsdecode, [paths] if isinstance(paths, str | os.PathLike) else paths):
         if os.path.isdir(path):

@@ -37,3 +37,5 @@ class ScanOptions(FieldOptions, total=False):
     site: str | Iterable[str] | None
     not_site: str | Iterable[str] | None
     unique: bool
+    unique_by: str | Iterable[str] | None
+    max_per: dict[str, int] | dict[tuple[str, ...], int] | None

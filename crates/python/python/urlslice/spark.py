@@ -90,9 +90,11 @@ def scan(
     """
     if options.get("unique"):
         raise ValueError("unique would see one file at a time; use the result's distinct()")
+    if options.get("unique_by") or options.get("max_per"):
+        raise ValueError("unique_by and max_per would see one file at a time; use a window")
     files = [os.path.abspath(path) for path in expand(paths)]
     names, settings = _listed(fields), _for_one_task(options)
-    schema = _schema(urlslice.scan([], names, **settings))
+    schema = _schema(urlslice.scan(files, names, **settings))
 
     def read(tasks: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for task in tasks:

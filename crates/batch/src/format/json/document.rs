@@ -10,7 +10,7 @@ use super::framer::DocumentFramer;
 use super::scanner::{Place, Scanner};
 use super::selection::Selection;
 use crate::error::Fault;
-use crate::format::kit::json::{Members, text_of};
+use crate::format::kit::json::{Members, Paths, text_of};
 use crate::format::kit::looks::is_link;
 use crate::format::kit::{
     Cutting, Method, Names, Parser, Sample, Setup, Sign, Spec, column_index, numbered, trim,
@@ -116,8 +116,8 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     let has_url = names.keys.iter().flatten().any(|key| key.eq_ignore_ascii_case("url"));
     let are_remarks = !has_url && count(b"{") > count(b"\"");
     let reader = Arc::new(RecordReader {
-        members: Members::new(selection.paths()),
-        takes_strings: selection.paths().next() == Some("url") && !are_remarks,
+        members: Members::new(selection.paths.clone()),
+        takes_strings: selection.paths.paths[0] == "url" && !are_remarks,
         header,
     });
     let max_bytes = options.max_line_bytes;
@@ -152,8 +152,11 @@ fn select_cells(
     };
     let kept = options.keep.iter().map(|name| column_index(name, &names));
     let paths = [Ok(url)].into_iter().chain(kept).map(|index| Ok(index?.to_string()));
-    let selection = Selection::of_paths(paths.collect::<Result<_, Fault>>()?);
-    Ok((selection, Names::new(&names[url], &names), header.map(|_| records[0].to_vec())))
+    let paths: Vec<String> = paths.collect::<Result<_, Fault>>()?;
+    let paths = Paths::of_columns(paths.iter().map(String::as_str), options);
+    let names =
+        Names { json_cells: paths.json_cells().collect(), ..Names::new(&names[url], &names) };
+    Ok((Selection::of_paths(paths), names, header.map(|_| records[0].to_vec())))
 }
 
 struct RecordReader {

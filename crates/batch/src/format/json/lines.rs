@@ -26,8 +26,8 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     // A server may log much else before its first request, so all of the sample is looked at.
     let (selection, names) = Selection::new(&lines(sample.text).collect::<Vec<_>>(), options)?;
     let parser = JsonLines {
-        members: Members::new(selection.paths()),
-        quick: QuickMembers::new(selection.paths(), options.kernel),
+        members: Members::new(selection.paths.clone()),
+        quick: QuickMembers::new(&selection.paths, options.kernel),
     };
     let syntax = Syntax::Records(selection.around(Arc::new(parser)));
     Ok(Setup::new(Cutting::BetweenLines(syntax), names))

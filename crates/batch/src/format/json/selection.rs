@@ -11,19 +11,15 @@ use urlslice_core::Reading;
 use super::layouts::{LAYOUTS, Layout, WRAPPERS};
 use super::recipe::{Recipe, SecondPass, Source};
 use crate::error::Fault;
-use crate::format::kit::json::{Members, names_in, text_of};
+use crate::format::kit::json::{Form, Members, NO_MEMBER, Paths, names_in, text_of};
 use crate::format::kit::log::request_parts;
 use crate::format::kit::looks::is_absolute;
 use crate::format::kit::{Names, Parser};
 use crate::format::log::{LogReader, has_request};
 use crate::settings::Parsing;
 
-/// Stands first among the paths where the URL is made of several. Since no record has it, one that
-/// breaks off anywhere is malformed.
-const NO_MEMBER: &str = "\0";
-
 pub(super) struct Selection {
-    paths: Vec<String>,
+    pub paths: Paths,
     /// `None` if the paths are the columns.
     recipe: Option<Arc<Recipe>>,
 }
@@ -33,7 +29,8 @@ impl Selection {
     pub fn new(sample: &[&[u8]], options: &Parsing) -> Result<(Self, Names), Fault> {
         let mut names = names_in(sample.iter().copied());
         let with_url = values(sample, &["url"]).filter(|url| !url.starts_with(b"{")).count();
-        let mut selection = Self { paths: vec![NO_MEMBER.into()], recipe: None };
+        // With no member in the URL's place, a record that breaks off anywhere is malformed.
+        let mut selection = Self::of_paths(Paths::of_text([NO_MEMBER]));
         let recipe = if 2 * with_url >= sample.len() {
             None
         } else if let Some(layout) = best_layout(sample, &names, with_url) {
@@ -46,23 +43,32 @@ impl Selection {
             None
         };
         let is_plain = |source: &Source| matches!(source, Source::Member(_));
-        selection.recipe =
-            recipe.filter(|recipe| !recipe.columns.iter().all(is_plain)).map(Arc::new);
-        if selection.recipe.is_none() {
-            selection = Self::of_paths(options.wanted("url").map(String::from).collect());
+        let Some(mut recipe) = recipe.filter(|recipe| !recipe.columns.iter().all(is_plain)) else {
+            let paths = Paths::of_columns(options.wanted("url"), options);
+            names.json_cells = paths.json_cells().collect();
+            return Ok((Self::of_paths(paths), names));
+        };
+        for (column, source) in recipe.columns.iter().enumerate() {
+            if let Source::Member(member) = *source
+                && options.is_typed(column)
+            {
+                selection.paths.forms[member] = Form::Json;
+                names.json_cells.push(column);
+            }
         }
+        if options.keeps_rest {
+            recipe.columns.push(Source::Member(selection.paths.add(NO_MEMBER, Form::Rest)));
+            recipe.width += 1;
+        }
+        selection.recipe = Some(Arc::new(recipe));
         Ok((selection, names))
     }
 
-    pub fn of_paths(paths: Vec<String>) -> Self {
+    pub fn of_paths(paths: Paths) -> Self {
         Self { paths, recipe: None }
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.paths.iter().map(String::as_str)
-    }
-
-    /// The parser of the columns, given that of the [`paths`](Self::paths).
+    /// The parser of the columns, given that of the paths.
     pub fn around(&self, members: Arc<dyn Parser>) -> Arc<dyn Parser> {
         match self.recipe.clone() {
             Some(recipe) => Arc::new(SecondPass { members, recipe }),
@@ -71,8 +77,7 @@ impl Selection {
     }
 
     fn add(&mut self, path: &str) -> usize {
-        self.paths.push(path.into());
-        self.paths.len() - 1
+        self.paths.add(path, Form::Text)
     }
 
     fn joining(&mut self, layout: &Layout, names: &mut Names, options: &Parsing) -> Recipe {
@@ -95,11 +100,20 @@ impl Selection {
                 ),
             });
         }
+        let aliases = [
+            ("referrer", layout.referrer),
+            ("referer", layout.referrer),
+            ("status", layout.status),
+            ("client", layout.client),
+        ];
+        let offered =
+            aliases.into_iter().filter(|(_, paths)| !paths.is_empty()).map(|(name, _)| name);
+        names.aliases = offered.chain(["target"]).map(String::from).collect();
         names.url = Some(layout.pieces.describe(|path| has_key(names, path)));
         let is_target =
             matches!(columns[0], Source::Request { .. }) && !layout.pieces.path.is_empty();
         let reading = if is_target { Reading::Target } else { Reading::Web };
-        Recipe { width: self.paths.len(), columns, wrapped: None, reading }
+        Recipe { width: self.paths.forms.len(), columns, wrapped: None, reading }
     }
 
     fn request(&mut self, layout: &Layout) -> Source {
@@ -121,9 +135,10 @@ impl Selection {
         let columns: Vec<Source> = options.wanted("url").map(source).collect();
         let reading =
             if let Source::Logged(url) = columns[0] { url.reading() } else { Reading::Web };
+        names.aliases = reader.names().into_iter().map(String::from).collect();
         names.url = Some(format!("the request in {wrapper}"));
         let wrapped = Some((self.add(wrapper), reader));
-        Recipe { width: self.paths.len(), columns, wrapped, reading }
+        Recipe { width: self.paths.forms.len(), columns, wrapped, reading }
     }
 }
 
@@ -138,7 +153,7 @@ fn has_key(names: &Names, path: &str) -> bool {
 
 /// For each record that has one of these members, the text of one of them.
 fn values(sample: &[&[u8]], paths: &[&str]) -> impl Iterator<Item = Vec<u8>> {
-    let members = Members::new(paths.iter().copied());
+    let members = Members::new(Paths::of_text(paths.iter().copied()));
     sample.iter().filter_map(move |record| {
         let mut text = None;
         let _ = members

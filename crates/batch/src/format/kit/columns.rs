@@ -10,12 +10,26 @@ pub(crate) struct Names {
     pub columns: Vec<String>,
     /// Where each record names its own columns: the keys that were seen, with their paths.
     pub keys: Option<Vec<String>>,
+    /// Other names that such records answer to.
+    pub aliases: Vec<String>,
+    /// The cells of a row that are JSON, and not text.
+    pub json_cells: Vec<usize>,
 }
 
 impl Names {
     pub fn new(url: impl Into<String>, columns: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let columns = columns.into_iter().map(|name| name.as_ref().to_owned()).collect();
-        Self { url: Some(url.into()), columns, keys: None }
+        Self { url: Some(url.into()), columns, ..Self::default() }
+    }
+
+    /// Whether a key is on this path, above it or below it.
+    pub fn has_key(&self, path: &str) -> bool {
+        let leads_to = |start: &str, whole: &str| {
+            whole.split_at_checked(start.len()).is_some_and(|(own, rest)| {
+                own.eq_ignore_ascii_case(start) && (rest.is_empty() || rest.starts_with('.'))
+            })
+        };
+        self.keys.iter().flatten().any(|key| leads_to(path, key) || leads_to(key, path))
     }
 }
 

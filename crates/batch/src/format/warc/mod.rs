@@ -38,6 +38,6 @@ fn names(head: &[u8]) -> Names {
             }
         }
     }
-    names.keys = Some(keys);
+    (names.keys, names.aliases) = (Some(keys), vec!["time".into()]);
     names
 }

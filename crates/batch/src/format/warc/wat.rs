@@ -4,16 +4,16 @@ use std::sync::LazyLock;
 
 use super::headers::is_capture;
 use crate::format::archive::{Response, media_type};
-use crate::format::kit::json::{Members, text_of};
+use crate::format::kit::json::{Members, Paths, text_of};
 
 static MEMBERS: LazyLock<Members> = LazyLock::new(|| {
-    Members::new(["Envelope", "Envelope.WARC-Header-Metadata.WARC-Type"].into_iter())
+    Members::new(Paths::of_text(["Envelope", "Envelope.WARC-Header-Metadata.WARC-Type"]))
 });
 
 static RESPONSE_MEMBERS: LazyLock<Members> = LazyLock::new(|| {
     let status = "Envelope.Payload-Metadata.HTTP-Response-Metadata.Response-Message.Status";
     let content_type = "Envelope.Payload-Metadata.HTTP-Response-Metadata.Headers.Content-Type";
-    Members::new([status, content_type].into_iter())
+    Members::new(Paths::of_text([status, content_type]))
 });
 
 /// The part of a capture that a WAT record describes.

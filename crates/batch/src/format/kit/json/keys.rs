@@ -20,7 +20,12 @@ pub(crate) fn names_in<'a>(objects: impl IntoIterator<Item = &'a [u8]>) -> Names
             add_paths(key, value, 1, &mut paths);
         });
     }
-    Names { url: Some("url".into()), columns: columns.in_order, keys: Some(paths.in_order) }
+    Names {
+        url: Some("url".into()),
+        columns: columns.in_order,
+        keys: Some(paths.in_order),
+        ..Names::default()
+    }
 }
 
 fn add_paths(path: &str, value: &str, depth: usize, paths: &mut Distinct) {
@@ -52,7 +57,7 @@ impl Distinct {
 }
 
 /// Calls `each` with the key and the JSON text of each member, as far as the object is good.
-fn for_each_member(json: &[u8], each: &mut dyn FnMut(&str, &str)) {
+pub(super) fn for_each_member(json: &[u8], each: &mut dyn FnMut(&str, &str)) {
     let _ = serde_json::Deserializer::from_slice(json).deserialize_map(EachMember(each));
 }
 

@@ -6,7 +6,9 @@ mod leads;
 mod quick;
 mod reference;
 mod strings;
+mod wanted;
 
 pub(crate) use keys::names_in;
 pub(crate) use quick::{QuickMembers, QuickReader};
 pub(crate) use reference::{Members, text_of};
+pub(crate) use wanted::{Form, NO_MEMBER, Paths};

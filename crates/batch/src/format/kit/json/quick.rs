@@ -7,6 +7,7 @@ use urlslice_core::{ByteSet, Kernel, Scan, Vectors};
 use super::cursor::Cursor;
 use super::leads::{Leads, MAX_MEMBERS};
 use super::strings::unescape;
+use super::wanted::Paths;
 use crate::format::kit::chunks::{CHUNK, Chunks, URL_CHUNKS, first_bit};
 use crate::format::kit::quick_lines::QuickLines;
 use crate::records::Records;
@@ -22,6 +23,10 @@ pub(crate) struct QuickMembers {
     kernel: Kernel,
     paths: Vec<String>,
     all: Columns,
+    /// The columns that take strings as they are written.
+    as_json: Columns,
+    /// An object with a key that no path names is left to the reference.
+    wants_rest: bool,
     /// For each byte, the columns whose path starts with it, in either case.
     by_initial: [Columns; 256],
     /// The paths' first bytes, if they are all ASCII.
@@ -30,8 +35,8 @@ pub(crate) struct QuickMembers {
 
 impl QuickMembers {
     /// `None` on the scalar kernel, for too many paths, or for one that starts with an empty key.
-    pub fn new<'a>(paths: impl Iterator<Item = &'a str>, kernel: Kernel) -> Option<Self> {
-        let paths: Vec<String> = paths.map(str::to_owned).collect();
+    pub fn new(wanted: &Paths, kernel: Kernel) -> Option<Self> {
+        let paths = wanted.paths.clone();
         if kernel == Kernel::scalar() || paths.len() > Columns::BITS as usize {
             return None;
         }
@@ -44,7 +49,9 @@ impl QuickMembers {
             initials.push(initial);
         }
         let initials = initials.is_ascii().then(|| ByteSet::of(&initials));
-        Some(Self { kernel, paths, all, by_initial, initials })
+        let as_json = wanted.json_cells().map(|column| 1 << column).sum();
+        let wants_rest = wanted.rest().is_some();
+        Some(Self { kernel, paths, all, as_json, wants_rest, by_initial, initials })
     }
 
     /// Starts on a block.
@@ -123,13 +130,16 @@ impl Scan for Object<'_, '_> {
                     Some(key) => self.match_key(key),
                     None => self.match_key(&decode_key(cursor.string()?)),
                 };
+                if members.wants_rest && wanted.exact == 0 && self.inner.is_none() {
+                    return None;
+                }
                 cursor.expect(b':')?;
                 cursor.peek();
                 self.reader.leads.remember(place, rest, cursor.at - start, wanted);
                 wanted
             };
             let plain = match wanted.any {
-                0 => None,
+                columns if columns == 0 || columns & members.as_json != 0 => None,
                 columns if columns & 1 << URL != 0 => cursor.plain_string::<URL_CHUNKS>(),
                 _ => cursor.plain_string::<1>(),
             };
@@ -213,6 +223,9 @@ impl Object<'_, '_> {
             }
             match value.as_bytes() {
                 b"null" => self.records.set(column, None),
+                json if self.reader.members.as_json & 1 << column != 0 => {
+                    self.records.set(column, Some(json))
+                }
                 [b'"', content @ .., b'"'] if content.contains(&b'\\') => {
                     self.records.set_with(column, |out| unescape(content, out));
                 }
@@ -305,8 +318,8 @@ mod tests {
             r#"{"a": {"b": [1, {"c": "}"}]}, "d": 0.5}"#,
         ];
         for kernel in Kernel::variants() {
-            let paths = ["url", "x.a.b"].into_iter();
-            let Some(members) = QuickMembers::new(paths, kernel) else { continue };
+            let paths = Paths::of_text(["url", "x.a.b"]);
+            let Some(members) = QuickMembers::new(&paths, kernel) else { continue };
             for (value, padding) in values.iter().flat_map(|value| (0..70).map(move |n| (value, n)))
             {
                 let text = "a".repeat(padding);

@@ -6,31 +6,35 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::keys::for_each_member;
+use super::wanted::{Form, Paths};
 use crate::records::{Records, Verdict};
 
 const NO_STRING: &str = "the URL is not a JSON string";
 
-/// The paths of the members to read, such as `request.url` or `headers.Referer.0`.
-pub(crate) struct Members(Vec<String>);
+pub(crate) struct Members(Paths);
 
 impl Members {
-    pub fn new<'a>(paths: impl Iterator<Item = &'a str>) -> Self {
-        Self(paths.map(str::to_owned).collect())
+    pub fn new(paths: Paths) -> Self {
+        Self(paths)
     }
 
-    /// Sets the last row's cells. An object that breaks off after its URL is good.
+    /// Sets the last row's cells. An object that breaks off after its URL is good, unless all of
+    /// its members are wanted.
     pub fn read(&self, json: &[u8], records: &mut Records) -> Verdict {
         let mut url = None;
         let outcome = self.for_each(json, &mut |column, value| {
             if column == 0 {
                 url = Some(value.starts_with('"') || value == "null");
             }
-            records.set(column, text_of(value).as_deref());
+            self.set(column, value, records);
         });
+        self.set_rest(json, records);
+        let is_enough = url.is_some() && self.0.rest().is_none();
         match (url, outcome) {
             (Some(false), _) => Err(NO_STRING),
             (_, Err(Flaw::Trailing)) => Err("more follows the JSON object"),
-            (None, Err(Flaw::Broken)) => Err("this is not a whole JSON object"),
+            (_, Err(Flaw::Broken)) if !is_enough => Err("this is not a whole JSON object"),
             _ => Ok(()),
         }
     }
@@ -40,18 +44,42 @@ impl Members {
         let mut is_string = true;
         let found = &mut |column, value: &str| {
             is_string &= column > 0 || value.starts_with('"') || value == "null";
-            records.set(column, text_of(value).as_deref());
+            self.set(column, value, records);
         };
-        let picker = Picker { paths: &self.0, parent: "", found };
+        let picker = Picker { paths: &self.0.paths, parent: "", found };
         let outcome = serde_json::Deserializer::from_slice(json).deserialize_any(picker);
         outcome.map_err(|_| "this is no valid JSON object or array")?;
+        self.set_rest(json, records);
         if is_string { Ok(()) } else { Err(NO_STRING) }
+    }
+
+    fn set(&self, column: usize, value: &str, records: &mut Records) {
+        match self.0.forms[column] {
+            Form::Text => records.set(column, text_of(value).as_deref()),
+            Form::Json => records.set(column, (value != "null").then_some(value.as_bytes())),
+            Form::Rest => {}
+        }
+    }
+
+    fn set_rest(&self, json: &[u8], records: &mut Records) {
+        let Some(column) = self.0.rest() else { return };
+        let mut rest = Vec::new();
+        for_each_member(json, &mut |key, value| {
+            let starts = |path: &String| {
+                path.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            };
+            if !self.0.paths.iter().any(starts) {
+                rest.push(format!("{}:{value}", serde_json::Value::from(key)));
+            }
+        });
+        records
+            .set(column, (!rest.is_empty()).then(|| rest.join(",")).as_deref().map(str::as_bytes));
     }
 
     /// Calls `found` with the index and the JSON text of each member that the object has.
     pub fn for_each(&self, json: &[u8], found: &mut dyn FnMut(usize, &str)) -> Result<(), Flaw> {
         let mut deserializer = serde_json::Deserializer::from_slice(json);
-        let picker = Picker { paths: &self.0, parent: "", found };
+        let picker = Picker { paths: &self.0.paths, parent: "", found };
         deserializer.deserialize_map(picker).map_err(|_| Flaw::Broken)?;
         deserializer.end().map_err(|_| Flaw::Trailing)
     }

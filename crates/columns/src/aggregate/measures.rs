@@ -1,0 +1,90 @@
+//! What a count appends to each key: sums, and numbers of distinct values.
+
+use urlslice_batch::Message;
+
+use super::sums::Sums;
+use super::tally::{self, COUNT_BYTES};
+use crate::data::{Column, Texts, joined};
+use crate::error::Error;
+use crate::keys::Shards;
+use crate::plan::{Checked, Content, Measure};
+
+pub(crate) struct Measures(Vec<Kind>);
+
+enum Kind {
+    Sum(Sums),
+    Distinct { pairs: Shards<0>, counts: Shards<COUNT_BYTES> },
+}
+
+impl Measures {
+    pub fn new(plan: &Checked<'_>) -> Self {
+        let headings =
+            plan.headings.iter().filter(|heading| matches!(heading.content, Content::Measure));
+        let kinds = plan.measures.iter().zip(headings).map(|(measure, heading)| match measure {
+            Measure::Sum => Kind::Sum(Sums::new(&heading.name)),
+            Measure::Distinct => {
+                Kind::Distinct { pairs: Shards::default(), counts: Shards::default() }
+            }
+        });
+        Self(kinds.collect())
+    }
+
+    /// `values` has a column for each measure.
+    pub(super) fn add(&self, keys: &Texts<'_>, values: &[Texts<'_>]) -> Result<(), Error> {
+        self.0.iter().zip(values).try_for_each(|(kind, values)| match kind {
+            Kind::Sum(sums) => sums.add(keys, values),
+            Kind::Distinct { pairs, counts } => {
+                let rows = keys.spans.len();
+                let (both, mut new) =
+                    (joined::join(vec![keys.slice(0..rows), values.slice(0..rows)])?, Vec::new());
+                let pair_at = |row: usize| both.spans[row].get(&both.buffer);
+                pairs.visit(rows, pair_at, |pairs, row, hash| {
+                    if !values.spans[row].is_null() && pairs.entry(pair_at(row), hash).1 {
+                        new.push(keys.spans[row].get(&keys.buffer));
+                    }
+                });
+                counts.visit(
+                    new.len(),
+                    |index| new[index],
+                    |counts, index, hash| tally::add(counts, new[index], hash, 1),
+                );
+                Ok(())
+            }
+        })
+    }
+
+    /// A column for each measure.
+    pub(super) fn of<'k>(
+        &self,
+        keys: impl Iterator<Item = Option<&'k [u8]>>,
+    ) -> Result<Vec<Column<'static>>, Error> {
+        if self.0.is_empty() {
+            return Ok(Vec::new());
+        }
+        let keys = Texts::collect(keys)?;
+        let column = |kind: &Kind| match kind {
+            Kind::Sum(sums) => sums.of(&keys),
+            Kind::Distinct { counts, .. } => {
+                let counts = counts.values(&keys).into_iter();
+                Ok(Column::Int64(
+                    counts.map(|count| Some(count.map_or(0, i64::from_le_bytes))).collect(),
+                ))
+            }
+        };
+        self.0.iter().map(column).collect()
+    }
+
+    /// The Arrow type of each sum.
+    #[cfg(feature = "arrow")]
+    pub fn sum_types(&self) -> impl Iterator<Item = crate::data::Type> {
+        self.sums().map(Sums::arrow_type)
+    }
+
+    pub fn hints(&self) -> impl Iterator<Item = Message> {
+        self.sums().filter_map(Sums::hint)
+    }
+
+    fn sums(&self) -> impl Iterator<Item = &Sums> {
+        self.0.iter().filter_map(|kind| if let Kind::Sum(sums) = kind { Some(sums) } else { None })
+    }
+}

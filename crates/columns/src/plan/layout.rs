@@ -1,0 +1,193 @@
+//! The columns of a result, and the input's columns that must be read for them.
+
+use urlslice_parts::{Field, ValueType};
+
+use super::builder::{Goal, Plan};
+use super::heading::{CUTS, Content, Heading};
+use super::input_columns::InputColumns;
+use super::name::{ALL_COLUMNS, Meaning, Name, OF_INPUT};
+use super::shard::InputColumn;
+use crate::data::Type;
+use crate::error::Error;
+
+/// The heading of a chart, as wide as its cells.
+const SHARE: &str = " share                     ";
+
+pub(super) struct Layout<'a> {
+    plan: &'a Plan,
+    input: &'a InputColumns,
+    /// What the reader is to keep, and which of that with its type.
+    pub columns: Vec<String>,
+    pub typed: Vec<usize>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(plan: &'a Plan, input: &'a InputColumns) -> Self {
+        Self { plan, input, columns: Vec::new(), typed: Vec::new() }
+    }
+
+    pub fn headings(&mut self, has_chart: bool) -> Result<Vec<Heading>, Error> {
+        let plan = self.plan;
+        let mut headings = Vec::new();
+        if has_chart {
+            headings.extend(
+                ["count", SHARE].map(|name| Heading::new(name, Type::Text, Content::Total)),
+            );
+        } else if plan.goal == Goal::Count {
+            headings.push(Heading::new("count", Type::Int64, Content::Total));
+        }
+        if plan.with_source && !plan.fields.iter().any(|name| name.field() == Some(&Field::Source))
+        {
+            headings.push(Heading::of_field("source", Field::Source));
+        }
+        // All other names come first, so those of `*` are added last.
+        let mut place_of_all = None;
+        for name in &plan.fields {
+            match &name.meaning {
+                Meaning::Field(field) => {
+                    headings.push(Heading::of_field(&name.typed, field.clone()))
+                }
+                Meaning::Column => {
+                    headings.push(self.typed_heading(&name.typed, self.column(name)?))
+                }
+                Meaning::AllColumns => place_of_all = place_of_all.or(Some(headings.len())),
+            }
+        }
+        headings.extend(own_headings(plan));
+        for name in &plan.keep {
+            if name == ALL_COLUMNS {
+                place_of_all = place_of_all.or(Some(headings.len()));
+                continue;
+            }
+            let is_taken = headings.iter().any(|heading| heading.name.eq_ignore_ascii_case(name));
+            let shown = if is_taken { format!("{OF_INPUT}{name}") } else { name.clone() };
+            headings.push(Heading::new(&shown, Type::Text, Content::Kept(self.keep(name, false))));
+        }
+        if let Some(place) = place_of_all {
+            let all = self.all_columns(&headings);
+            headings.splice(place..place, all);
+        }
+        let sums = plan.sums.iter().map(|name| (format!("sum:{name}"), Type::Number));
+        let distincts =
+            plan.distincts.iter().map(|name| (format!("distinct:{}", name.typed), Type::Int64));
+        headings.extend(
+            sums.chain(distincts)
+                .map(|(name, cell_type)| Heading::new(&name, cell_type, Content::Measure)),
+        );
+        Ok(headings)
+    }
+
+    /// Where the text of a field or a column comes from, for a test or a key.
+    pub fn text_of(&mut self, name: &Name) -> Result<Content, Error> {
+        match &name.meaning {
+            Meaning::Field(field) => Ok(Content::Field(field.clone())),
+            Meaning::Column => Ok(Content::Kept(self.keep(&self.column(name)?.request, false))),
+            Meaning::AllColumns => {
+                Err(Error::Usage("* can only be written, not tested or made a key".into()))
+            }
+        }
+    }
+
+    pub fn summand(&mut self, name: &str) -> Result<Content, Error> {
+        if let Some(column) = self.input.named.get(name) {
+            return Ok(Content::Kept(self.keep(&column.request, false)));
+        }
+        match name.parse()? {
+            field @ (Field::Param(_) | Field::Segment(_)) => Ok(Content::Field(field)),
+            field if field.info().value_type != ValueType::Text => Ok(Content::Field(field)),
+            _ => Err(Error::Usage(format!("the field '{name}' is no number, so it has no sum"))),
+        }
+    }
+
+    fn column(&self, name: &Name) -> Result<&'a InputColumn, Error> {
+        let unknown = || {
+            Error::Usage(format!(
+                "'{}' is no field, and there is no input to have such a column",
+                name.typed
+            ))
+        };
+        self.input.named.get(&name.typed).ok_or_else(unknown)
+    }
+
+    fn all_columns(&mut self, others: &[Heading]) -> Vec<Heading> {
+        let is_others =
+            |name: &str| others.iter().any(|other| other.name.eq_ignore_ascii_case(name));
+        if self.input.all.is_empty() {
+            return Vec::from_iter(
+                (!is_others("url")).then(|| Heading::of_field("url", Field::Url)),
+            );
+        }
+        let mut headings: Vec<Heading> = Vec::new();
+        for column in &self.input.all {
+            let mut name = column.name.clone();
+            let is_later = |name: &str| {
+                name != column.name && self.input.all.iter().any(|other| other.name == name)
+            };
+            while is_others(&name)
+                || is_later(&name)
+                || headings.iter().any(|earlier| earlier.name == name)
+            {
+                name.insert_str(0, OF_INPUT);
+            }
+            headings.push(self.typed_heading(&name, column));
+        }
+        headings
+    }
+
+    fn typed_heading(&mut self, name: &str, column: &InputColumn) -> Heading {
+        if column.cell_type == Type::Text {
+            return Heading::new(
+                name,
+                Type::Text,
+                Content::Kept(self.keep(&column.request, false)),
+            );
+        }
+        let cell_type = match &column.cell_type {
+            // A count's keys are text, from which these could not be made again.
+            #[cfg(feature = "arrow")]
+            Type::Arrow(field)
+                if self.plan.goal == Goal::Count && field.data_type().is_nested() =>
+            {
+                Type::Json
+            }
+            own => own.clone(),
+        };
+        Heading::new(name, cell_type, Content::Typed(self.keep(&column.request, true)))
+    }
+
+    /// Has a column read, and returns its index.
+    fn keep(&mut self, request: &str, is_typed: bool) -> usize {
+        let is_same = |&index: &usize| {
+            self.columns[index] == request && self.typed.contains(&index) == is_typed
+        };
+        (0..self.columns.len()).find(is_same).unwrap_or_else(|| {
+            self.typed.extend(is_typed.then_some(self.columns.len()));
+            self.columns.push(request.into());
+            self.columns.len() - 1
+        })
+    }
+}
+
+/// The columns that a constructor brings.
+fn own_headings(plan: &Plan) -> Vec<Heading> {
+    let mut headings = Vec::new();
+    match plan.goal {
+        Goal::Offsets => {
+            headings.push(Heading::of_field("offset", Field::Offset));
+            headings
+                .extend(CUTS.map(|(name, cut)| Heading::new(name, Type::Int32, Content::Cut(cut))));
+            headings.push(Heading::new("escaped", Type::Boolean, Content::Escaped));
+            if plan.with_url {
+                headings.push(Heading::new("url", Type::Binary, Content::Field(Field::Url)));
+            }
+        }
+        Goal::Params => headings.extend([
+            Heading::of_field("line", Field::Line),
+            Heading::new("key", Type::Text, Content::PairKey),
+            Heading::new("value", Type::Text, Content::PairValue),
+        ]),
+        Goal::Records => headings.push(Heading::new("record", Type::Text, Content::Record)),
+        Goal::Fields | Goal::Count => {}
+    }
+    headings
+}
