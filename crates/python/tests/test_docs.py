@@ -23,5 +23,5 @@ def test_the_guides_query_runs_in_duckdb(repository, samples, command, tmp_path,
     command("fields", "-f", "*,domain", samples / "cdx-00000.gz", "-o", "with-domain.parquet")
     (tmp_path / "ranks.csv").write_text("domain,rank\nexample.com,7\n")
     query = (repository / "docs/guide.md").read_text("utf-8").split("```sql")[1].split("```")[0]
-    domain, rank, last_seen = duckdb.sql(query).fetchone()
+    domain, rank, last_seen = duckdb.sql(query).fetchall()[0]
     assert (domain, rank, last_seen.year) == ("example.com", 7, 2026)

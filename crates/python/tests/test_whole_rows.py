@@ -79,6 +79,7 @@ def test_scan_keeps_types_and_limits_rows(tmp_path, source):
     assert found.drop_columns("domain").schema.types == read(path).schema.types
     assert found.num_rows == 14 and found["pair"][0].as_py() == COLUMNS["pair"][1]
     assert pa.table(urlslice.scan(path, "line", unique_by=["small", "flag"])).num_rows == 1001
+    assert pa.table(urlslice.scan(path, "line", unique_by=["pair", "headers"])).num_rows == 1001
     assert pa.table(urlslice.scan(path, "path", keep="small"))["small"][0].as_py() == "-5"
 
 
@@ -92,11 +93,16 @@ def test_text_output_has_the_usual_forms(command, tmp_path):
     }
     assert set(third.values()) == {"https://www.example2.org/2", None}
     line = command("fields", "-f", "real,price,flag,pair", "--to", "csv", path).splitlines()[1]
-    assert line == '-1e-7,-1.250,true,"{""a"":null,""b"":[1]}"'
+    assert line == b'-1e-7,-1.250,true,"{""a"":null,""b"":[1]}"'
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, (kind, *_) in COLUMNS.items() if not pa.types.is_nested(kind)]
+    "name",
+    [
+        name
+        for name, (kind, *_) in COLUMNS.items()
+        if not pa.types.is_nested(kind) and name != "span"
+    ],
 )
 def test_a_count_keeps_the_type_of_its_key(command, tmp_path, name):
     path, counts = write(shard(30), tmp_path / "in.arrow"), tmp_path / "counts.arrow"

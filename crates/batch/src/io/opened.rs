@@ -104,14 +104,15 @@ impl Opened {
         std::mem::replace(&mut self.stream, Stream::new(io::empty(), false))
     }
 
-    /// Takes the content as a file, for formats that seek. A stream is copied to a temporary one.
+    /// As `keep_as_file`, for an archive whose members become the stream.
+    #[cfg(feature = "compression")]
     pub fn take_file(&mut self) -> io::Result<RandomAccess> {
         let file = self.keep_as_file()?;
         self.file = None;
         Ok(file)
     }
 
-    /// As `take_file`, but it can be had again.
+    /// The content as a file, for formats that seek. A stream is copied to a temporary one.
     pub fn keep_as_file(&mut self) -> io::Result<RandomAccess> {
         if let Some(file) = &self.file {
             return Ok(file.clone());

@@ -12,8 +12,8 @@ use crate::plan::{Checked, Content, Measure};
 pub(crate) struct Measures(Vec<Kind>);
 
 enum Kind {
-    Sum(Sums),
-    Distinct { pairs: Shards<0>, counts: Shards<COUNT_BYTES> },
+    Sum(Box<Sums>),
+    Distinct { pairs: Box<Shards<0>>, counts: Box<Shards<COUNT_BYTES>> },
 }
 
 impl Measures {
@@ -21,10 +21,8 @@ impl Measures {
         let headings =
             plan.headings.iter().filter(|heading| matches!(heading.content, Content::Measure));
         let kinds = plan.measures.iter().zip(headings).map(|(measure, heading)| match measure {
-            Measure::Sum => Kind::Sum(Sums::new(&heading.name)),
-            Measure::Distinct => {
-                Kind::Distinct { pairs: Shards::default(), counts: Shards::default() }
-            }
+            Measure::Sum => Kind::Sum(Sums::new(&heading.name).into()),
+            Measure::Distinct => Kind::Distinct { pairs: Box::default(), counts: Box::default() },
         });
         Self(kinds.collect())
     }
@@ -85,6 +83,8 @@ impl Measures {
     }
 
     fn sums(&self) -> impl Iterator<Item = &Sums> {
-        self.0.iter().filter_map(|kind| if let Kind::Sum(sums) = kind { Some(sums) } else { None })
+        self.0
+            .iter()
+            .filter_map(|kind| if let Kind::Sum(sums) = kind { Some(&**sums) } else { None })
     }
 }

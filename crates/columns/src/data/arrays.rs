@@ -151,7 +151,7 @@ fn json_of(array: &dyn Array) -> Result<Append<'_>, ArrowError> {
                     out.push(b':');
                     members[index](row, out)
                 };
-                enclosed(*b"{}", 0..members.len(), &member, out)
+                enclosed(*b"{}", 0..members.len(), member, out)
             })
         }
         DataType::Map(..) => {
@@ -211,7 +211,7 @@ fn list<O: OffsetSizeTrait>(array: &dyn Array) -> Result<Append<'_>, ArrowError>
 fn enclosed(
     [open, close]: [u8; 2],
     items: std::ops::Range<usize>,
-    item: &dyn Fn(usize, &mut Vec<u8>) -> Result<(), ArrowError>,
+    item: impl Fn(usize, &mut Vec<u8>) -> Result<(), ArrowError>,
     out: &mut Vec<u8>,
 ) -> Result<(), ArrowError> {
     out.push(open);

@@ -1,15 +1,16 @@
 //! Reads the many layouts in which Arrow holds text.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{ByteArrayType, ByteViewType};
-use arrow_array::{Array, ArrayRef, GenericByteArray, GenericByteViewArray};
+use arrow_array::{Array, ArrayRef, GenericByteArray, GenericByteViewArray, LargeBinaryArray};
 use arrow_buffer::{ArrowNativeType, Buffer};
 use arrow_data::{ByteView, MAX_INLINE_VIEW_LEN};
 use arrow_schema::{ArrowError, DataType};
 
-use crate::data::MAX_COLUMN_BYTES;
+use crate::data::{Column, MAX_COLUMN_BYTES};
 use crate::error::Error;
 
 /// See [`TextColumn::of_dictionary`].
@@ -139,7 +140,11 @@ pub(super) fn as_text(array: &ArrayRef) -> Result<ArrayRef, ArrowError> {
                 arrow_cast::cast(array, &DataType::Timestamp(*unit, Some("+00:00".into())))?;
             arrow_cast::cast(&in_utc, &DataType::LargeUtf8)
         }
-        _ => arrow_cast::cast(array, &DataType::LargeUtf8),
+        // Structs and maps have no cast to text.
+        _ => arrow_cast::cast(array, &DataType::LargeUtf8).or_else(|error| {
+            let texts = Column::Arrow(array.clone()).into_texts().or(Err(error))?;
+            Ok(Arc::new(LargeBinaryArray::from_iter(texts.iter())))
+        }),
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrow_array::{
     ArrayRef, BinaryArray, BooleanArray, Int32Array, Int64Array, RecordBatch, StringArray,
-    StringViewArray,
+    StringViewArray, new_empty_array,
 };
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
@@ -87,6 +87,8 @@ fn array(
             }
         }
         (Column::Text(texts), DataType::Utf8) => Arc::new(string(&texts)?),
+        // A block without rows has text in place of any type.
+        (Column::Text(texts), _) if texts.spans.is_empty() => new_empty_array(data_type),
         (Column::Text(texts), _) => {
             arrays::cast(&(Arc::new(string(&texts)?) as ArrayRef), data_type)?
         }

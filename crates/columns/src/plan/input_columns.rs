@@ -7,7 +7,7 @@ use urlslice_parts::Field;
 
 use super::builder::Plan;
 use super::name::{ALL_COLUMNS, Meaning, OF_INPUT};
-use super::shard::{InputColumn, Shard};
+use super::shard::{InputColumn, Metadata, Shard};
 use crate::data::Type;
 use crate::error::Error;
 
@@ -18,7 +18,7 @@ pub(crate) struct InputColumns {
     /// What `*` stands for. A list has nothing but its URLs.
     pub(super) all: Vec<InputColumn>,
     /// With `*`, that of the first input's schema.
-    pub(super) metadata: Vec<(String, String)>,
+    pub(super) metadata: Metadata,
     /// An input with records has had all the names.
     pub is_proven: bool,
 }

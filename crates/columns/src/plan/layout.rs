@@ -143,13 +143,15 @@ impl<'a> Layout<'a> {
             );
         }
         let cell_type = match &column.cell_type {
-            // A count's keys are text, from which these could not be made again.
             #[cfg(feature = "arrow")]
-            Type::Arrow(field)
-                if self.plan.goal == Goal::Count && field.data_type().is_nested() =>
-            {
-                Type::Json
-            }
+            Type::Arrow(field) if self.plan.goal == Goal::Count => match field.data_type() {
+                // A count's keys are text, from which these could not be made again.
+                nested if nested.is_nested() => Type::Json,
+                arrow_schema::DataType::Duration(_) | arrow_schema::DataType::Interval(_) => {
+                    Type::Text
+                }
+                _ => column.cell_type.clone(),
+            },
             own => own.clone(),
         };
         Heading::new(name, cell_type, Content::Typed(self.keep(&column.request, true)))

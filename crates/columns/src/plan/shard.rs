@@ -21,6 +21,9 @@ impl InputColumn {
     }
 }
 
+/// The keys and values of a schema's metadata.
+pub(super) type Metadata = Vec<(String, String)>;
+
 pub(super) struct Shard<'a> {
     reader: Reader,
     input: &'a mut Input,
@@ -29,7 +32,7 @@ pub(super) struct Shard<'a> {
 
 pub(super) struct Types {
     pub types: Vec<Type>,
-    metadata: Vec<(String, String)>,
+    metadata: Metadata,
 }
 
 impl<'a> Shard<'a> {
@@ -68,7 +71,7 @@ impl<'a> Shard<'a> {
     }
 
     /// Also gives the metadata of the schema.
-    pub fn all_columns(&mut self) -> Result<(Vec<InputColumn>, Vec<(String, String)>), Error> {
+    pub fn all_columns(&mut self) -> Result<(Vec<InputColumn>, Metadata), Error> {
         let names = self.description.columns.clone();
         let request = |(index, name): (usize, &String)| match names[..index].contains(name) {
             true => (index + 1).to_string(),
