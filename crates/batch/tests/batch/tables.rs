@@ -174,3 +174,9 @@ fn an_export_of_several_tables_is_read_by_its_first_with_a_hint() {
         assert!(hints(&Reader::new(), name, &text)[0].contains("another table starts on line 6"));
     }
 }
+
+#[test]
+fn words_that_end_before_the_column_of_urls_are_a_title() {
+    let text = "a,b,c\nMy links\n1,x,http://a/\n2,y,http://b/\n";
+    assert_eq!(cells(&Reader::new().keep(["1"]), "t.csv", text), ["http://a/|1", "http://b/|2"]);
+}

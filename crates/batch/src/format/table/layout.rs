@@ -122,6 +122,10 @@ impl<'a> Layout<'a> {
                 None => only_column(&grid.url_columns(body), &names)?,
             },
         };
+        if url >= names.len() {
+            // Words that end before the URL's column are a mere title.
+            return Self::of(grid, Body { header: None, ..body }, expected, options);
+        }
         let kept = options.keep.iter().map(|name| column_index(name, &names));
         let above = &grid.rows[..body.first_row];
         // A first column that is headed `#` is no banner.
