@@ -17,10 +17,16 @@ pub(crate) fn file<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
 
 #[inline]
 pub(crate) fn extension<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    let (_, file) = directory_and_file(url);
-    // A leading dot, as in `.profile`, starts no extension.
-    let dot = memchr::memrchr(b'.', file).filter(|&dot| dot > 0);
-    dot.and_then(|dot| non_empty(&file[dot + 1..])).into()
+    let path = path_with_files(url);
+    // The end is seldom more than a few bytes away, so a plain loop beats a vector search.
+    let Some(last) = path.iter().rposition(|byte| matches!(byte, b'.' | b'/')) else {
+        return Value::Null;
+    };
+    match path[..=last] {
+        // A leading dot, as in `.profile`, starts no extension.
+        [.., before, b'.'] if before != b'/' => non_empty(&path[last + 1..]).into(),
+        _ => Value::Null,
+    }
 }
 
 #[inline]
@@ -42,12 +48,16 @@ pub(crate) fn parse_position(text: &str) -> Result<i32, Error> {
     }
 }
 
-/// The path before and after its last slash. `mailto:kim@example.org` has neither.
-fn directory_and_file<'a>(url: &Url<'a>) -> (&'a [u8], &'a [u8]) {
+/// The path, unless it is opaque: `mailto:kim@example.org` has no directory or file.
+#[inline]
+fn path_with_files<'a>(url: &Url<'a>) -> &'a [u8] {
     let path = url.path();
-    if url.scheme().is_some() && !path.starts_with(b"/") {
-        return (&[], &[]);
-    }
+    if url.scheme().is_some() && !path.starts_with(b"/") { &[] } else { path }
+}
+
+/// The path before and after its last slash.
+fn directory_and_file<'a>(url: &Url<'a>) -> (&'a [u8], &'a [u8]) {
+    let path = path_with_files(url);
     path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1))
 }
 
