@@ -72,6 +72,11 @@ class Jobs:
         peers = {"without them": self.urlslice(hosts, "index.cdxj")}
         return race("hosts and three members of `index.cdxj`", with_columns, peers, ROUNDS)
 
+    def summary(self) -> list[list[str]]:
+        file = "big-long-mix.txt"
+        peers = {"`count -f domain`": self.urlslice(["count", "-f", "domain"], file)}
+        return race(f"`summary` of `{file}`", self.urlslice(["summary"], file), peers, ROUNDS)
+
     def keys(self) -> Iterator[list[str]]:
         """Every key is distinct, which is the worst case."""
         jobs: dict[str, Callable[[str], list[str]]] = {
@@ -103,7 +108,7 @@ if __name__ == "__main__":
         print_table("Two builds", HEADING, jobs.against(Jobs(sys.argv[3], jobs.folder)))
     else:
         print(f"ClickHouse {chdb.engine_version}")
-        print_table("Crawl files", HEADING, [*jobs.races(), *jobs.kept_columns()])
+        print_table("Crawl files", HEADING, [*jobs.races(), *jobs.kept_columns(), *jobs.summary()])
         heading = ["top hosts of", "`-j 1`, ms", "`-j 2`, ms", "speed-up", "`-j 256`, ms", "MiB"]
         print_table("Threads", heading, jobs.threads())
         heading = ["job", "1M keys, ms", "10M keys, ms", "ratio", "bytes beside each key"]

@@ -35,6 +35,7 @@ mod run;
 mod output;
 
 mod calls;
+mod summary;
 
 pub use calls::Series;
 pub use error::Error;
@@ -43,3 +44,4 @@ pub use input::with_columnar;
 pub use output::{Compression, Output, OutputFormat, for_terminal};
 pub use plan::{Condition, Plan, read_suffix_list};
 pub use report::{Report, Warning};
+pub use summary::{Lengths, Overview, Top, summarize};

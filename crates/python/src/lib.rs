@@ -6,6 +6,7 @@ mod error;
 mod files;
 mod options;
 mod scan;
+mod summary;
 mod table;
 mod url;
 
@@ -16,6 +17,7 @@ mod _native {
         apply::{fields, offsets},
         files::files_below,
         scan::{Scan, scan},
+        summary::summary,
         table::{Batch, Table},
         url::split,
     };

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyString};
 use urlslice_batch::Reader;
 use urlslice_columns::{Condition, Plan, read_suffix_list};
-use urlslice_core::Kernel;
+use urlslice_core::{Kernel, Reading};
 use urlslice_parts::Extractor;
 
 use crate::error::{exception, value_error};
@@ -29,17 +29,30 @@ impl<'py> Options<'py> {
 
     /// Applies the options of every function that splits many URLs. Also gives the thread count.
     pub fn splitting(&self, mut plan: Plan) -> PyResult<(Plan, usize)> {
-        let threads = self.number("threads", 0, MAX_THREADS)?.unwrap_or(0);
+        let threads = self.threads()?;
         if let Some(reading) = self.parsed("reading")? {
             plan = plan.reading(reading);
         }
+        Ok((plan.kernel(self.kernel()?).threads(threads), threads))
+    }
+
+    /// A reader that takes those options itself, for a function that has no plan.
+    pub fn splitting_reader(&self) -> PyResult<Reader> {
+        let reader = self.reader()?.threads(self.threads()?).kernel(self.kernel()?);
+        Ok(reader.reading(self.parsed::<Reading>("reading")?))
+    }
+
+    fn threads(&self) -> PyResult<usize> {
+        Ok(self.number("threads", 0, MAX_THREADS)?.unwrap_or(0))
+    }
+
+    fn kernel(&self) -> PyResult<Kernel> {
         let from_environment =
             || std::env::var("URLSLICE_KERNEL").ok().filter(|name| !name.is_empty());
-        let kernel = match self.text("kernel")?.or_else(from_environment) {
-            Some(name) => name.parse().map_err(value_error)?,
-            None => Kernel::best(),
-        };
-        Ok((plan.kernel(kernel).threads(threads), threads))
+        match self.text("kernel")?.or_else(from_environment) {
+            Some(name) => name.parse().map_err(value_error),
+            None => Ok(Kernel::best()),
+        }
     }
 
     /// Applies the options that say what fields mean.

@@ -21,7 +21,7 @@ use crate::options::{Options, one_or_many};
 use crate::table::{Batch, Capsule, column_names, export};
 
 const BATCHES_AHEAD: usize = 4;
-const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
+pub const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
 #[pyfunction]
 pub fn scan(
@@ -209,7 +209,7 @@ impl Drop for ReadAhead {
     }
 }
 
-fn warn(py: Python<'_>, report: &Report) -> PyResult<()> {
+pub fn warn(py: Python<'_>, report: &Report) -> PyResult<()> {
     for warning in report.warnings() {
         let mut text = with_keywords(&warning.message);
         if let Some(first) = warning.examples.first() {

@@ -6,6 +6,7 @@ use urlslice_parts::{Field, SuffixList};
 
 pub const MAIN: &str = "\
 Examples:
+  urlslice summary urls.txt
   urlslice fields -f host,path urls.txt
   urlslice count -f domain --top 20 cdx-00000.gz
   urlslice offsets urls.txt -o offsets.arrow
@@ -46,6 +47,15 @@ Examples:
   urlslice filter --not-site @blocklist.txt --where extension=pdf urls.txt
   urlslice filter --where 'path~^/blog/' --where '!query' access.log
   urlslice filter --keep '*' --unique-by surt --max-per domain=1000 cdx-00000.gz -o kept/";
+
+pub const SUMMARY: &str = "\
+It reads once, in flat memory. Counts are exact, but for a list with over 65,536 distinct values,
+which is marked as estimated.
+
+Examples:
+  urlslice summary cdx-00000.gz
+  urlslice summary --column referrer access.log
+  urlslice summary --json links.csv";
 
 pub const EXPLAIN: &str = "\
 Examples:

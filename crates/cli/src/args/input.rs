@@ -1,5 +1,6 @@
 //! Flags that say what to read, and how.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -102,6 +103,12 @@ impl InputArgs {
     /// The kernel that was named, or else all.
     pub fn admits(&self, kernel: Kernel) -> bool {
         self.kernel.is_none_or(|named| named == kernel)
+    }
+
+    pub fn shows_progress(&self) -> bool {
+        // A bar would also run through what someone is typing.
+        let is_typed = self.files.is_empty() && io::stdin().is_terminal();
+        io::stderr().is_terminal() && !self.quiet && !is_typed
     }
 
     pub fn reader(&self) -> Result<Reader, Failure> {

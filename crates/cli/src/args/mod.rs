@@ -95,6 +95,15 @@ pub enum Command {
         #[command(flatten)]
         job: JobArgs,
     },
+    /// Take a first look at files: format, rows, lengths, and the top domains and query keys
+    #[command(after_help = help::SUMMARY)]
+    Summary {
+        /// Write one JSON object
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        input: InputArgs,
+    },
     /// Draw one URL with its parts labelled, and list its fields
     #[command(after_help = help::EXPLAIN)]
     Explain {

@@ -7,6 +7,9 @@ use urlslice_columns::{Compression, Output, OutputFormat};
 
 use super::choices::one_of;
 
+/// What a terminal shows for null, which differs from an empty text.
+const VISIBLE_NULL: &str = "∅";
+
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
@@ -25,7 +28,7 @@ pub struct OutputArgs {
     /// Write no header
     #[arg(long)]
     no_header: bool,
-    /// What stands for an absent value in TSV, CSV and lines [default: nothing]
+    /// What stands for an absent value in TSV, CSV and lines [default: nothing; ∅ on a terminal]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     null: Option<String>,
     /// Put no ' before CSV cells that a spreadsheet would run as formulas
@@ -55,6 +58,14 @@ impl OutputArgs {
     /// The format that `--to` or the extension names.
     pub fn named_format(&self) -> Option<OutputFormat> {
         self.to.or_else(|| OutputFormat::of_path(self.path()?))
+    }
+
+    /// Makes a table easier to read, if it goes to a terminal and no format is named.
+    pub fn for_people(&self, output: Output, is_terminal: bool) -> Output {
+        if !is_terminal || self.named_format().is_some() {
+            return output;
+        }
+        output.aligned(true).null(self.null.as_deref().unwrap_or(VISIBLE_NULL))
     }
 
     pub fn output(&self, format: OutputFormat) -> Output {

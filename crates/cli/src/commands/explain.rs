@@ -48,7 +48,7 @@ pub fn run(text: &[u8], reading: Option<Reading>, args: &MeaningArgs) -> Result<
 }
 
 /// A tab or line end would break the drawing, so those are escaped too.
-fn shown(bytes: &[u8]) -> String {
+pub fn shown(bytes: &[u8]) -> String {
     for_terminal(bytes).replace('\t', "\\x09").replace('\n', "\\x0a")
 }
 

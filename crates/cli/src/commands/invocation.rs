@@ -1,7 +1,6 @@
 //! Runs a plan from the inputs to the output, and tells the user what they should know.
 
 use std::fs;
-use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use urlslice_batch::{Description, Input, Monitor, Reader};
@@ -78,6 +77,7 @@ impl<'a> Invocation<'a> {
         let is_terminal = destination.is_terminal;
         let output =
             self.output.output(format).terminal(is_terminal).chart(is_terminal && chosen.is_none());
+        let output = self.output.for_people(output, is_terminal);
         let mut progress = self.progress(total_bytes);
         let mut rows =
             UntilFirstRow { sink: destination, progress: progress.take_if(|_| is_terminal) };
@@ -126,10 +126,7 @@ impl<'a> Invocation<'a> {
     }
 
     fn progress(&self, total_bytes: Option<u64>) -> Option<Progress> {
-        // A bar would also run through what someone is typing.
-        let is_typed = self.input.files.is_empty() && io::stdin().is_terminal();
-        let is_shown = io::stderr().is_terminal() && !self.input.quiet && !is_typed;
-        is_shown.then(|| Progress::start(self.monitor.clone(), total_bytes))
+        self.input.shows_progress().then(|| Progress::start(self.monitor.clone(), total_bytes))
     }
 
     fn drops_columns(&self, format: OutputFormat, input: &Description) -> bool {

@@ -7,6 +7,7 @@ mod folder;
 mod formats;
 mod invocation;
 mod manual;
+mod summary;
 
 use std::io::{self, Write};
 
@@ -43,6 +44,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
         Command::Filter { limits, job } => {
             derive(limits.apply(Plan::records()), &job)?.writing(Rows::Records).run()
         }
+        Command::Summary { json, input } => summary::run(&input, json),
         Command::Explain { url, reading, meaning } => {
             explain::run(url.as_encoded_bytes(), reading, &meaning)
         }

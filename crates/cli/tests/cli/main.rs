@@ -13,6 +13,9 @@ mod manners;
 mod released;
 #[cfg(unix)]
 mod shards;
+mod summary;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod usage;
 
 use std::io::Write;

@@ -29,6 +29,7 @@ impl Output {
             null: String::new(),
             formula_guard: true,
             is_terminal: false,
+            is_aligned: false,
         };
         Self { format, options, file_name: None, has_chart: false }
     }
@@ -65,6 +66,14 @@ impl Output {
     #[must_use]
     pub fn terminal(mut self, is_terminal: bool) -> Self {
         self.options.is_terminal = is_terminal;
+        self
+    }
+
+    /// Parts the columns of TSV on a [`terminal`](Self::terminal) with blanks, so that they line
+    /// up. Numbers go to the right. Rows still stream, so a column may widen on the way.
+    #[must_use]
+    pub fn aligned(mut self, is_aligned: bool) -> Self {
+        self.options.is_aligned = is_aligned;
         self
     }
 

@@ -15,6 +15,7 @@ mod parquet;
 mod tsv;
 
 // What the text formats share.
+mod alignment;
 mod compression;
 mod headers;
 mod packing;

@@ -13,4 +13,5 @@ pub(super) struct Options {
     pub null: String,
     pub formula_guard: bool,
     pub is_terminal: bool,
+    pub is_aligned: bool,
 }

@@ -1,9 +1,10 @@
 //! Writes a run as text: header, rows and compression.
 
-use std::io;
+use std::{io, mem};
 
 use urlslice_batch::Format;
 
+use super::alignment::Aligner;
 use super::compression::packing;
 use super::headers::Headers;
 use super::options::{Options, Sink};
@@ -16,19 +17,30 @@ use crate::error::Error;
 use crate::report::Report;
 use crate::run::Run;
 
-pub(super) fn write(
+pub(super) fn write<S: Style>(
     run: Run<'_>,
-    style: &impl Style,
+    style: &S,
     options: &Options,
     sink: Sink<'_>,
 ) -> Result<Report, Error> {
     let encoder = RowEncoder::new(run.plan, style, options);
     let packer =
         Packer { packing: packing(options.compression)?, is_terminal: options.is_terminal };
-    let header = Some(encoder.header.clone());
+    let mut header = encoder.header.clone();
+    let has_columns = S::IS_TAB_SEPARATED && run.plan.headings.len() > 1;
+    let is_shown = options.is_terminal && options.compression.is_none();
+    let aligner = (options.is_aligned && is_shown && has_columns)
+        .then(|| Aligner::new(terminal::for_terminal(&mem::take(&mut header)), &options.null));
     let input_headers = (options.header != Some(false)).then(Headers::default);
-    let mut writer =
-        TextWriter { sink, packer, header, input_headers, records: None, checksum: None };
+    let mut writer = TextWriter {
+        sink,
+        packer,
+        aligner,
+        header: Some(header),
+        input_headers,
+        records: None,
+        checksum: None,
+    };
     let report = run.drive(
         &|mut table, _| {
             Ok(Piece { origin: table.origin.take(), rows: packer.pack(encoder.encode(table)?)? })
@@ -63,6 +75,8 @@ impl Packer {
 struct TextWriter<'a> {
     sink: Sink<'a>,
     packer: Packer,
+    /// If there is one, it holds the header, and the pieces are plain UTF-8.
+    aligner: Option<Aligner>,
     /// It waits for the first rows, so that an input that cannot be read leaves no output.
     header: Option<Vec<u8>>,
     /// `None` if they are not wanted.
@@ -92,6 +106,10 @@ impl TextWriter<'_> {
 
     fn finish(mut self) -> io::Result<()> {
         self.start()?;
+        if let Some(aligner) = &mut self.aligner {
+            // The header of a table without rows.
+            self.sink.write_all(aligner.align("").as_bytes())?;
+        }
         self.sink.write_all(&self.packer.packing.end(self.checksum.as_ref())?)?;
         self.sink.flush()
     }
@@ -105,6 +123,11 @@ impl TextWriter<'_> {
     fn append(&mut self, packed: Option<Packed>) -> io::Result<()> {
         let Some(Packed { bytes, checksum }) = packed else { return Ok(()) };
         self.checksum.get_or_insert_default().append(&checksum);
-        self.sink.write_all(&bytes)
+        match &mut self.aligner {
+            Some(aligner) => {
+                self.sink.write_all(aligner.align(&String::from_utf8_lossy(&bytes)).as_bytes())
+            }
+            None => self.sink.write_all(&bytes),
+        }
     }
 }

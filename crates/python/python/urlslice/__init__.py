@@ -7,9 +7,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, AnyStr, Generic
+from typing import TYPE_CHECKING, Any, AnyStr, Generic
 
 from . import _native
 from ._inputs import Column, Paths, as_column, expand
@@ -18,9 +19,9 @@ from ._native import Batch, Scan, Table
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import FieldOptions, Reading, ScanOptions, SplitOptions
+    from ._options import FieldOptions, InputOptions, Reading, ScanOptions, SplitOptions
 
-__all__ = ["Batch", "Scan", "Table", "Url", "fields", "offsets", "scan", "split"]
+__all__ = ["Batch", "Scan", "Table", "Url", "fields", "offsets", "scan", "split", "summary"]
 __version__: str = _native.VERSION
 
 _PARTS = ("scheme", "userinfo", "host", "port", "path", "query", "fragment")
@@ -84,6 +85,26 @@ def scan(
         ValueError: If a field or option is wrong; while reading, if a file does not fit them.
     """
     return _native.scan(expand(paths), fields, options)
+
+
+def summary(paths: Paths, **options: Unpack[InputOptions]) -> dict[str, Any]:
+    """Takes a first look at files, in one pass, and gives what `urlslice summary --json` writes.
+
+    That is `format`, `url_column`, `columns` and `other_formats`; the numbers of `rows`, and of
+    `null`, `malformed`, `invalid` and `escaped` ones; `lengths`; and the most frequent `schemes`,
+    `domains`, `extensions` and `query_keys`, each of which says whether it is `estimated`.
+
+    Args:
+        paths: One or more files, directories or glob patterns.
+        options: `reading`, `kernel`, `threads`, `format`, `column`, `log_format`, `encoding`,
+            `unescape`, `skip`, `comment`, `keep_blank`, `strict` and `max_line_bytes`.
+
+    Raises:
+        OSError: If a path matches no file, or a file is unreadable or corrupt.
+        ValueError: If an option is wrong, or a file does not fit the options.
+    """
+    overview: dict[str, Any] = json.loads(_native.summary(expand(paths), options))
+    return overview
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ class FieldOptions(SplitOptions, total=False):
     suffix_list: str | PathLike[str] | None
 
 
-class ScanOptions(FieldOptions, total=False):
+class InputOptions(SplitOptions, total=False):
     format: str | None
     column: str | int | None
     log_format: str | None
@@ -30,6 +30,9 @@ class ScanOptions(FieldOptions, total=False):
     keep_blank: bool
     strict: bool
     max_line_bytes: int | None
+
+
+class ScanOptions(FieldOptions, InputOptions, total=False):
     base: str | None
     base_column: str | None
     keep: str | Iterable[str] | None

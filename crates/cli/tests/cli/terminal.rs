@@ -1,0 +1,53 @@
+//! What a terminal shows, through the pseudo-terminal of `script`.
+
+use std::fs;
+
+use crate::Folder;
+
+fn on_terminal(args: &str) -> String {
+    let folder = Folder::new();
+    let urls = "http://日本語.jp:8080/a\nhttp://a.example:80/\x1b?\nhttp://a.example\n";
+    fs::write(folder.path("few"), urls).unwrap();
+    let script = format!("NO_COLOR=1 script -qec 'urlslice {args}' /dev/null");
+    folder.shell(&script).ok().replace("\r\n", "\n")
+}
+
+#[test]
+fn fields_line_up_and_null_differs_from_empty() {
+    let wanted = "\
+host       port  path   query
+日本語.jp  8080  /a     ∅
+a.example    80  /\\x1b
+a.example     ∅         ∅
+";
+    assert_eq!(on_terminal("fields -f host,port,path,query few"), wanted);
+    assert_eq!(on_terminal("fields -f port few"), "8080\n80\n∅\n");
+    assert_eq!(on_terminal("fields -f host,port -w port=1 few"), "host  port\n");
+}
+
+#[test]
+fn counts_line_up_beside_their_bars() {
+    let wanted = "\
+count   share                       host       query
+    1   33.3% ████████████████████  a.example  ∅
+";
+    assert_eq!(on_terminal("count -f host,query --top 1 few"), wanted);
+}
+
+#[test]
+fn flags_pipes_and_files_get_what_they_ask_for() {
+    let fields = "fields -f host,port -w !port --no-header few";
+    assert_eq!(on_terminal(&format!("{fields} --null NA")), "a.example  NA\n");
+    assert_eq!(on_terminal(&format!("{fields} --null=")), "a.example\n");
+    for rest in ["--to tsv", "| cat", "-o out; cat out"] {
+        assert_eq!(on_terminal(&format!("{fields} {rest}")), "a.example\t\n");
+    }
+}
+
+#[test]
+fn filter_keeps_its_records_as_they_are() {
+    let folder = Folder::new();
+    let script =
+        r"printf 'url\tn\na.com\t\n' > t.tsv; script -qec 'urlslice filter t.tsv' /dev/null";
+    assert_eq!(folder.shell(script).ok(), "url\tn\r\na.com\t\r\n");
+}
