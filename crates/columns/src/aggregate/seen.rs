@@ -1,5 +1,8 @@
 //! Keeps only the first rows of each key, in input order.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::rows::keys;
 use crate::data::{Table, Texts};
 use crate::error::Error;
@@ -7,7 +10,11 @@ use crate::keys::{Key, Shards};
 use crate::plan::{Checked, Plan};
 
 /// The keys of the rows that have been written. Only the writer adds to them, and in order.
-pub(crate) struct Seen(Vec<Limit>);
+pub(crate) struct Seen {
+    limits: Vec<Limit>,
+    /// The first limit has dropped most rows of the last table that it saw.
+    drops_most: AtomicBool,
+}
 
 struct Limit {
     /// Which of a table's cells aside is the key. Otherwise the whole row is.
@@ -36,18 +43,34 @@ impl Seen {
             1 => Limit { key, taken: Taken::Keys(Shards::default()) },
             _ => Limit { key, taken: Taken::Counts { counts: Shards::default(), most } },
         };
-        Self(Checked::limits(plan).map(limit).collect())
+        Self { limits: Checked::limits(plan).map(limit).collect(), drops_most: false.into() }
     }
 
-    /// For a worker: drops the rows that the first limit is sure to. A row that only a later limit
+    /// For a worker: drops the rows that the first limit is sure to, if those are many. A row that only a later limit
     /// drops must still reach the first, or the result would depend on timing.
     pub fn thin(&self, table: &mut Table<'_>) -> Result<(), Error> {
-        self.0.iter().take(1).try_for_each(|limit| limit.retain(table, Step::Ask))
+        // Each row that stays is looked up twice.
+        let Some(first) = self.limits.first().filter(|_| self.drops_most.load(Relaxed)) else {
+            return Ok(());
+        };
+        self.apply_first(first, table, Step::Ask)
     }
 
     /// For the writer: keeps the rows that each limit in turn has room for, and notes them.
     pub fn admit(&self, table: &mut Table<'_>) -> Result<(), Error> {
-        self.0.iter().try_for_each(|limit| limit.retain(table, Step::Take))
+        let Some((first, others)) = self.limits.split_first() else { return Ok(()) };
+        match self.drops_most.load(Relaxed) {
+            true => first.retain(table, Step::Take)?,
+            false => self.apply_first(first, table, Step::Take)?,
+        }
+        others.iter().try_for_each(|limit| limit.retain(table, Step::Take))
+    }
+
+    fn apply_first(&self, first: &Limit, table: &mut Table<'_>, step: Step) -> Result<(), Error> {
+        let rows = table.len();
+        first.retain(table, step)?;
+        self.drops_most.store(2 * table.len() <= rows, Relaxed);
+        Ok(())
     }
 }
 
