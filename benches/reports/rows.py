@@ -62,19 +62,17 @@ class Jobs:
             "filter", "--keep", "*", *tests, *limits, self.shards, "-o", self.outputs
         )
 
-    def curate_in_polars(self, engine: Literal["in-memory", "streaming"]) -> Job:
-        """It compares URLs as they are, which is less work than their SURT."""
-
+    def curate_in_polars(self, key: pl.Expr, engine: Literal["in-memory", "streaming"]) -> Job:
         def job() -> None:
             blocked = self.blocklist.read_text().split()
             domain = pl.col("domain")
             kept = (
                 pl.scan_parquet(self.shards / "*.parquet", include_file_paths="shard")
-                .with_columns(domain=domain_of(pl.col("url")))
+                .with_columns(domain=domain_of(pl.col("url")), key=key)
                 .filter(domain.is_in(blocked).not_().fill_null(True))
-                .unique("url", keep="first", maintain_order=True)
+                .unique("key", keep="first", maintain_order=True)
                 .filter(domain.is_null() | (pl.int_range(pl.len()).over(domain) < PER_DOMAIN))
-                .drop(domain)
+                .drop(domain, "key")
                 .collect(engine=engine)
             )
             for (path,), rows in kept.partition_by(
@@ -105,9 +103,13 @@ class Jobs:
             peers,
             clear=self.outputs,
         )
+        url = pl.col("url")
+        # Polars has no SURT. This is the cheaper part of one: it neither decodes nor sorts pairs.
+        like_surt = url.str.to_lowercase().str.extract(r"^(?:https?://(?:www\d*\.)?)?([^#]*)")
         peers = {
-            "Polars": self.curate_in_polars("in-memory"),
-            "Polars, streaming": self.curate_in_polars("streaming"),
+            "Polars": self.curate_in_polars(like_surt, "in-memory"),
+            "Polars, streaming": self.curate_in_polars(like_surt, "streaming"),
+            "the same, by URL as written": self.curate_in_polars(url, "streaming"),
         }
         yield from race("curate `shards/`", process(*self.curate()), peers, clear=self.outputs)
 

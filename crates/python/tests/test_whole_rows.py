@@ -4,6 +4,7 @@ import json
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -144,3 +145,17 @@ def test_old_times_keep_any_year(tmp_path):
     table = pa.table({"url": ["/a", "/b"], "at": times})
     pq.write_table(table, tmp_path / "old.parquet", use_deprecated_int96_timestamps=True)
     assert pa.table(urlslice.scan(tmp_path, "at"))["at"].to_pylist() == times
+
+
+def test_adding_a_field_copies_the_other_columns_as_they_are_stored(command, tmp_path):
+    path, added = write(shard(), tmp_path / "in.parquet"), tmp_path / "out.parquet"
+    command("fields", "-f", "line,*,domain", path, "-o", added)
+    found = read(added)
+    assert found.drop_columns(["line", "domain"]).equals(read(path))
+    assert found["line"].to_pylist() == list(range(1, 3001))
+    assert pa.table(urlslice.scan(added, "*")).to_pylist() == found.to_pylist()
+    assert duckdb.sql(f"SELECT count(*), sum(small) FROM '{added}'").fetchall() == [(3000, -10000)]
+
+    group = pq.read_metadata(added).row_group(0)
+    codecs = [group.column(leaf).compression for leaf in range(3)]
+    assert (group.num_rows, codecs) == (700, ["ZSTD", "SNAPPY", "SNAPPY"])

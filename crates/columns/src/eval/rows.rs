@@ -120,7 +120,11 @@ impl<'a> Rows<'a> {
             Content::Escaped => self.numbers(self.input.columns.escaped(), i32::from),
             Content::Kept(index) | Content::Typed(index) => self.kept(index)?,
             Content::Record => self.records()?,
-            Content::PairKey | Content::PairValue | Content::Total | Content::Measure => {
+            Content::PairKey
+            | Content::PairValue
+            | Content::Total
+            | Content::Measure
+            | Content::Copied(_) => {
                 unreachable!("a URL has no one such cell")
             }
         })

@@ -3,13 +3,12 @@
 use std::io::{self, Read};
 use std::sync::{Arc, OnceLock};
 
-use arrow_schema::Schema;
 use urlslice_batch::decode::{Decoder, RandomAccess, Request, Section};
 use urlslice_batch::{Description, Input, Reader};
 
 use super::batches::guarded;
 use super::ipc;
-use super::projection::Opened;
+use super::projection::{Glimpse, Opened};
 
 /// Lets a reader read Parquet and Arrow files. A [`Plan`](crate::Plan) does this by itself.
 #[must_use]
@@ -21,23 +20,22 @@ pub fn with_columnar(reader: Reader) -> Reader {
 pub(crate) fn describe(
     reader: &Reader,
     input: &mut Input,
-) -> Result<(Description, Option<Schema>), urlslice_batch::Error> {
-    let kept = Arc::<OnceLock<Schema>>::default();
-    let description =
-        reader.clone().decoder(Columnar { first_kept: kept.clone() }).describe(input)?;
-    Ok((description, kept.get().cloned()))
+) -> Result<(Description, Option<Glimpse>), urlslice_batch::Error> {
+    let first = Arc::<OnceLock<Glimpse>>::default();
+    let description = reader.clone().decoder(Columnar { first: first.clone() }).describe(input)?;
+    Ok((description, first.get().cloned()))
 }
 
 #[derive(Debug, Default)]
 struct Columnar {
-    first_kept: Arc<OnceLock<Schema>>,
+    first: Arc<OnceLock<Glimpse>>,
 }
 
 impl Decoder for Columnar {
     fn open(&self, file: RandomAccess, request: &Request<'_>) -> io::Result<Vec<Box<dyn Section>>> {
         let mut magic = Vec::new();
         file.cursor(0).take(4).read_to_end(&mut magic)?;
-        let Opened { sections, kept } = guarded(|| match &magic[..] {
+        let Opened { sections, glimpse } = guarded(|| match &magic[..] {
             #[cfg(feature = "parquet")]
             b"PAR1" => super::parquet::open(file, request),
             #[cfg(not(feature = "parquet"))]
@@ -48,7 +46,7 @@ impl Decoder for Columnar {
             [0xff, 0xff, 0xff, 0xff] => ipc::open_stream(&file, request),
             _ => Err(io::Error::other("this is neither Parquet nor Arrow")),
         })?;
-        let _ = self.first_kept.set(kept);
+        let _ = self.first.set(glimpse);
         Ok(sections)
     }
 }

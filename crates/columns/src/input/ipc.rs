@@ -8,7 +8,7 @@ use arrow_schema::Schema;
 use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Request, Section};
 
 use super::batches::{Batches, damaged};
-use super::projection::{Opened, Projection};
+use super::projection::{Glimpse, Opened, Projection};
 
 struct Ipc(Batches);
 
@@ -41,7 +41,12 @@ fn one_section(
 ) -> Opened {
     let (kept, is_typed) = (projection.kept_schema(file), projection.is_typed.clone());
     let batches = Batches::new(reader.map(move |batch| projection.values(&batch?)), is_typed);
-    Opened { sections: vec![Box::new(Ipc(batches))], kept }
+    let glimpse = Glimpse {
+        kept,
+        #[cfg(feature = "parquet")]
+        stored: None,
+    };
+    Opened { sections: vec![Box::new(Ipc(batches))], glimpse }
 }
 
 /// The Arrow library allocates whatever length is claimed for the footer, or in it for a batch.

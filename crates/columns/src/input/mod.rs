@@ -13,10 +13,14 @@ mod path;
 mod projection;
 #[cfg(feature = "parquet")]
 mod retype;
+#[cfg(feature = "parquet")]
+mod stored;
 mod strings;
 
 pub(crate) use cells::ArrowCells;
 pub(crate) use common_type::common_field;
 pub(crate) use decoder::describe;
 pub use decoder::with_columnar;
+#[cfg(feature = "parquet")]
+pub(crate) use stored::Stored;
 pub(crate) use strings::TextColumn;

@@ -1,26 +1,26 @@
 //! Reads Parquet, with a section for each row group.
 
-use std::io::{self, BufReader, Read};
+use std::io;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 use arrow_schema::ArrowError;
-use bytes::Bytes;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
 use parquet::basic::Type as PhysicalType;
-use parquet::errors::{ParquetError, Result as ParquetResult};
-use parquet::file::reader::{ChunkReader, Length};
+use parquet::errors::Result as ParquetResult;
+use parquet::file::reader::Length;
 use urlslice_batch::Monitor;
-use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Request, Section};
+use urlslice_batch::decode::{Cells, RandomAccess, Request, Section};
 
 use super::batches::{Batches, MAX_BLOCK_ROWS, damaged, guarded};
 use super::int96;
 use super::path::Path;
-use super::projection::{Opened, Projection};
+use super::projection::{Glimpse, Opened, Projection};
 use super::retype::{as_view, int96_in_micros, retyped};
+use super::stored::{Chunks, Stored};
 
 pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Opened> {
     let file = Chunks(file);
@@ -28,6 +28,7 @@ pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Open
     let projection = Projection::new(metadata.schema(), request)?;
     let in_micros = retyped(&metadata, int96_in_micros).unwrap_or_else(|_| metadata.clone());
     let kept = Projection::new(in_micros.schema(), request)?.kept_schema(in_micros.schema());
+    let stored = Some(Stored { file: file.clone(), metadata: metadata.metadata().clone() });
     let all_rows = metadata.metadata().file_metadata().num_rows().max(1);
     let shared = Arc::new(Shared {
         old_times: OldTimes::new(&metadata, &projection).map_err(damaged)?,
@@ -48,7 +49,7 @@ pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Open
             u64::try_from(group.num_rows()).ok().and_then(|rows| rows_before.checked_add(rows));
         rows_before = rows.ok_or_else(|| damaged("a row group has an impossible length"))?;
     }
-    Ok(Opened { sections, kept })
+    Ok(Opened { sections, glimpse: Glimpse { kept, stored } })
 }
 
 /// Some paths, with the leaves that must be decoded for them.
@@ -174,32 +175,5 @@ impl Section for RowGroup {
             .monitor
             .add_bytes((cells.urls().len() as f64 * self.shared.bytes_per_row) as u64);
         Ok(Some(cells))
-    }
-}
-
-/// A file as the Parquet library reads it.
-#[derive(Clone)]
-struct Chunks(RandomAccess);
-
-impl Length for Chunks {
-    fn len(&self) -> u64 {
-        self.0.size()
-    }
-}
-
-impl ChunkReader for Chunks {
-    type T = BufReader<FileCursor>;
-
-    fn get_read(&self, start: u64) -> ParquetResult<Self::T> {
-        Ok(BufReader::new(self.0.cursor(start)))
-    }
-
-    fn get_bytes(&self, start: u64, length: usize) -> ParquetResult<Bytes> {
-        if length as u64 > self.len().saturating_sub(start) {
-            return Err(ParquetError::EOF("a page is longer than the file".into()));
-        }
-        let mut bytes = vec![0; length];
-        self.0.cursor(start).read_exact(&mut bytes)?;
-        Ok(bytes.into())
     }
 }

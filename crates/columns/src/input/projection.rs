@@ -13,7 +13,15 @@ use super::strings::text_bytes;
 /// A file that is ready to be read.
 pub(super) struct Opened {
     pub sections: Vec<Box<dyn Section>>,
+    pub glimpse: Glimpse,
+}
+
+/// What opening a file has shown.
+#[derive(Clone, Debug)]
+pub(crate) struct Glimpse {
     pub kept: Schema,
+    #[cfg(feature = "parquet")]
+    pub stored: Option<super::stored::Stored>,
 }
 
 #[derive(Clone)]

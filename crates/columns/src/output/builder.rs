@@ -94,7 +94,11 @@ impl Output {
     }
 
     pub(crate) fn shown(&self) -> Shown {
-        Shown { chart: self.has_chart, late_members: self.format == OutputFormat::Jsonl }
+        Shown {
+            chart: self.has_chart,
+            late_members: self.format == OutputFormat::Jsonl,
+            stored_columns: self.format == OutputFormat::Parquet,
+        }
     }
 
     pub(crate) fn write(&self, run: Run<'_>, sink: Sink<'_>) -> Result<Report, Error> {

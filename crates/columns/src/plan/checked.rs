@@ -29,6 +29,9 @@ pub(crate) struct Checked<'a> {
     pub aside: Vec<Vec<Content>>,
     pub measures: Vec<Measure>,
     pub rest: Option<Rest>,
+    /// What any [`Content::Copied`] is taken from.
+    #[cfg(feature = "parquet")]
+    pub stored: Option<crate::input::Stored>,
     /// What the input's schema had, for that of the output.
     #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     pub metadata: Vec<(String, String)>,
@@ -102,6 +105,8 @@ pub(crate) struct Shown {
     pub chart: bool,
     /// Each row may have columns of its own.
     pub late_members: bool,
+    /// It is Parquet, and so can take a column of Parquet as it is stored.
+    pub stored_columns: bool,
 }
 
 impl<'a> Checked<'a> {
@@ -119,7 +124,7 @@ impl<'a> Checked<'a> {
         let (kernel, has_base) = (plan.kernel.unwrap_or_default(), rewriting.has_base());
         let has_chart = shown.chart && plan.goal == Goal::Count;
 
-        let mut layout = Layout::new(plan, input);
+        let mut layout = Layout::new(plan, input, shown.stored_columns);
         let headings = layout.headings(has_chart)?;
         let tests = plan.conditions.iter().map(|test| Ok((test, layout.text_of(&test.subject)?)));
         let tests = tests.collect::<Result<_, Error>>()?;
@@ -154,6 +159,8 @@ impl<'a> Checked<'a> {
                 is_written: shown.late_members && plan.goal == Goal::Fields && !plan.unique,
             }),
             metadata: input.metadata.clone(),
+            #[cfg(feature = "parquet")]
+            stored: input.stored.clone(),
             extractor: &plan.extractor,
             kernel,
             grouping: match plan.goal {
@@ -236,7 +243,8 @@ impl<'a> Checked<'a> {
             | Content::Typed(_)
             | Content::Record
             | Content::Total
-            | Content::Measure => true,
+            | Content::Measure
+            | Content::Copied(_) => true,
             Content::Cut(_) | Content::Escaped | Content::PairKey | Content::PairValue => false,
         };
         let written = self.headings.iter().map(|heading| &heading.content);

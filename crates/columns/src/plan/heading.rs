@@ -22,6 +22,9 @@ pub(crate) enum Content {
     /// A column of the input, by its index among the kept ones: as text, or with its type.
     Kept(usize),
     Typed(usize),
+    /// These leaves of a Parquet input go to a Parquet output as they are stored.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    Copied(std::ops::Range<usize>),
     Record,
     PairKey,
     PairValue,
@@ -69,7 +72,11 @@ impl Heading {
     pub fn is_of_each_url(&self) -> bool {
         !matches!(
             self.content,
-            Content::PairKey | Content::PairValue | Content::Total | Content::Measure
+            Content::PairKey
+                | Content::PairValue
+                | Content::Total
+                | Content::Measure
+                | Content::Copied(_)
         )
     }
 

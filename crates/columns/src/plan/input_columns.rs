@@ -19,6 +19,9 @@ pub(crate) struct InputColumns {
     pub(super) all: Vec<InputColumn>,
     /// With `*`, that of the first input's schema.
     pub(super) metadata: Metadata,
+    /// The only input, if that is Parquet.
+    #[cfg(feature = "parquet")]
+    pub(super) stored: Option<crate::input::Stored>,
     /// An input with records has had all the names.
     pub is_proven: bool,
 }
@@ -48,6 +51,8 @@ impl InputColumns {
         if names.is_empty() && !wants_all {
             return Ok(found);
         }
+        #[cfg(feature = "parquet")]
+        let input_count = inputs.len();
         let mut inputs = inputs.iter_mut();
         let mut first = None;
         while first.is_none()
@@ -74,6 +79,10 @@ impl InputColumns {
             (found.all, found.metadata) = first.all_columns()?;
         }
         found.is_proven = true;
+        #[cfg(feature = "parquet")]
+        if input_count == 1 {
+            found.stored = first.stored.clone();
+        }
 
         // A later pipe may not be written to before the first is read.
         let is_typed = |column: &InputColumn| !matches!(column.cell_type, Type::Text | Type::Json);

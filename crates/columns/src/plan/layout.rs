@@ -16,14 +16,24 @@ const SHARE: &str = " share                     ";
 pub(super) struct Layout<'a> {
     plan: &'a Plan,
     input: &'a InputColumns,
+    /// Fields are only added, so row groups can stay as they are.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    may_copy: bool,
     /// What the reader is to keep, and which of that with its type.
     pub columns: Vec<String>,
     pub typed: Vec<usize>,
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(plan: &'a Plan, input: &'a InputColumns) -> Self {
-        Self { plan, input, columns: Vec::new(), typed: Vec::new() }
+    pub fn new(plan: &'a Plan, input: &'a InputColumns, takes_stored: bool) -> Self {
+        let keeps_every_row = plan.goal == Goal::Fields
+            && plan.conditions.is_empty()
+            && plan.limits.is_empty()
+            && !plan.unique;
+        let may_copy = takes_stored
+            && keeps_every_row
+            && plan.fields.iter().any(|name| name.field().is_some());
+        Self { plan, input, may_copy, columns: Vec::new(), typed: Vec::new() }
     }
 
     pub fn headings(&mut self, has_chart: bool) -> Result<Vec<Heading>, Error> {
@@ -141,6 +151,14 @@ impl<'a> Layout<'a> {
                 Type::Text,
                 Content::Kept(self.keep(&column.request, false)),
             );
+        }
+        #[cfg(feature = "parquet")]
+        if let (Type::Arrow(field), Some(stored)) = (&column.cell_type, &self.input.stored)
+            && self.may_copy
+            && field.name() == name
+            && let Some(leaves) = stored.leaves_to_copy(field)
+        {
+            return Heading::new(name, column.cell_type.clone(), Content::Copied(leaves));
         }
         let cell_type = match &column.cell_type {
             #[cfg(feature = "arrow")]

@@ -28,6 +28,9 @@ pub(super) struct Shard<'a> {
     reader: Reader,
     input: &'a mut Input,
     pub description: Description,
+    /// There if it is Parquet, once types have been asked for.
+    #[cfg(feature = "parquet")]
+    pub stored: Option<crate::input::Stored>,
 }
 
 pub(super) struct Types {
@@ -45,7 +48,13 @@ impl<'a> Shard<'a> {
         let description = reader
             .describe(input)
             .or_else(|error| reader.clone().keep(kept).describe(input).or(Err(error)))?;
-        Ok(Self { reader, input, description })
+        Ok(Self {
+            reader,
+            input,
+            description,
+            #[cfg(feature = "parquet")]
+            stored: None,
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -56,7 +65,10 @@ impl<'a> Shard<'a> {
     pub fn types_of(&mut self, requests: &[&str]) -> Result<Types, urlslice_batch::Error> {
         let reader = self.reader.clone().keep(requests.iter().copied());
         #[cfg(feature = "arrow")]
-        if let (_, Some(schema)) = crate::input::describe(&reader, self.input)? {
+        if let (_, Some(glimpse)) = crate::input::describe(&reader, self.input)? {
+            #[cfg(feature = "parquet")]
+            self.stored.clone_from(&glimpse.stored);
+            let schema = glimpse.kept;
             let types = schema.fields().iter().cloned().map(Type::Arrow).collect();
             return Ok(Types { types, metadata: schema.metadata().clone().into_iter().collect() });
         }

@@ -1,0 +1,78 @@
+//! Where fields are only added to a Parquet file, its own columns are copied as they are stored.
+//! The output then has the same row groups.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use parquet::arrow::arrow_writer::ArrowColumnChunk;
+use parquet::column::writer::ColumnCloseResult;
+use parquet::errors::Result as ParquetResult;
+use parquet::file::writer::SerializedRowGroupWriter;
+
+use crate::input::Stored;
+use crate::output::options::Sink;
+use crate::plan::{Checked, Content};
+
+pub(super) struct Copying {
+    source: Stored,
+    /// The source's row groups that have rows.
+    groups: Vec<usize>,
+    /// For each column of the output, its leaves in the source if it is copied.
+    columns: Vec<Option<Range<usize>>>,
+}
+
+impl Copying {
+    /// `None` if no column is copied.
+    pub fn new(plan: &Checked<'_>) -> Option<Self> {
+        let leaves_of = |content: &Content| {
+            if let Content::Copied(leaves) = content { Some(leaves.clone()) } else { None }
+        };
+        let columns: Vec<_> =
+            plan.headings.iter().map(|heading| leaves_of(&heading.content)).collect();
+        let source = plan.stored.clone().filter(|_| columns.iter().any(Option::is_some))?;
+        let groups = (0..source.metadata.num_row_groups())
+            .filter(|&group| source.metadata.row_group(group).num_rows() > 0);
+        Some(Self { groups: groups.collect(), source, columns })
+    }
+
+    pub fn is_copied(&self, column: usize) -> bool {
+        self.columns[column].is_some()
+    }
+
+    /// How many rows this group of the output must have.
+    pub fn rows_of(&self, group: usize) -> Option<usize> {
+        Some(self.source.metadata.row_group(*self.groups.get(group)?).num_rows() as usize)
+    }
+
+    /// `encoded` has the leaves of each other column.
+    pub fn write(
+        &self,
+        group: usize,
+        mut encoded: VecDeque<Vec<ArrowColumnChunk>>,
+        out: &mut SerializedRowGroupWriter<'_, Sink<'_>>,
+    ) -> ParquetResult<()> {
+        let stored = self.source.metadata.row_group(self.groups[group]);
+        for leaves in &self.columns {
+            let Some(leaves) = leaves.clone() else {
+                encoded
+                    .pop_front()
+                    .into_iter()
+                    .flatten()
+                    .try_for_each(|chunk| chunk.append_to_row_group(out))?;
+                continue;
+            };
+            for chunk in &stored.columns()[leaves] {
+                let described = ColumnCloseResult {
+                    bytes_written: chunk.compressed_size() as u64,
+                    rows_written: stored.num_rows() as u64,
+                    metadata: chunk.clone(),
+                    bloom_filter: None,
+                    column_index: None,
+                    offset_index: None,
+                };
+                out.append_column(&self.source.file, described)?;
+            }
+        }
+        Ok(())
+    }
+}
