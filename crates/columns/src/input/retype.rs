@@ -35,7 +35,8 @@ pub(super) fn retyped(
     let mut leaves = metadata.parquet_schema().columns().iter().map(|leaf| leaf.physical_type());
     let fields = metadata.schema().fields().iter();
     let fields: Vec<_> = fields.map(|field| retyped_field(field, &mut leaves, retype)).collect();
-    let options = ArrowReaderOptions::new().with_schema(Schema::new(fields).into());
+    let schema = Schema::new_with_metadata(fields, metadata.schema().metadata().clone());
+    let options = ArrowReaderOptions::new().with_schema(schema.into());
     ArrowReaderMetadata::try_new(metadata.metadata().clone(), options)
 }
 
