@@ -72,7 +72,7 @@ class Jobs:
                 .filter(domain.is_in(blocked).not_().fill_null(True))
                 .unique("key", keep="first", maintain_order=True)
                 .filter(domain.is_null() | (pl.int_range(pl.len()).over(domain) < PER_DOMAIN))
-                .drop(domain, "key")
+                .drop("domain", "key")
                 .collect(engine=engine)
             )
             for (path,), rows in kept.partition_by(
