@@ -36,9 +36,18 @@ fn assert_untouched(folder: &Folder) {
     );
 }
 
+#[allow(unsafe_code)]
 fn start(folder: &Folder, args: &str) -> Child {
-    folder
-        .command(BINARY)
+    let mut command = folder.command(BINARY);
+    // After a shell's `&` the tests ignore SIGINT, and the child would too.
+    // SAFETY: `signal` may be called between fork and exec, and installs no handler here.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+    command
         .args(args.split(' '))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
