@@ -5,25 +5,45 @@ use std::fmt;
 use foldhash::fast::RandomState;
 
 use super::shards::{Shards, shard_of};
-use super::table::{KeyTable, hash};
+use super::table::{KeyTable, hash, scale};
+
+/// With this many, about one stranger in 16 gets past the filter.
+const FILTER_BITS_PER_KEY: usize = 16;
 
 pub(crate) struct KeySet {
     tables: Vec<KeyTable<0>>,
+    /// A bit for each key, chosen by its hash. Most keys that are asked for are no members, and this
+    /// says so with a branch that is easy to predict, which a table's search for a free slot is not.
+    filter: Vec<u64>,
     seed: RandomState,
 }
 
 impl From<Shards<0>> for KeySet {
     fn from(shards: Shards<0>) -> Self {
         let (tables, seed) = shards.into_parts();
-        Self { tables, seed }
+        let keys: usize = tables.iter().map(|table| table.arena().len()).sum();
+        let mut filter = vec![0; 1 + keys * FILTER_BITS_PER_KEY / u64::BITS as usize];
+        for hash in tables.iter().flat_map(KeyTable::high_hashes) {
+            let (word, bit) = place_in(&filter, hash);
+            filter[word] |= bit;
+        }
+        Self { tables, filter, seed }
     }
+}
+
+/// The word and the bit of a hash, by the bits of it that a table keeps.
+#[inline]
+fn place_in(filter: &[u64], hash: u64) -> (usize, u64) {
+    let bit = scale(hash, filter.len() * u64::BITS as usize);
+    (bit / u64::BITS as usize, 1 << (bit % u64::BITS as usize))
 }
 
 impl KeySet {
     #[inline]
     pub fn contains(&self, key: &[u8]) -> bool {
         let hash = hash(&self.seed, Some(key));
-        self.tables[shard_of(hash)].contains(Some(key), hash)
+        let (word, bit) = place_in(&self.filter, hash);
+        self.filter[word] & bit != 0 && self.tables[shard_of(hash)].contains(Some(key), hash)
     }
 }
 

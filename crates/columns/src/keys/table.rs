@@ -28,6 +28,12 @@ const EMPTY: Slot = Slot(u64::MAX);
 
 const FEWEST_SLOTS: usize = 16;
 
+/// A number below `limit`, from those bits of a hash that a slot holds.
+#[inline(always)]
+pub(super) fn scale(hash: u64, limit: usize) -> usize {
+    (((hash >> PLACE_BITS) * limit as u64) >> (u64::BITS - PLACE_BITS)) as usize
+}
+
 /// Keys, each with `N` bytes of value. A key goes in the first free slot from that of its hash.
 #[derive(Default)]
 pub(crate) struct KeyTable<const N: usize> {
@@ -43,6 +49,11 @@ impl<const N: usize> KeyTable<N> {
 
     pub fn into_arena(self) -> Arena<N> {
         self.arena
+    }
+
+    /// For each key, a number that [`scale`] takes for its hash.
+    pub fn high_hashes(&self) -> impl Iterator<Item = u64> {
+        self.slots.iter().filter(|&&slot| slot != EMPTY).map(|slot| slot.0)
     }
 
     /// Brings the slots of these hashes into the cache. In a loop this tight, many loads are in
@@ -97,10 +108,10 @@ impl<const N: usize> KeyTable<N> {
         }
     }
 
-    /// Scales the hash's high bits to the table's size, so slots stay in order when it grows.
+    /// By the hash's high bits, so slots stay in order when the table grows.
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        (((hash >> PLACE_BITS) * self.slots.len() as u64) >> (u64::BITS - PLACE_BITS)) as usize
+        scale(hash, self.slots.len())
     }
 
     #[cold]

@@ -1,5 +1,5 @@
-//! Brings text to its one form in a key: decoded until nothing changes, escaped as little as
-//! possible, and in lower case.
+//! Brings text to its one form in a key: decoded until nothing changes, and escaped as little as
+//! possible.
 
 use urlslice_core::{ByteSet, Kernel};
 
@@ -14,26 +14,30 @@ static ESCAPED: ByteSet = ByteSet::of(
 /// Appends that form of `text`. `spare` is used only for unusual text.
 pub(super) fn write_clean(text: &[u8], kernel: Kernel, spare: &mut Vec<u8>, out: &mut Vec<u8>) {
     let start = out.len();
-    if write_decoded_once(text, kernel, out).is_some() {
-        return out[start..].make_ascii_lowercase();
+    if write_in_bulk(text, kernel, out).is_none() {
+        out.truncate(start);
+        decode_fully(text, spare);
+        write_escaped(spare, out);
     }
-    out.truncate(start);
-    decode_fully(text, spare);
-    write_escaped(spare, out);
 }
 
-/// Copies the text between escapes in bulk. `None` if one round of decoding may not be enough, or
-/// a byte is to be dropped.
-fn write_decoded_once(mut text: &[u8], kernel: Kernel, out: &mut Vec<u8>) -> Option<()> {
+/// Copies the text between escapes in bulk. `None` if a byte is to be dropped, or if a `%` may get
+/// its digits from later escapes, as in `%25%34%31`.
+fn write_in_bulk(mut text: &[u8], kernel: Kernel, out: &mut Vec<u8>) -> Option<()> {
     while let Some(at) = kernel.find(&ESCAPED, text) {
         out.extend_from_slice(&text[..at]);
-        let (byte, length) =
-            leading_escape(&text[at..]).map_or((text[at], 1), |byte| (byte, ESCAPE_LEN));
-        if byte == b'%' || is_dropped(text[at]) {
+        let mut byte = Some(text[at]).filter(|&byte| !is_dropped(byte))?;
+        text = &text[at + 1..];
+        // `%2541` is `%41`, and then `A`.
+        while let (b'%', [high, low, rest @ ..]) = (byte, text)
+            && let Some(decoded) = leading_escape(&[b'%', *high, *low])
+        {
+            (byte, text) = (decoded, rest);
+        }
+        if byte == b'%' && text.iter().take(2).any(|&next| next == b'%' || is_dropped(next)) {
             return None;
         }
         push(byte, out);
-        text = &text[at + length..];
     }
     out.extend_from_slice(text);
     Some(())
@@ -55,9 +59,7 @@ pub(super) fn decode_fully(text: &[u8], decoded: &mut Vec<u8>) {
 
 /// Appends text that is fully decoded.
 pub(super) fn write_escaped(decoded: &[u8], out: &mut Vec<u8>) {
-    let start = out.len();
     decoded.iter().for_each(|&byte| push(byte, out));
-    out[start..].make_ascii_lowercase();
 }
 
 #[inline]
@@ -67,4 +69,23 @@ fn push(byte: u8, out: &mut Vec<u8>) {
 
 fn is_dropped(byte: u8) -> bool {
     matches!(byte, b'\t' | b'\r' | b'\n')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bulk_copy_equals_decoding_byte_by_byte() {
+        let mut random = fastrand::Rng::with_seed(13);
+        for _ in 0..50_000 {
+            let length = random.usize(..12);
+            let text: Vec<u8> = (0..length).map(|_| b"%%%2534a1\tZ "[random.usize(..12)]).collect();
+            let (mut decoded, mut expected, mut actual) = (Vec::new(), Vec::new(), Vec::new());
+            decode_fully(&text, &mut decoded);
+            write_escaped(&decoded, &mut expected);
+            write_clean(&text, Kernel::best(), &mut decoded, &mut actual);
+            assert_eq!(actual, expected, "{}", text.escape_ascii());
+        }
+    }
 }

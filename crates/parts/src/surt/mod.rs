@@ -3,12 +3,14 @@
 mod escapes;
 mod pairs;
 mod sessions;
+mod tail;
 
 use std::io::Write;
 use std::net::Ipv4Addr;
 
 use escapes::{decode_fully, write_clean, write_escaped};
-use sessions::{strip_path_session, strip_query_sessions};
+use sessions::{may_have_session, strip_path_session, strip_query_sessions};
+use tail::{CHUNK, Tail};
 use urlslice_core::{Kernel, Url};
 
 use crate::host::{DOTS_AND_UNUSUAL, to_ascii, write_reversed};
@@ -19,6 +21,7 @@ use crate::scheme::port_number;
 pub(crate) struct Surt {
     decoded: Vec<u8>,
     clean: Vec<u8>,
+    ampersands: Vec<usize>,
     pairs: Vec<pairs::Pair>,
 }
 
@@ -34,21 +37,50 @@ impl Surt {
             out.extend(url.scheme()?.iter().map(u8::to_ascii_lowercase));
             out.push(b':');
         }
-        let path_start = out.len();
-        write_clean(url.path(), kernel, &mut self.decoded, out);
-        if host.is_some() && !is_tidy(&out[path_start..]) {
-            self.clean.clear();
-            self.clean.extend(out.drain(path_start..));
-            write_tidy_path(&self.clean, out);
+        self.tail(url, host.is_some(), kernel, out);
+        Some(())
+    }
+
+    /// Appends the path and the query.
+    fn tail(&mut self, url: &Url<'_>, has_host: bool, kernel: Kernel, out: &mut Vec<u8>) {
+        let Self { decoded, clean, ampersands, pairs } = self;
+        clean.clear();
+        write_clean(url.path(), kernel, decoded, clean);
+        let path_length = clean.len();
+        if let Some(query) = url.query() {
+            write_clean(query, kernel, decoded, clean);
         }
-        strip_path_session(out, path_start);
+        let mut query = path_length..clean.len();
+        clean.extend_from_slice(&[0; CHUNK]);
+        ampersands.clear();
+        let text = &mut clean[..query.end.next_multiple_of(CHUNK)];
+        let signs = kernel.scan(Tail { text, path_length, ampersands });
+
+        let (path, path_start) = (&clean[..path_length], out.len());
+        if has_host && (signs.has_odd_segment || !path.starts_with(b"/")) {
+            write_tidy_path(path, out);
+        } else {
+            pairs::append(clean, 0..path_length, out);
+        }
+        if signs.has_odd_segment || !has_host {
+            strip_path_session(out, path_start);
+        }
         if out.len() > path_start + 1 && out.ends_with(b"/") {
             out.pop();
         }
-        if let Some(query) = url.query() {
-            self.query(query, kernel, out);
+
+        if signs.may_have_session && may_have_session(&clean[query.clone()]) {
+            clean.truncate(query.end);
+            clean.drain(..query.start);
+            strip_query_sessions(clean);
+            query = 0..clean.len();
+            ampersands.clear();
+            ampersands.extend(memchr::memchr_iter(b'&', clean));
+            clean.extend_from_slice(&[0; CHUNK]);
         }
-        Some(())
+        if !query.is_empty() {
+            pairs::write_sorted(clean, query, ampersands, pairs, out);
+        }
     }
 
     fn host(&mut self, host: &[u8], kernel: Kernel, out: &mut Vec<u8>) {
@@ -80,16 +112,8 @@ impl Surt {
         }
         self.clean.clear();
         write_escaped(&self.decoded, &mut self.clean);
+        self.clean.make_ascii_lowercase();
         write_reversed(without_www(&self.clean), b',', out);
-    }
-
-    fn query(&mut self, query: &[u8], kernel: Kernel, out: &mut Vec<u8>) {
-        self.clean.clear();
-        write_clean(query, kernel, &mut self.decoded, &mut self.clean);
-        strip_query_sessions(&mut self.clean);
-        if !self.clean.is_empty() {
-            pairs::write_sorted(&mut self.clean, &mut self.pairs, out);
-        }
     }
 }
 
@@ -101,14 +125,6 @@ fn write_labels(mut name: &[u8], mut dots: u64, out: &mut Vec<u8>) {
         (name, dots) = (&name[..dot as usize], dots ^ 1 << dot);
     }
     out.extend_from_slice(name);
-}
-
-/// Whether a path starts with a slash, and no segment but the last is empty or starts with a dot.
-fn is_tidy(path: &[u8]) -> bool {
-    // Unlike `any`, a fold is vectorised.
-    let is_odd = |(&byte, &next): (&u8, &u8)| (byte == b'/') & ((next == b'/') | (next == b'.'));
-    path.starts_with(b"/")
-        && !path.iter().zip(&path[1..]).fold(false, |found, pair| found | is_odd(pair))
 }
 
 fn write_port(url: &Url<'_>, out: &mut Vec<u8>) -> Option<()> {

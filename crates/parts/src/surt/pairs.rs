@@ -2,53 +2,60 @@
 
 use std::ops::Range;
 
-/// Stands for a pair's first `=` while pairs are sorted by their text. Being lower than any other
-/// byte, it puts `a=1` before `a-b=1`. A clean query has none of its own.
-const KEY_END: u8 = 0;
+use super::tail::CHUNK;
 
 #[derive(Clone, Debug)]
 pub(super) struct Pair {
-    /// Its first eight bytes as a number, which settles most comparisons.
+    /// The first eight bytes of its key as a number, which settles most comparisons.
     start: u64,
-    text: Range<usize>,
-    equals: Option<usize>,
+    text: Range<u32>,
 }
 
-/// Appends `?` and the pairs of `query`, which is left changed.
-pub(super) fn write_sorted(query: &mut Vec<u8>, pairs: &mut Vec<Pair>, out: &mut Vec<u8>) {
-    let length = query.len();
-    // So that eight bytes can be read at any pair.
-    query.extend_from_slice(&[0; 8]);
+/// Appends `?` and the pairs of the `query` in `text`, where a chunk of padding follows it.
+pub(super) fn write_sorted(
+    text: &[u8],
+    query: Range<usize>,
+    ampersands: &[usize],
+    pairs: &mut Vec<Pair>,
+    out: &mut Vec<u8>,
+) {
+    let mut from = query.start;
     pairs.clear();
-    let mut from = 0;
-    for end in memchr::memchr_iter(b'&', query).chain([length]) {
-        let word = u64::from_be_bytes(*query[from..].first_chunk().expect("the query is padded"));
-        let equals = query[from..end].iter().position(|&byte| byte == b'=');
-        // `ab=c&d=e` gives `ab_c____`, where `_` is a byte of zero.
-        let byte_from = |index: usize| u64::MAX.unbounded_shr(8 * index.min(8) as u32);
-        let hidden = equals.map_or(0, |index| byte_from(index) ^ byte_from(index + 1));
-        pairs.push(Pair {
-            start: word & !byte_from(end - from) & !hidden,
-            text: from..end,
-            equals,
-        });
-        from = end + 1;
-    }
+    pairs.extend(ampersands.iter().chain([&query.end]).map(|&end| {
+        let start = std::mem::replace(&mut from, end + 1);
+        let word = text[start..].first_chunk().expect("the text is padded");
+        Pair { start: key_start(*word, end - start), text: start as u32..end as u32 }
+    }));
 
-    let set_equals = |pairs: &[Pair], query: &mut [u8], byte| {
-        for pair in pairs {
-            if let Some(index) = pair.equals {
-                query[pair.text.start + index] = byte;
-            }
-        }
-    };
-    set_equals(pairs, query, KEY_END);
-    pairs.sort_unstable_by(|a, b| {
-        a.start.cmp(&b.start).then_with(|| query[a.text.clone()].cmp(&query[b.text.clone()]))
-    });
-    set_equals(pairs, query, b'=');
+    let range = |pair: &Pair| pair.text.start as usize..pair.text.end as usize;
+    let key_and_value = |pair: &Pair| text[range(pair)].splitn(2, |&byte| byte == b'=');
+    pairs.sort_unstable_by_key(|pair| pair.start);
+    for alike in pairs.chunk_by_mut(|a, b| a.start == b.start).filter(|alike| alike.len() > 1) {
+        alike.sort_unstable_by(|a, b| key_and_value(a).cmp(key_and_value(b)));
+    }
     for (index, pair) in pairs.iter().enumerate() {
         out.push(if index == 0 { b'?' } else { b'&' });
-        out.extend_from_slice(&query[pair.text.clone()]);
+        append(text, range(pair), out);
     }
+}
+
+/// Copies a whole chunk and cuts back, which beats a `memcpy` of an unpredictable length.
+#[inline(always)]
+pub(super) fn append(text: &[u8], range: Range<usize>, out: &mut Vec<u8>) {
+    match text[range.start..].first_chunk::<CHUNK>() {
+        Some(chunk) if range.len() <= CHUNK => {
+            let end = out.len() + range.len();
+            out.extend_from_slice(chunk);
+            out.truncate(end);
+        }
+        _ => out.extend_from_slice(&text[range]),
+    }
+}
+
+/// `ab=c&d=e` gives `ab______`, where `_` is a byte of zero. A clean query has no such byte.
+#[inline(always)]
+fn key_start(word: [u8; 8], pair_length: usize) -> u64 {
+    let marks = u64::from_le_bytes(word.map(|byte| u8::from(byte == b'=')));
+    let key_length = (marks.trailing_zeros() / 8).min(pair_length.min(8) as u32);
+    u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(8 * key_length)
 }

@@ -43,15 +43,8 @@ pub(super) fn strip_path_session(out: &mut Vec<u8>, path_start: usize) {
     }
 }
 
-/// Removes the last session identifier of each known kind, with the `&` after it.
-pub(super) fn strip_query_sessions(query: &mut Vec<u8>) {
-    if may_have_session(query) {
-        strip_each_kind(query);
-    }
-}
-
 /// Whether a kind's name is there. Each ends in `id`, so one search rules out nearly all queries.
-fn may_have_session(query: &[u8]) -> bool {
+pub(super) fn may_have_session(query: &[u8]) -> bool {
     static ID: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("id"));
     ID.find_iter(query).any(|id| {
         let (before, after) = (&query[..id], &query[id + "id".len()..]);
@@ -65,7 +58,8 @@ fn may_have_session(query: &[u8]) -> bool {
     })
 }
 
-fn strip_each_kind(query: &mut Vec<u8>) {
+/// Removes the last session identifier of each known kind, with the `&` after it.
+pub(super) fn strip_query_sessions(query: &mut Vec<u8>) {
     /// Given the text from a name on and the name's length, says where the identifier ends.
     type Measure = fn(&[u8], usize) -> Option<usize>;
     /// The end of `range`, if all its bytes are of the class.

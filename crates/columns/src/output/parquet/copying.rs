@@ -1,12 +1,11 @@
 //! Where fields are only added to a Parquet file, its own columns are copied as they are stored.
 //! The output then has the same row groups.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use parquet::arrow::arrow_writer::ArrowColumnChunk;
 use parquet::column::writer::ColumnCloseResult;
-use parquet::errors::Result as ParquetResult;
+use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::writer::SerializedRowGroupWriter;
 
 use crate::input::Stored;
@@ -39,23 +38,27 @@ impl Copying {
         self.columns[column].is_some()
     }
 
-    /// How many rows this group of the output must have.
-    pub fn rows_of(&self, group: usize) -> Option<usize> {
-        Some(self.source.metadata.row_group(*self.groups.get(group)?).num_rows() as usize)
+    /// Whether this group of the output has all its rows.
+    pub fn is_full(&self, group: usize, rows: usize) -> ParquetResult<bool> {
+        let stated = |&stored: &usize| self.source.metadata.row_group(stored).num_rows() as usize;
+        match self.groups.get(group).map(stated) {
+            Some(stated) if rows <= stated => Ok(rows == stated),
+            _ => Err(ParquetError::General("the input has other rows than it states".into())),
+        }
     }
 
     /// `encoded` has the leaves of each other column.
     pub fn write(
         &self,
         group: usize,
-        mut encoded: VecDeque<Vec<ArrowColumnChunk>>,
+        mut encoded: impl Iterator<Item = Vec<ArrowColumnChunk>>,
         out: &mut SerializedRowGroupWriter<'_, Sink<'_>>,
     ) -> ParquetResult<()> {
         let stored = self.source.metadata.row_group(self.groups[group]);
         for leaves in &self.columns {
             let Some(leaves) = leaves.clone() else {
                 encoded
-                    .pop_front()
+                    .next()
                     .into_iter()
                     .flatten()
                     .try_for_each(|chunk| chunk.append_to_row_group(out))?;

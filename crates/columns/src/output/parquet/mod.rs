@@ -1,24 +1,23 @@
-//! Parquet. Each column of each row group is encoded and compressed as a task for the workers.
+//! Parquet. Each column of each row group is encoded and compressed in tasks for the workers.
 
 mod copying;
+mod group;
 mod size;
 
 use std::collections::VecDeque;
-use std::{io, mem};
+use std::io;
 
-use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::{Field, SchemaRef};
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
 use copying::Copying;
+use group::{Group, State};
 use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::{
-    ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves,
-};
+use parquet::arrow::arrow_writer::ArrowRowGroupWriterFactory;
 use parquet::basic::{Compression, Encoding, ZstdLevel};
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
-use size::own_bytes;
 
 use super::options::{Options, Sink};
 use super::record_batch::{record_batch, schema};
@@ -42,8 +41,12 @@ pub(super) fn write(mut run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Rep
 
 enum Piece {
     Rows(RecordBatch),
-    /// The leaves of the next column of the oldest row group that is not written yet.
-    Chunks(Vec<ArrowColumnChunk>),
+    /// What a step has made of a column. Groups are numbered from the file's start.
+    Encoded {
+        group: usize,
+        column: usize,
+        state: State,
+    },
 }
 
 struct GroupWriter<'a> {
@@ -53,13 +56,8 @@ struct GroupWriter<'a> {
     /// The columns that are encoded, and their places among all.
     schema: SchemaRef,
     places: Vec<usize>,
-    started_groups: usize,
-    /// The rows of the next group, with their number and size.
-    batches: Vec<RecordBatch>,
-    rows: usize,
-    bytes: usize,
-    /// The columns of a group that have come back so far.
-    chunks: VecDeque<Vec<ArrowColumnChunk>>,
+    /// Those that are not written yet.
+    groups: VecDeque<Group>,
 }
 
 impl<'a> GroupWriter<'a> {
@@ -82,108 +80,89 @@ impl<'a> GroupWriter<'a> {
         let is_encoded =
             |&column: &usize| !copying.as_ref().is_some_and(|copying| copying.is_copied(column));
         let places: Vec<usize> = (0..schema.fields().len()).filter(is_encoded).collect();
-        let (schema, batches, chunks) =
-            (schema.project(&places)?.into(), Vec::new(), VecDeque::new());
-        Ok(Self {
-            file,
-            factory,
-            copying,
-            schema,
-            places,
-            started_groups: 0,
-            batches,
-            rows: 0,
-            bytes: 0,
-            chunks,
-        })
+        let schema = schema.project(&places)?.into();
+        Ok(Self { file, factory, copying, schema, places, groups: VecDeque::new() })
     }
 
-    fn add_rows(&mut self, batch: RecordBatch) -> ParquetResult<Vec<Task<Piece>>> {
+    fn written_groups(&self) -> usize {
+        self.file.flushed_row_groups().len()
+    }
+
+    fn add_rows(&mut self, batch: &RecordBatch) -> ParquetResult<()> {
         if batch.num_rows() == 0 {
-            return Ok(Vec::new());
+            return Ok(());
         }
-        self.rows += batch.num_rows();
-        self.bytes += batch.columns().iter().map(|array| own_bytes(array)).sum::<usize>();
-        self.batches.push(batch);
-        let is_full =
-            match self.copying.as_ref().map(|copying| copying.rows_of(self.started_groups)) {
-                None => self.rows >= GROUP_ROWS || self.bytes >= GROUP_BYTES,
-                Some(Some(rows)) if self.rows <= rows => self.rows == rows,
-                Some(_) => {
-                    return Err(ParquetError::General(
-                        "the input has other rows than it states".into(),
-                    ));
-                }
-            };
-        if is_full { self.start_group() } else { Ok(Vec::new()) }
+        let open = self.groups.pop_back_if(|group| !group.is_full);
+        let number = self.written_groups() + self.groups.len();
+        let mut group = open.map_or_else(|| self.new_group(number), Ok)?;
+        group.add(batch);
+        group.is_full = match &self.copying {
+            None => group.rows >= GROUP_ROWS || group.bytes >= GROUP_BYTES,
+            Some(copying) => copying.is_full(number, group.rows)?,
+        };
+        self.groups.push_back(group);
+        Ok(())
     }
 
-    fn start_group(&mut self) -> ParquetResult<Vec<Task<Piece>>> {
-        let writers = self.factory.create_column_writers(self.started_groups)?;
-        let (leaves, batches) = (self.file.schema_descr(), mem::take(&mut self.batches));
+    fn new_group(&self, number: usize) -> ParquetResult<Group> {
         let mut by_column: Vec<Vec<_>> = self.places.iter().map(|_| Vec::new()).collect();
-        for (leaf, writer) in writers.into_iter().enumerate() {
-            if let Ok(column) = self.places.binary_search(&leaves.get_column_root_idx(leaf)) {
+        for (leaf, writer) in self.factory.create_column_writers(number)?.into_iter().enumerate() {
+            let root = self.file.schema_descr().get_column_root_idx(leaf);
+            if let Ok(column) = self.places.binary_search(&root) {
                 by_column[column].push(writer);
             }
         }
-        (self.started_groups, self.rows, self.bytes) = (self.started_groups + 1, 0, 0);
-        let task = |(column, writers)| -> Task<Piece> {
-            let field: Field = self.schema.field(column).clone();
-            let arrays = batches.iter().map(|batch| batch.column(column).clone()).collect();
-            Box::new(move || Ok(Piece::Chunks(encode(writers, &field, arrays).map_err(into_io)?)))
-        };
-        Ok(by_column.into_iter().enumerate().map(task).collect())
+        Ok(Group::new(self.schema.fields(), by_column))
     }
 
-    fn add_chunks(&mut self, chunks: Vec<ArrowColumnChunk>) -> ParquetResult<()> {
-        self.chunks.push_back(chunks);
-        if self.chunks.len() < self.places.len() {
-            return Ok(());
+    fn end_step(&mut self, group: usize, column: usize, state: State) -> ParquetResult<()> {
+        let written = self.written_groups();
+        self.groups[group - written].end_step(column, state);
+        while let Some(group) = self.groups.pop_front_if(|group| group.is_encoded()) {
+            let (number, chunks) = (self.written_groups(), group.into_chunks());
+            let mut out = self.file.next_row_group()?;
+            match &self.copying {
+                Some(copying) => copying.write(number, chunks, &mut out)?,
+                None => {
+                    chunks.flatten().try_for_each(|chunk| chunk.append_to_row_group(&mut out))?
+                }
+            }
+            out.close()?;
         }
-        let (index, chunks) = (self.file.flushed_row_groups().len(), mem::take(&mut self.chunks));
-        let mut group = self.file.next_row_group()?;
-        match &self.copying {
-            Some(copying) => copying.write(index, chunks, &mut group)?,
-            None => chunks
-                .into_iter()
-                .flatten()
-                .try_for_each(|chunk| chunk.append_to_row_group(&mut group))?,
+        Ok(())
+    }
+
+    fn tasks(&mut self) -> Vec<Task<Piece>> {
+        let mut tasks: Vec<Task<Piece>> = Vec::new();
+        for (number, group) in (self.written_groups()..).zip(&mut self.groups) {
+            for step in group.take_steps() {
+                tasks.push(Box::new(move || {
+                    let (column, state) = (step.column, step.run().map_err(into_io)?);
+                    Ok(Piece::Encoded { group: number, column, state })
+                }));
+            }
         }
-        group.close().map(drop)
+        tasks
     }
 }
 
 impl Writer<Piece> for GroupWriter<'_> {
     fn write(&mut self, piece: Piece) -> Result<Vec<Task<Piece>>, Halt> {
-        let tasks = match piece {
-            Piece::Rows(batch) => self.add_rows(batch),
-            Piece::Chunks(chunks) => self.add_chunks(chunks).map(|()| Vec::new()),
-        };
-        Ok(tasks.map_err(into_io)?)
+        match piece {
+            Piece::Rows(batch) => self.add_rows(&batch),
+            Piece::Encoded { group, column, state } => self.end_step(group, column, state),
+        }
+        .map_err(into_io)?;
+        Ok(self.tasks())
     }
 
     fn last_tasks(&mut self) -> Result<Vec<Task<Piece>>, Error> {
         // Only a run that was stopped ends inside a copied group, and that cannot be cut.
-        Ok(if self.rows > 0 && self.copying.is_none() {
-            self.start_group().map_err(into_io)?
-        } else {
-            Vec::new()
-        })
-    }
-}
-
-fn encode(
-    mut writers: Vec<ArrowColumnWriter>,
-    field: &Field,
-    arrays: Vec<ArrayRef>,
-) -> ParquetResult<Vec<ArrowColumnChunk>> {
-    for array in arrays {
-        for (leaf, writer) in compute_leaves(field, &array)?.iter().zip(&mut writers) {
-            writer.write(leaf)?;
+        if let Some(last) = self.groups.back_mut().filter(|_| self.copying.is_none()) {
+            last.is_full = true;
         }
+        Ok(self.tasks())
     }
-    writers.into_iter().map(ArrowColumnWriter::close).collect()
 }
 
 /// Keeps the kind of a failed write, by which a closed pipe is known.
