@@ -42,7 +42,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
-      - run: sudo apt-get update && sudo apt-get install -y qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+      - run: sudo apt-get update && sudo apt-get install -y qemu-user g++-aarch64-linux-gnu libc6-dev-arm64-cross
       - run: scripts/lint
       - run: scripts/cross-test
       - run: scripts/check-install

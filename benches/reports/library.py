@@ -26,6 +26,9 @@ FIELD_PEERS = {
     "normalized": "ada-url parse",
     "param:id": "url query_pairs",
     "surt": "field normalized",
+    "canonical": "field normalized",
+    "as browser": "ada-url parse",
+    "links as browser": "ada-url parse with a base",
 }
 CALLS = ["ranges", "heads only", "one per call"]
 

@@ -23,7 +23,7 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
             url::Url::parse(url).ok().and_then(value).unwrap_or(0)
         }),
     ];
-    for name in ["domain", "valid", "normalized", "param:id", "surt"] {
+    for name in ["domain", "valid", "normalized", "param:id", "surt", "canonical"] {
         let field: Field = name.parse().expect("a field's name");
         let (mut columns, mut extractor) = (Columns::new(), Extractor::default());
         all.push(Contender::new(format!("field {name}"), move || {

@@ -1,5 +1,6 @@
 //! The corpora and contenders that the criterion suites and the comparison table share.
 
+mod browser;
 pub mod corpus;
 mod fields;
 mod splitting;
@@ -14,6 +15,7 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
     let mut all = splitting::contenders(corpus);
     if ["mix", "long-mix", "crawl", "long-crawl"].contains(&corpus.name) {
         all.extend(fields::contenders(corpus));
+        all.extend(browser::contenders(corpus));
     }
     all
 }

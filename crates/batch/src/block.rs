@@ -7,7 +7,7 @@ use urlslice_core::{Columns, Reading, Url};
 
 use crate::decode::Cells;
 use crate::description::Profile;
-use crate::format::{Format, without_line_end};
+use crate::format::{Format, Parser, without_line_end};
 use crate::records::Records;
 
 /// Consecutive rows of one input, already split. Methods that take a row panic if there is none.
@@ -23,6 +23,7 @@ pub struct Block<'a> {
     pub(crate) rows: Rows<'a>,
     pub(crate) null_count: usize,
     pub(crate) header: Option<&'a [u8]>,
+    pub(crate) parser: Option<&'a dyn Parser>,
     pub(crate) reading: Reading,
     pub(crate) lines_before: u64,
     /// For a plain list with blank lines, the lines before each row.

@@ -43,6 +43,8 @@ mod input;
 mod split;
 
 mod block;
+#[doc(hidden)]
+pub mod editing;
 mod parse;
 mod summary;
 mod workers;

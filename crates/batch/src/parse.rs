@@ -113,6 +113,10 @@ impl Parsed {
             rows,
             null_count: found.null_rows,
             header: frame.and_then(|frame| frame.syntax.header()),
+            parser: frame.and_then(|frame| match &frame.syntax {
+                Syntax::Records(parser) => Some(&**parser),
+                Syntax::List { .. } => None,
+            }),
             reading: found.reading,
             lines_before: lines_before + self.skipped_lines,
             row_lines: OnceCell::new(),

@@ -79,6 +79,14 @@ impl Reader {
         self
     }
 
+    /// Prepares for [`RecordEditor`](crate::editing::RecordEditor). It excludes `keep_rest`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn editable(mut self, is_editable: bool) -> Self {
+        self.parsing.is_editable = is_editable;
+        self
+    }
+
     /// Skips this many lines at the start of each text input.
     #[must_use]
     pub fn skip(mut self, lines: u64) -> Self {

@@ -11,6 +11,8 @@ pub(crate) struct Parsing {
     pub typed: Vec<usize>,
     /// One more cell follows the kept ones, with the members of a JSON record that those lack.
     pub keeps_rest: bool,
+    /// Records are to be written again. One more cell follows the kept ones, with a log's referrer.
+    pub is_editable: bool,
     pub comment: Option<Vec<u8>>,
     pub keep_blank: bool,
     /// A web server's template for its log lines.
@@ -28,6 +30,7 @@ impl Default for Parsing {
             keep: Vec::new(),
             typed: Vec::new(),
             keeps_rest: false,
+            is_editable: false,
             comment: None,
             keep_blank: false,
             log_format: None,
@@ -47,7 +50,7 @@ impl Parsing {
 
     /// The cells of a row.
     pub fn width(&self) -> usize {
-        1 + self.keep.len() + usize::from(self.keeps_rest)
+        1 + self.keep.len() + usize::from(self.keeps_rest || self.is_editable)
     }
 
     /// Whether one of the [`wanted`](Self::wanted) columns is to keep its type.

@@ -208,7 +208,9 @@ impl Plan {
         let (plan, seen) = (self.checked(subject, reader, &mut inputs)?, Seen::new(self));
         let mut run = run(&plan, &seen, reader, inputs)?;
         let schema = schema(&run.final_headings()?, &plan.metadata, self.string_views)?;
-        let shares_input = self.string_views && subject != Subject::Files;
+        // A view would keep the whole URL alive, secrets included.
+        let shares_input =
+            self.string_views && subject != Subject::Files && !plan.rewrites.redacts();
         run.drive(
             &|table, block| record_batch(&schema, table, block.filter(|_| shares_input)),
             &mut |batch| if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) },

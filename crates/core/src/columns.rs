@@ -118,6 +118,27 @@ impl Columns {
         )
     }
 
+    /// Gives each of these `rows` the offset and cuts of the next row of `others`, which were split
+    /// from the same buffer.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    pub fn replace_rows(&mut self, rows: impl IntoIterator<Item = usize>, others: &Self) {
+        for (row, (&offset, cuts)) in
+            rows.into_iter().zip(others.offset().iter().zip(others.each(|_, cuts| cuts)))
+        {
+            assert!(row < self.len, "there is no row {row}");
+            let Cuts { scheme_end, authority_start, host_start, host_end, path_start, .. } = cuts;
+            let Cuts { path_end, query_end, length, escaped, .. } = cuts;
+            self.set_head(
+                row,
+                Head { scheme_end, authority_start, host_start, host_end, path_start },
+            );
+            self.set_tail(row, Tail { path_end, query_end, escaped });
+            (self.offset[row], self.length[row]) = (offset, length as u32);
+        }
+    }
+
     #[inline(always)]
     fn each<T>(&self, make: impl Fn(usize, Cuts) -> T) -> impl ExactSizeIterator<Item = T> {
         Rows { view: self.view(), rows: 0..self.len, make }

@@ -2,6 +2,7 @@
 
 use urlslice_core::{Kernel, Reading};
 
+use crate::pair_list::Pair;
 use crate::surt::Surt;
 use crate::{Charset, Separators, SuffixList};
 
@@ -16,5 +17,6 @@ pub(crate) struct Context {
     pub buffer: Vec<u8>,
     /// For when `buffer` is taken, by a hostname or a query's value.
     pub spare: Vec<u8>,
+    pub pairs: Vec<Pair>,
     pub surt: Surt,
 }

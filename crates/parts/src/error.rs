@@ -22,6 +22,8 @@ pub enum Error {
     BadSeparators(String),
     /// The text is no Public Suffix List, for this reason.
     BadSuffixList(String),
+    /// A part cannot be edited so, for this reason.
+    BadEdit(String),
 }
 
 impl fmt::Display for Error {
@@ -38,6 +40,7 @@ impl fmt::Display for Error {
                 write!(f, "there is no charset '{name}'; choose auto, utf8 or latin1")
             }
             Self::BadSeparators(text) => write!(f, "the separators '{text}' are not all ASCII"),
+            Self::BadEdit(reason) => f.write_str(reason),
             Self::BadSuffixList(reason) => write!(f, "not a Public Suffix List: {reason}"),
         }
     }

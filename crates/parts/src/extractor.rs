@@ -99,6 +99,10 @@ impl Extractor {
         }
     }
 
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
     #[inline(always)]
     fn for_each_host(
         &mut self,

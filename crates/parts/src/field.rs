@@ -162,17 +162,23 @@ fields! {
         Suffix "suffix" Text "the public suffix by the list's ICANN section: `co.uk`"
             => host::suffix;
         Domain "domain" Text "the suffix and one more label: `example.co.uk`" => host::domain;
+        DomainLabel "domain_label" Text "the domain without its suffix: `example`"
+            => host::domain_label;
         Subdomain "subdomain" Text "what precedes the domain: `www`" => host::subdomain;
         PrivateSuffix "private_suffix" Text "the public suffix by the whole list: `github.io`"
             => host::private_suffix;
         PrivateDomain "private_domain" Text "that suffix and one more label: `kim.github.io`"
             => host::private_domain;
+        IpScope "ip_scope" Text "`loopback`, `private`, `link-local`, `public` or `reserved`; null for a name"
+            => host::ip_scope;
     }
     "path" Derived {
         Directory "directory" Text "the path up to its last slash: `/a/b/`" => path::directory;
         File "file" Text "the path after its last slash: `c.tar.gz`" => path::file;
         Extension "extension" Text "the file after its last dot: `gz`" => path::extension;
         Depth "depth" Int32 "how many segments are not empty" => path::depth;
+        Route "route" Text "the path with `:id` for numbers, UUIDs and long hex: `/user/:id`"
+            => path::route;
         Segment(position: i32 = path::parse_position)
             "segment:N" Text "the Nth of those from 1, or from the end if negative"
             => path::segment;
@@ -191,8 +197,13 @@ fields! {
         Kind "kind" Text "`absolute`, `bare-host`, `network-path`, `absolute-path` or `relative-path`"
             => whole::kind;
         Resolved "resolved" Text "the absolute URL, by RFC 3986 section 5.2" => whole::resolved;
+        Rewritten "rewritten" Text "the URL after the base and all rewrites" => raw::url;
+        Origin "origin" Text "scheme, host and any port that is not the default, in normal form"
+            => whole::origin;
         Normalized "normalized" Text "the normal form, by RFC 3986 sections 6.2.2 and 6.2.3"
             => whole::normalized;
+        Canonical "canonical" Text "a key for duplicates: no `https://`, `www.` or tracking; pairs sorted"
+            => whole::canonical;
         Surt "surt" Text "the sort key of web archive indexes: `com,example)/a`" => whole::surt;
         Valid "valid" Boolean "whether it fits RFC 3986's grammar and its port is in range"
             => whole::valid;

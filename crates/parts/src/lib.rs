@@ -1,4 +1,5 @@
-//! What the parts of a URL mean: domains, ports, paths, parameters, decoding, resolving, validity.
+//! What the parts of a URL mean: domains, ports, paths, parameters, decoding, resolving, validity,
+//! cleaning and editing.
 //!
 //! An [`Extractor`] gives any [`Field`] of a split URL, and allocates nothing for ordinary ones.
 //!
@@ -13,13 +14,19 @@
 //! # Ok::<(), urlslice_parts::Error>(())
 //! ```
 
+#[cfg(feature = "browser")]
+mod browser;
+mod canonical;
 mod context;
+mod edit;
 mod error;
 mod extractor;
 mod families;
 mod field;
 mod host;
+mod ip_scope;
 mod normalize;
+mod pair_list;
 mod path;
 mod percent;
 mod query;
@@ -30,9 +37,13 @@ mod suffix_tree;
 mod surt;
 mod syntax;
 mod tld;
+mod tracking;
 mod validate;
 mod value;
 
+#[cfg(feature = "browser")]
+pub use browser::Browser;
+pub use edit::Editor;
 pub use error::Error;
 pub use extractor::Extractor;
 pub use field::{Basis, Field, FieldInfo};

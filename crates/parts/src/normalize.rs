@@ -46,6 +46,13 @@ pub(crate) fn normalize<'a>(
     out
 }
 
+/// Appends the normal form of scheme, host and port.
+pub(crate) fn write_origin(url: &Url<'_>, kernel: Kernel, out: &mut Vec<u8>) {
+    let mut writer = Writer { kernel, out };
+    writer.opening(url);
+    writer.host_and_port(url);
+}
+
 struct Writer<'a> {
     kernel: Kernel,
     out: &'a mut Vec<u8>,
@@ -53,17 +60,13 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn url(&mut self, url: &Url<'_>) {
-        let opening = &url.text()[..url.cuts().authority_start];
-        self.out.extend(opening.iter().map(u8::to_ascii_lowercase));
+        self.opening(url);
         let is_http = matches!(&self.out[..], b"http://" | b"https://");
         if let Some(userinfo) = url.userinfo() {
             self.part(userinfo, &NOT_IN_USERINFO);
             self.out.push(b'@');
         }
-        self.host(url.host().unwrap_or_default());
-        if let Some(port) = url.port() {
-            self.port(port, default_port(url));
-        }
+        self.host_and_port(url);
 
         let path_start = self.out.len();
         self.part(if is_http && url.path().is_empty() { b"/" } else { url.path() }, &NOT_IN_PATH);
@@ -79,6 +82,18 @@ impl Writer<'_> {
                 self.out.push(delimiter);
                 self.part(part, &NOT_IN_PATH);
             }
+        }
+    }
+
+    fn opening(&mut self, url: &Url<'_>) {
+        let opening = &url.text()[..url.cuts().authority_start];
+        self.out.extend(opening.iter().map(u8::to_ascii_lowercase));
+    }
+
+    fn host_and_port(&mut self, url: &Url<'_>) {
+        self.host(url.host().unwrap_or_default());
+        if let Some(port) = url.port() {
+            self.port(port, default_port(url));
         }
     }
 

@@ -8,17 +8,25 @@ use crate::Error;
 
 /// The bytes between query pairs: `&`, and any more that it is parsed from.
 #[derive(Clone, Debug)]
-pub struct Separators(ByteSet);
+pub struct Separators([ByteSet; 2]);
 
-static AMPERSAND: Separators = Separators(ByteSet::of(b"&"));
+/// What ends a key, or shows that it must be decoded.
+const ENDS_OF_PLAIN_KEYS: ByteSet = ByteSet::of(b"=%+");
+
+static AMPERSAND: Separators = Separators([ByteSet::of(b"&"), ENDS_OF_PLAIN_KEYS]);
 
 impl Separators {
+    /// Both sets, for one call of [`Kernel::masks`].
+    pub(crate) fn with_ends_of_plain_keys(&self) -> &[ByteSet; 2] {
+        &self.0
+    }
+
     /// As [`pairs`], with these separators.
     pub fn pairs<'q>(&self, mut query: &'q [u8]) -> impl Iterator<Item = (&'q [u8], &'q [u8])> {
         let kernel = Kernel::best();
         std::iter::from_fn(move || {
             while !query.is_empty() {
-                let end = kernel.find(&self.0, query).unwrap_or(query.len());
+                let end = kernel.find(&self.0[0], query).unwrap_or(query.len());
                 let piece = &query[..end];
                 query = query.get(end + 1..).unwrap_or_default();
                 match piece.iter().position(|&byte| byte == b'=') {
@@ -45,7 +53,7 @@ impl FromStr for Separators {
         if !more.is_ascii() {
             return Err(Error::BadSeparators(more.to_owned()));
         }
-        Ok(Self(ByteSet::of(format!("&{more}").as_bytes())))
+        Ok(Self([ByteSet::of(format!("&{more}").as_bytes()), ENDS_OF_PLAIN_KEYS]))
     }
 }
 

@@ -25,7 +25,8 @@ pub fn fields(
     options: &Bound<'_, PyDict>,
 ) -> PyResult<Table> {
     let options = Options::new("fields", options)?;
-    let plan = Plan::fields(one_or_many("fields", fields)?).map_err(exception)?;
+    let plan =
+        options.template_or(|| Plan::fields(one_or_many("fields", fields)?).map_err(exception))?;
     let (plan, threads) = options.splitting(options.meaning(plan)?)?;
     options.finish()?;
     apply(plan, threads, urls, bases)

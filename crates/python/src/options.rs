@@ -1,5 +1,6 @@
 //! Keyword options, which mirror the command's flags.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -9,8 +10,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyString};
 use urlslice_batch::Reader;
 use urlslice_columns::{Condition, Plan, read_suffix_list};
-use urlslice_core::{Kernel, Reading};
-use urlslice_parts::Extractor;
+use urlslice_core::{Kernel, Part, Reading};
+use urlslice_parts::{Extractor, Field};
 
 use crate::error::{exception, value_error};
 
@@ -30,8 +31,10 @@ impl<'py> Options<'py> {
     /// Applies the options of every function that splits many URLs. Also gives the thread count.
     pub fn splitting(&self, mut plan: Plan) -> PyResult<(Plan, usize)> {
         let threads = self.threads()?;
-        if let Some(reading) = self.parsed("reading")? {
-            plan = plan.reading(reading);
+        match self.text("reading")?.as_deref() {
+            Some("browser") => plan = plan.as_browser(true),
+            Some(name) => plan = plan.reading(name.parse().map_err(value_error)?),
+            None => {}
         }
         Ok((plan.kernel(self.kernel()?).threads(threads), threads))
     }
@@ -67,11 +70,43 @@ impl<'py> Options<'py> {
         if let Some(path) = self.take::<PathBuf>("suffix_list", "a path")? {
             extractor = extractor.suffix_list(read_suffix_list(path).map_err(exception)?);
         }
-        let plan = plan.extractor(extractor);
+        let plan = self.rewrites(plan.extractor(extractor))?;
         match self.text("base")? {
             Some(base) => plan.base(base).map_err(exception),
             None => Ok(plan),
         }
+    }
+
+    /// The plan of a `template`, or else `of_fields`.
+    pub fn template_or(&self, of_fields: impl FnOnce() -> PyResult<Plan>) -> PyResult<Plan> {
+        self.text("template")?
+            .map_or_else(of_fields, |text| Plan::template(&text).map_err(exception))
+    }
+
+    fn rewrites(&self, plan: Plan) -> PyResult<Plan> {
+        let mut plan = (plan.refang(self.flag("refang")?).unwrap_redirects(self.flag("unwrap")?))
+            .drop_tracking(self.flag("drop_tracking")?)
+            .sort_params(self.flag("sort_params")?)
+            .drop_params(self.names("drop_param")?)
+            .map_err(exception)?;
+        if let Some(name) = self.text("default_scheme")? {
+            plan = plan.default_scheme(&name).map_err(exception)?;
+        }
+        // An empty list still redacts the password.
+        let redacts = self.is_given("redact")?;
+        let keys = self.names("redact")?;
+        if redacts {
+            plan = plan.redact(keys).map_err(exception)?;
+        }
+        let texts =
+            self.take::<BTreeMap<String, String>>("set", "a dict such as {\"scheme\": \"https\"}")?;
+        for (name, text) in texts.unwrap_or_default() {
+            plan = plan.set_part(part(&name)?, &text).map_err(exception)?;
+        }
+        for name in self.names("drop")? {
+            plan = plan.drop_part(part(&name)?).map_err(exception)?;
+        }
+        Ok(plan)
     }
 
     /// Applies the options that choose rows and other columns of a file.
@@ -88,9 +123,9 @@ impl<'py> Options<'py> {
         if let Some(column) = self.text("base_column")? {
             plan = plan.base_column(column);
         }
-        let key = self.texts("unique_by")?;
+        let key = self.names("unique_by")?;
         if !key.is_empty() {
-            plan = plan.unique_by(key.iter().flat_map(|names| names.split(',')));
+            plan = plan.unique_by(key);
         }
         let limits =
             self.take::<Bound<'py, PyDict>>("max_per", "a dict such as {\"domain\": 1000}")?;
@@ -147,12 +182,21 @@ impl<'py> Options<'py> {
 
     /// An empty list is a test too: no host is on it.
     fn sites(&self, name: &str) -> PyResult<Option<Condition>> {
-        let is_given = self.rest.get_item(name)?.is_some_and(|value| !value.is_none());
+        let is_given = self.is_given(name)?;
         let names = self.texts(name)?;
         // The reader takes this option later, and checks its type.
         let is_strict =
             self.rest.get_item("strict")?.is_some_and(|value| value.extract().unwrap_or(false));
         is_given.then(|| Condition::sites(names)?.strict(is_strict)).transpose().map_err(exception)
+    }
+
+    fn is_given(&self, name: &str) -> PyResult<bool> {
+        Ok(self.rest.get_item(name)?.is_some_and(|value| !value.is_none()))
+    }
+
+    /// As `texts`, each of which may hold several between commas.
+    fn names(&self, name: &str) -> PyResult<Vec<String>> {
+        Ok(self.texts(name)?.iter().flat_map(|names| names.split(',')).map(String::from).collect())
     }
 
     fn text(&self, name: &str) -> PyResult<Option<String>> {
@@ -182,6 +226,13 @@ impl<'py> Options<'py> {
         let extract = || value.extract().map_err(|_| wrong_type(name, wanted, &value));
         (!value.is_none()).then(extract).transpose()
     }
+}
+
+fn part(name: &str) -> PyResult<Part> {
+    let part = name.parse::<Field>().ok().and_then(|field| field.part());
+    part.ok_or_else(|| {
+        value_error(format!("'{name}' is no part, such as scheme, host or fragment"))
+    })
 }
 
 /// A string, or any iterable of them.

@@ -30,7 +30,7 @@ pub fn scan(
     options: &Bound<'_, PyDict>,
 ) -> PyResult<Scan> {
     let options = Options::new("scan", options)?;
-    let plan = Plan::select(one_or_many("fields", fields)?);
+    let plan = options.template_or(|| Ok(Plan::select(one_or_many("fields", fields)?)))?;
     let (plan, _) = options.splitting(options.selection(options.meaning(plan)?)?)?;
     let reader = options.reader()?;
     options.finish()?;

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use urlslice_core::{Reading, Tokenizer};
+use urlslice_parts::Browser;
 
 use crate::column::bytes_of;
 use crate::error::value_error;
@@ -13,9 +14,16 @@ type Parts<'py> = [Option<Bound<'py, PyAny>>; 10];
 /// The parts in the order of the Python class `Url`, each of the type of `url`.
 #[pyfunction]
 pub fn split<'py>(url: &Bound<'py, PyAny>, reading: &str) -> PyResult<Parts<'py>> {
-    let reading: Reading = reading.parse().map_err(value_error)?;
     let text = bytes_of(url)?.ok_or_else(|| wrong_type("url", "str or bytes", url))?;
-    let split = Tokenizer::new().reading(reading).split(&*text);
+    let mut browser = Browser::default();
+    let (text, reading) = match reading {
+        "browser" => {
+            let refused = || value_error("a browser refuses this URL");
+            (browser.read(&text, None).ok_or_else(refused)?, Reading::Reference)
+        }
+        name => (&*text, name.parse().map_err(value_error)?),
+    };
+    let split = Tokenizer::new().reading(reading).split(text);
     let slices = [
         split.scheme(),
         split.userinfo(),

@@ -5,7 +5,7 @@ use urlslice_core::Reading;
 use super::kit::log::{
     CUT_SHORT, log_columns, or_null, quoted, request_parts, set_unescaped, words,
 };
-use super::kit::{Method, Names, Parser, Setup, Sign, Spec, is_filled, parse_lines};
+use super::kit::{Method, Names, Parser, Setup, Sign, Slot, Spec, is_filled, parse_lines};
 use crate::error::Fault;
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -125,6 +125,12 @@ impl Parser for Alb {
             }
             if (count..WHOLE_REQUEST).contains(&self.columns[0]) { Err(CUT_SHORT) } else { Ok(()) }
         });
+    }
+
+    fn slots(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<Slot>> {
+        let fields = Self::fields(record, self.needed).ok();
+        let field = fields.and_then(|(fields, _)| fields[self.columns[column]]);
+        Some(Vec::from_iter(field.map(|field| Slot::in_log(record, field))))
     }
 
     fn names(&self) -> Names {

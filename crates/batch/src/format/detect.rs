@@ -5,7 +5,7 @@ use super::kit::looks::is_link;
 use super::kit::{Method, Sample, Setup, Sign, is_filled};
 use super::list::{self, Trimming};
 use super::table::{self, Guess};
-use super::{json, log, refusals, words};
+use super::{editable, json, log, refusals, words};
 use crate::error::Fault;
 use crate::settings::Parsing;
 
@@ -56,6 +56,18 @@ pub(crate) fn is_enough(head: &[u8], given: Option<Format>, options: &Parsing) -
 
 /// Sets a text input up, in the `given` format or else in the one that it shows.
 pub(crate) fn set_up_text(
+    sample: &Sample<'_>,
+    given: Option<Format>,
+    options: &Parsing,
+) -> Result<(Format, Setup), Fault> {
+    let (format, setup) = detect(sample, given, options)?;
+    if options.is_editable {
+        return Ok((format, editable::wrap(format, setup, sample, options)));
+    }
+    Ok((format, setup))
+}
+
+fn detect(
     sample: &Sample<'_>,
     given: Option<Format>,
     options: &Parsing,

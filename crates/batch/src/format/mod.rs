@@ -3,6 +3,7 @@
 
 mod catalog;
 mod detect;
+mod editable;
 mod kit;
 mod refusals;
 
@@ -28,8 +29,10 @@ mod zipnum;
 
 pub use catalog::Format;
 pub(crate) use detect::{binary_format, is_enough, set_up_text};
+pub(crate) use editable::{Editable, Rereader};
+pub(crate) use kit::log::request_parts;
 pub(crate) use kit::{
-    Cutting, Ending, Frame, Framer, Method, Names, Parser, Sample, Syntax, TextFramer,
-    column_index, lines, without_line_end,
+    Cutting, Ending, Escaping, Frame, Framer, Method, Names, Parser, Piece, Sample, Slot, Syntax,
+    TextFramer, column_index, lines, range_in, without_line_end,
 };
 pub(crate) use log::check_template;

@@ -7,8 +7,8 @@ use urlslice_core::Reading;
 use super::kit::joining::{Joiner, PieceNames, Spelling};
 use super::kit::log::{check_complete, log_column, unescaped};
 use super::kit::{
-    Method, Names, Parser, Sample, Setup, Sign, Spec, column_index, is_filled, lines, parse_lines,
-    without_line_end,
+    Method, Names, Parser, Sample, Setup, Sign, Slot, Spec, column_index, is_filled, lines,
+    parse_lines, without_line_end,
 };
 use crate::error::Fault;
 use crate::records::{Records, Verdict};
@@ -107,6 +107,15 @@ impl Parser for Zeek {
             let plain: Vec<_> = fields.iter().map(|field| unescaped(field)).collect();
             self.parse_row(&plain.iter().map(|field| &**field).collect::<Vec<_>>(), records)
         });
+    }
+
+    fn slots(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<Slot>> {
+        let fields: Vec<_> = record.split(|&byte| byte == self.separator).collect();
+        let of_field = |index: usize| Some(Slot::in_log(record, fields.get(index)?));
+        Some(match self.columns[column] {
+            Some(index) => Vec::from_iter(of_field(index)),
+            None => self.joiner.slots(of_field),
+        })
     }
 
     fn names(&self) -> Names {

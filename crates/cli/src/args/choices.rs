@@ -16,10 +16,25 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
-pub(super) fn reading() -> impl TypedValueParser<Value = Reading> {
+/// What `--as` chooses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReadAs {
+    Split(Reading),
+    /// A rewrite, after splitting in the format's own reading.
+    Browser,
+}
+
+impl ReadAs {
+    pub fn reading(self) -> Option<Reading> {
+        if let Self::Split(reading) = self { Some(reading) } else { None }
+    }
+}
+
+pub(super) fn reading() -> impl TypedValueParser<Value = ReadAs> {
     one_of(vec![
-        ("web", Reading::Web),
-        ("reference", Reading::Reference),
-        ("target", Reading::Target),
+        ("web", ReadAs::Split(Reading::Web)),
+        ("reference", ReadAs::Split(Reading::Reference)),
+        ("target", ReadAs::Split(Reading::Target)),
+        ("browser", ReadAs::Browser),
     ])
 }

@@ -26,6 +26,7 @@ Examples:
   urlslice fields -f url,domain,path,query links.csv -o links.parquet
   urlslice fields -f resolved --base https://example.com/ --unique urls.txt
   urlslice fields -f time,status,path --where 'status>=400' access.log
+  urlslice fields --template '{origin}/robots.txt' --where origin --unique urls.txt
   urlslice fields -f '*,domain' links.csv -o links.parquet";
 
 pub const PARAMS: &str = "\
@@ -47,6 +48,15 @@ Examples:
   urlslice filter --not-site @blocklist.txt --where extension=pdf urls.txt
   urlslice filter --where 'path~^/blog/' --where '!query' access.log
   urlslice filter --keep '*' --unique-by surt --max-per domain=1000 cdx-00000.gz -o kept/";
+
+pub const EDIT: &str = "\
+In a log, both target and referrer are rewritten, unless --column names one. A record that is malformed
+or has no result stays as it is; with --redact it is left out. Tests drop records, as in filter.
+
+Examples:
+  urlslice edit --drop-tracking --sort-params links.csv -o clean.csv
+  urlslice edit --redact 'token,*key' access.log
+  urlslice edit --default-scheme https --drop fragment urls.txt";
 
 pub const SUMMARY: &str = "\
 It reads once, in flat memory. Counts are exact, but for a list with over 65,536 distinct values,

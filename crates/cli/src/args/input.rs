@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 
 use clap::Args;
 use urlslice_batch::{Format, Found, Input, Reader, expand};
-use urlslice_core::{Kernel, Reading};
+use urlslice_core::Kernel;
 
-use super::choices::{one_of, reading};
+use super::choices::{ReadAs, one_of, reading};
 use crate::failure::Failure;
 
 const MAX_THREADS: i64 = 1024;
@@ -37,9 +37,9 @@ pub struct InputArgs {
     /// Read TSV and CSV exactly as urlslice writes them, undoing its escapes
     #[arg(long)]
     unescape: bool,
-    /// How to read a URL that does not start with scheme:// [default: by format]
+    /// How to read a URL that does not start with scheme://; browser reads all by the WHATWG standard [default: by format]
     #[arg(long = "as", value_name = "READING", value_parser = reading())]
-    reading: Option<Reading>,
+    reading: Option<ReadAs>,
     /// Skip this many lines at the start of each file
     #[arg(long, value_name = "N", default_value_t = 0)]
     skip: u64,
@@ -105,6 +105,20 @@ impl InputArgs {
         self.kernel.is_none_or(|named| named == kernel)
     }
 
+    pub fn is_as_browser(&self) -> bool {
+        self.reading == Some(ReadAs::Browser)
+    }
+
+    /// For a command that has no plan, and so takes the URLs as they are written.
+    pub fn reader_without_rewrites(&self) -> Result<Reader, Failure> {
+        if self.is_as_browser() {
+            return Err(Failure::Usage(
+                "this command takes URLs as they are written, not --as browser".into(),
+            ));
+        }
+        self.reader()
+    }
+
     pub fn shows_progress(&self) -> bool {
         // A bar would also run through what someone is typing.
         let is_typed = self.files.is_empty() && io::stdin().is_terminal();
@@ -112,15 +126,17 @@ impl InputArgs {
     }
 
     pub fn reader(&self) -> Result<Reader, Failure> {
-        let mut reader = (Reader::new().format(self.from.flatten()).reading(self.reading))
-            .skip(self.skip)
-            .comment(self.comment.clone().unwrap_or_default())
-            .keep_blank(self.keep_blank)
-            .unescape(self.unescape)
-            .strict(self.strict)
-            .max_line_bytes(self.max_line_bytes as usize)
-            .kernel(self.kernel())
-            .threads(self.threads());
+        let mut reader = (Reader::new()
+            .format(self.from.flatten())
+            .reading(self.reading.and_then(ReadAs::reading)))
+        .skip(self.skip)
+        .comment(self.comment.clone().unwrap_or_default())
+        .keep_blank(self.keep_blank)
+        .unescape(self.unescape)
+        .strict(self.strict)
+        .max_line_bytes(self.max_line_bytes as usize)
+        .kernel(self.kernel())
+        .threads(self.threads());
         let wrong = |error: urlslice_batch::Error| Failure::Usage(error.to_string());
         if let Some(column) = &self.column {
             reader = reader.column(column);

@@ -6,17 +6,19 @@ mod input;
 mod limits;
 mod meaning;
 mod output;
+mod rewrites;
 
 use std::ffi::OsString;
 
+pub use choices::ReadAs;
 use choices::reading;
 use clap::{Args, Parser, Subcommand};
 pub use input::InputArgs;
 pub use limits::LimitArgs;
 pub use meaning::{MeaningArgs, TestArgs};
 pub use output::OutputArgs;
+pub use rewrites::RewriteArgs;
 use urlslice_columns::Plan;
-use urlslice_core::Reading;
 
 /// Finds the parts of URLs in bulk, and writes them as columns
 #[derive(Parser)]
@@ -29,7 +31,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Write where each URL's parts meet, as columns
-    #[command(after_help = help::OFFSETS)]
+    #[command(after_help = help::OFFSETS, mut_args = rewrites::hidden)]
     Offsets {
         /// Append the URL itself
         #[arg(long)]
@@ -39,6 +41,8 @@ pub enum Command {
         /// Offsets count bytes of the input, so this is refused with a reason
         #[arg(long, hide = true)]
         base: Option<String>,
+        #[command(flatten)]
+        rewrites: RewriteArgs,
         #[command(flatten)]
         input: InputArgs,
         #[command(flatten)]
@@ -50,6 +54,9 @@ pub enum Command {
         /// The fields or input columns to write, separated by commas; * is every column
         #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_values = Plan::DEFAULT_FIELDS)]
         fields: Vec<String>,
+        /// Write a line for each row, such as '{scheme}://{host}{path}'; null is empty, and {{ is {
+        #[arg(long, value_name = "TEXT", conflicts_with = "fields", allow_hyphen_values = true)]
+        template: Option<String>,
         /// Drop rows that repeat an earlier one; scheme and host are then in lower case
         #[arg(short, long)]
         unique: bool,
@@ -95,6 +102,14 @@ pub enum Command {
         #[command(flatten)]
         job: JobArgs,
     },
+    /// Write the input's records with their URLs rewritten, and all else as it is
+    #[command(after_help = help::EDIT)]
+    Edit {
+        #[command(flatten)]
+        limits: LimitArgs,
+        #[command(flatten)]
+        job: JobArgs,
+    },
     /// Take a first look at files: format, rows, lengths, and the top domains and query keys
     #[command(after_help = help::SUMMARY)]
     Summary {
@@ -111,7 +126,7 @@ pub enum Command {
         url: OsString,
         /// How to read a URL that does not start with scheme:// [default: web, or with a base reference]
         #[arg(long = "as", value_name = "READING", value_parser = reading())]
-        reading: Option<Reading>,
+        reading: Option<ReadAs>,
         #[command(flatten)]
         meaning: MeaningArgs,
     },
@@ -146,6 +161,8 @@ pub struct JobArgs {
     pub base_column: Option<String>,
     #[command(flatten)]
     pub meaning: MeaningArgs,
+    #[command(flatten)]
+    pub rewrites: RewriteArgs,
     #[command(flatten)]
     pub tests: TestArgs,
     #[command(flatten)]

@@ -51,6 +51,13 @@ impl OutputArgs {
         self.path().filter(|path| ends_in_slash(path) || path.is_dir())
     }
 
+    /// Asks for whole rows, whatever else is kept.
+    pub fn keep_all(&mut self) {
+        if !self.keeps_all() {
+            self.keep.insert(0, "*".into());
+        }
+    }
+
     pub fn keeps_all(&self) -> bool {
         self.keep.iter().any(|name| name == "*")
     }

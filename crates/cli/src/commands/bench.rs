@@ -83,7 +83,7 @@ impl Corpus {
             _ => args.inputs()?.0,
         };
         let mut corpus = Self { blocks: Vec::new(), bytes: 0 };
-        urlslice_columns::with_columnar(args.reader()?)
+        urlslice_columns::with_columnar(args.reader_without_rewrites()?)
             .run(
                 inputs,
                 |block| {

@@ -1,15 +1,16 @@
 //! Draws one URL, and lists its fields in plain words.
 
 use std::io::{self, Write};
+use std::net::IpAddr;
 use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 use urlslice_columns::{Plan, for_terminal};
 use urlslice_core::{Part, Reading, Tokenizer, Url};
-use urlslice_parts::{Extractor, Field, Scheme, Value};
+use urlslice_parts::{Browser, Extractor, Field, Scheme, Value, hostname};
 
-use crate::args::MeaningArgs;
+use crate::args::{MeaningArgs, ReadAs};
 use crate::failure::Failure;
 
 const PARTS: [(Part, &str, AnsiColor); 7] = [
@@ -22,29 +23,64 @@ const PARTS: [(Part, &str, AnsiColor); 7] = [
     (Part::Fragment, "fragment", AnsiColor::BrightBlue),
 ];
 
+const REFUSED: &str = "A browser would refuse this URL.";
+
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
-pub fn run(text: &[u8], reading: Option<Reading>, args: &MeaningArgs) -> Result<(), Failure> {
-    let mut reading =
-        reading.unwrap_or(if args.base.is_some() { Reading::Reference } else { Reading::Web });
+pub fn run(text: &[u8], read_as: Option<ReadAs>, args: &MeaningArgs) -> Result<(), Failure> {
+    let usual = if args.base.is_some() { Reading::Reference } else { Reading::Web };
+    let mut reading = read_as.and_then(ReadAs::reading).unwrap_or(usual);
     let input = Tokenizer::new().reading(reading).split(text);
-    let (mut url, mut resolved) = (input, Vec::new());
+    let base = args.base.as_deref().map(str::as_bytes);
+    let in_browser = Browser::default().reading(reading).read(text, base).map(Vec::from);
+    let (mut result, mut resolved) = (None, Vec::new());
     if let Some(base) = &args.base {
         // For its check of the base.
         Plan::records().base(base)?;
-        if urlslice_parts::resolve(&urlslice_core::split(base.as_bytes()), &input, &mut resolved) {
-            reading = Reading::Reference;
-            url = Tokenizer::new().reading(reading).split(&resolved);
-        }
+        let is_resolved =
+            urlslice_parts::resolve(&urlslice_core::split(base.as_bytes()), &input, &mut resolved);
+        result = is_resolved.then_some(&resolved);
     }
+    let out = &mut anstream::stdout().lock();
+    let is_as_browser = read_as == Some(ReadAs::Browser);
+    if is_as_browser {
+        let Some(url) = &in_browser else { return Ok(writeln!(out, "{REFUSED}")?) };
+        result = Some(url);
+    }
+    if result.is_some() {
+        reading = Reading::Reference;
+    }
+    let url = result.map_or(input, |result| Tokenizer::new().reading(reading).split(&result[..]));
     let mut extractor = args.extractor()?.reading(reading);
 
-    let out = &mut anstream::stdout().lock();
     draw(&url, out)?;
-    list_fields(&input, &url, &mut extractor, out)?;
+    list_fields(&input, &url, is_as_browser, &mut extractor, out)?;
     list_pairs(&url, &mut extractor, out)?;
-    Ok(point_at_problem(&url, &mut extractor, out)?)
+    if !is_as_browser {
+        point_at_problem(&url, &mut extractor, out)?;
+        compare_hosts(&url, in_browser.as_deref(), out)?;
+    }
+    Ok(())
+}
+
+/// Tells of a browser that goes elsewhere than the URL seems to say.
+fn compare_hosts(url: &Url<'_>, in_browser: Option<&[u8]>, out: &mut impl Write) -> io::Result<()> {
+    let Some(text) = in_browser else {
+        return if url.scheme().is_some() { writeln!(out, "\n{REFUSED}") } else { Ok(()) };
+    };
+    let Some(host) = urlslice_core::split(text).host().and_then(hostname) else { return Ok(()) };
+    let own = url.host().and_then(hostname);
+    // An IPv6 address has many spellings.
+    let address = |name: &str| name.parse::<IpAddr>().ok();
+    if own.is_some_and(|own| {
+        own == host || address(&own).is_some_and(|own| Some(own) == address(&host))
+    }) {
+        return Ok(());
+    }
+    let red = AnsiColor::Red.on_default();
+    writeln!(out, "\n{red}A browser would go to another host: {}{red:#}", shown(host.as_bytes()))?;
+    writeln!(out, "It reads this as {} (--as browser).", shown(text))
 }
 
 /// A tab or line end would break the drawing, so those are escaped too.
@@ -90,6 +126,7 @@ fn draw(url: &Url<'_>, out: &mut impl Write) -> io::Result<()> {
 fn list_fields(
     input: &Url<'_>,
     url: &Url<'_>,
+    is_as_browser: bool,
     extractor: &mut Extractor,
     out: &mut impl Write,
 ) -> io::Result<()> {
@@ -98,7 +135,13 @@ fn list_fields(
     {
         let Ok(field) = info.name.parse() else { continue };
         let subject = if matches!(field, Field::Url | Field::Kind) { input } else { url };
-        let value = match extractor.get(&field, subject) {
+        let value = match field {
+            Field::Rewritten if url.text() == input.text() => continue,
+            Field::Valid if is_as_browser => Value::Boolean(true),
+            Field::Problem | Field::ProblemAt if is_as_browser => Value::Null,
+            _ => extractor.get(&field, subject),
+        };
+        let value = match value {
             Value::Null => {
                 absent.push(info.name);
                 continue;

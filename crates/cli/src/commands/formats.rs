@@ -11,6 +11,8 @@ pub enum Rows {
     Columns,
     /// Just the column `url`.
     Urls,
+    /// What a template makes.
+    Lines,
     /// The input's own, which [`OutputFormat::Lines`] keeps as they are.
     Records,
 }
@@ -34,7 +36,7 @@ pub fn of_file(rows: Rows, args: &OutputArgs, inputs: &[Description]) -> Option<
         Rows::Urls if args.path().is_none() => named.or(Some(OutputFormat::Lines)),
         Rows::Records if args.keeps_all() => of_whole_rows(named, args, inputs),
         // A table that is filtered into `kept.csv` stays the table that it was.
-        Rows::Records => {
+        Rows::Records | Rows::Lines => {
             args.to.or(named.filter(|format| format.is_binary())).or(Some(OutputFormat::Lines))
         }
         Rows::Urls | Rows::Columns => named,
@@ -52,6 +54,7 @@ pub fn in_folder(rows: Rows, args: &OutputArgs, input: &Description) -> OutputFo
             Some(OutputFormat::Lines)
         }
         Rows::Urls if same.is_none() => Some(OutputFormat::Lines),
+        Rows::Lines => Some(OutputFormat::Lines),
         _ => None,
     };
     let named = args.to.filter(|_| !(rows == Rows::Records && args.keeps_all()));

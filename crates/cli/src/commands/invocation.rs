@@ -25,6 +25,7 @@ pub struct Invocation<'a> {
 impl<'a> Invocation<'a> {
     pub fn new(plan: Plan, input: &'a InputArgs, output: &'a OutputArgs) -> Self {
         let plan = plan.keep(&output.keep).kernel(input.kernel()).threads(input.threads());
+        let plan = plan.as_browser(input.is_as_browser());
         Self { plan, rows: Rows::Columns, input, output, monitor: Monitor::default() }
     }
 

@@ -21,14 +21,19 @@ use crate::failure::Failure;
 
 pub fn run(command: Command) -> Result<(), Failure> {
     match command {
-        Command::Offsets { with_url, source, base, input, output } => {
+        Command::Offsets { with_url, source, base, rewrites, input, output } => {
             let mut plan = Plan::offsets().with_url(with_url).with_source(source.is_wanted(&input));
             if let Some(base) = base {
                 plan = plan.base(base)?;
             }
-            Invocation::new(plan, &input, &output).run()
+            Invocation::new(rewrites.apply(plan)?, &input, &output).run()
         }
-        Command::Fields { fields, unique, limits, job } => {
+        Command::Fields { template: Some(template), unique, limits, job, .. } => {
+            derive(limits.apply(Plan::template(&template)?.unique(unique)), &job)?
+                .writing(Rows::Lines)
+                .run()
+        }
+        Command::Fields { fields, template: None, unique, limits, job } => {
             let is_list = fields == ["url"] && job.output.keep.is_empty();
             let plan = limits.apply(Plan::select(fields).unique(unique));
             derive(plan, &job)?.writing(if is_list { Rows::Urls } else { Rows::Columns }).run()
@@ -43,6 +48,10 @@ pub fn run(command: Command) -> Result<(), Failure> {
         }
         Command::Filter { limits, job } => {
             derive(limits.apply(Plan::records()), &job)?.writing(Rows::Records).run()
+        }
+        Command::Edit { limits, mut job } => {
+            job.output.keep_all();
+            derive(limits.apply(Plan::edit()), &job)?.writing(Rows::Records).run()
         }
         Command::Summary { json, input } => summary::run(&input, json),
         Command::Explain { url, reading, meaning } => {
@@ -63,6 +72,7 @@ fn derive(mut plan: Plan, args: &JobArgs) -> Result<Invocation<'_>, Failure> {
     if let Some(column) = &args.base_column {
         plan = plan.base_column(column);
     }
+    plan = args.rewrites.apply(plan)?;
     for condition in args.tests.conditions(args.input.strict)? {
         plan = plan.filter(condition);
     }

@@ -21,7 +21,7 @@ const TITLE: Style = Style::new().bold();
 
 pub fn run(args: &InputArgs, as_json: bool) -> Result<(), Failure> {
     let monitor = Monitor::default();
-    let reader = args.reader()?.monitor(monitor.clone());
+    let reader = args.reader_without_rewrites()?.monitor(monitor.clone());
     let (inputs, total_bytes) = args.inputs()?;
     let progress = args.shows_progress().then(|| Progress::start(monitor, total_bytes));
     let overview = summarize(&reader, inputs)?;

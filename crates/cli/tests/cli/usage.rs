@@ -154,3 +154,39 @@ fn a_wrong_template_or_encoding_is_wrong_usage() {
     folder.run("fields --log-format $status", "").ends(2, "has no URL");
     folder.run("fields --encoding klingon", "").ends(2, "there is no encoding 'klingon'");
 }
+
+#[test]
+fn explain_tells_where_a_browser_would_go() {
+    let explain = |args: &str| Folder::new().run(&format!("explain {args}"), "").ok();
+    for url in ["https://evil.example\\@bank.example/", "https:/evil.example/a"] {
+        assert!(explain(url).contains("another host: evil.example"), "{url}");
+    }
+    assert!(explain("--base https://a.example /\\evil.example").contains("another host"));
+    assert!(explain("http://0x7f.1/").contains("another host: 127.0.0.1"));
+    assert!(explain("--as browser http://0x7f.1/").contains("loopback"));
+    assert!(explain("http://a.example:99999/").contains("would refuse"));
+    for url in ["HTTP://Bücher.example./", "http://[0::1]/", "a.example", "mailto:kim@a.example"] {
+        assert!(!explain(url).contains("A browser"), "{url}");
+    }
+}
+
+#[test]
+fn rewrites_are_refused_where_they_have_no_meaning() {
+    let folder = Folder::new();
+    folder.run("offsets --drop-tracking urls.txt", "").ends(2, "no rewrite");
+    folder.run("offsets --as browser urls.txt", "").ends(2, "no rewrite");
+    folder.run("summary --as browser urls.txt", "").ends(2, "as they are written");
+    folder.run("filter --redact key urls.txt -o out.parquet", "").ends(2, "edit");
+    folder.run("fields --set port=http urls.txt", "").ends(2, "no port");
+    folder.run("fields --as browser --base http://a:b/ urls.txt", "").ends(2, "base");
+    folder.run("edit --drop-tracking access.log -o out.parquet", "").ends(2, "only as a log");
+    folder.run("edit --drop-tracking cdx-00000.gz", "").ends(1, "an index");
+}
+
+#[test]
+fn keys_can_be_listed_in_a_file() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("keys"), "# secrets\nToken\n*key\n").unwrap();
+    let edited = folder.run("edit --redact @keys,b", "/?token=1&api_key=2&b=3&c=4").ok();
+    assert_eq!(edited, "/?token=REDACTED&api_key=REDACTED&b=REDACTED&c=4\n");
+}

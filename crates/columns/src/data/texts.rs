@@ -109,6 +109,12 @@ impl<'a> Texts<'a> {
         Ok(columns)
     }
 
+    /// Whether each cell is null, or nothing if none is.
+    pub fn nulls(&self) -> Vec<bool> {
+        let nulls = self.spans.iter().map(|span| span.is_null());
+        if nulls.clone().any(|is_null| is_null) { nulls.collect() } else { Vec::new() }
+    }
+
     /// The length of all cells together.
     pub fn bytes(&self) -> usize {
         self.spans.iter().map(|span| span.len()).sum()

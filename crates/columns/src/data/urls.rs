@@ -1,32 +1,66 @@
 //! The split URLs of one block.
 
+use std::borrow::Cow;
+
 use urlslice_batch::Block;
-use urlslice_core::{Columns, Reading};
+use urlslice_core::{Columns, Reading, Url};
 
 /// Split URLs in one buffer. A null one is split as if it were empty.
 pub(crate) struct Urls<'a> {
     pub text: &'a [u8],
     pub columns: &'a Columns,
     pub reading: Reading,
+    /// How much of `text` is a copy of the input's.
+    pub untouched_bytes: usize,
     /// Empty if no row is null.
-    nulls: Vec<bool>,
+    nulls: Cow<'a, [bool]>,
 }
 
 impl<'a> Urls<'a> {
-    pub fn new(
-        text: &'a [u8],
-        columns: &'a Columns,
-        reading: Reading,
-        is_null: impl Fn(usize) -> bool,
-    ) -> Self {
-        let rows = 0..if (0..columns.len()).any(&is_null) { columns.len() } else { 0 };
-        Self { text, columns, reading, nulls: rows.map(is_null).collect() }
+    pub fn new(text: &'a [u8], columns: &'a Columns, reading: Reading, nulls: &'a [bool]) -> Self {
+        Self { text, columns, reading, untouched_bytes: 0, nulls: nulls.into() }
     }
 
     pub fn of_block(block: &Block<'a>) -> Self {
         let rows = 0..if block.null_count() > 0 { block.len() } else { 0 };
         let nulls = rows.map(|row| !block.has_url(row)).collect();
-        Self { text: block.text(), columns: block.columns(), reading: block.reading(), nulls }
+        Self {
+            text: block.text(),
+            columns: block.columns(),
+            reading: block.reading(),
+            untouched_bytes: 0,
+            nulls,
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> Option<&'a [u8]> {
+        let (start, length) =
+            (self.columns.offset()[row] as usize, self.columns.length()[row] as usize);
+        (!self.is_null(row)).then(|| &self.text[start..start + length])
+    }
+
+    /// Calls `each` with every URL that is not null, after its row.
+    #[inline(always)]
+    pub fn for_each(&self, mut each: impl FnMut(usize, &Url<'a>)) {
+        let mut urls = self.columns.rows(self.text);
+        for row in 0..self.columns.len() {
+            if let Some(url) = urls.next()
+                && !self.is_null(row)
+            {
+                each(row, &url);
+            }
+        }
+    }
+
+    /// Whether a row is known to have the text that it had in the input.
+    #[inline]
+    pub fn is_untouched(&self, row: usize) -> bool {
+        (self.columns.offset()[row] as usize) < self.untouched_bytes
+    }
+
+    pub fn nulls(&self) -> &[bool] {
+        &self.nulls
     }
 
     pub fn has_nulls(&self) -> bool {

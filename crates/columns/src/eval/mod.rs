@@ -1,6 +1,8 @@
 //! Makes a table of one block: rewrite its URLs, test its rows, then derive the columns.
 
+mod edit;
 mod hosts;
+mod kept;
 mod pairs;
 mod parts;
 mod rest;
@@ -23,11 +25,14 @@ pub(crate) fn tabulate<T>(
     with: impl FnOnce(&Rows<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let input = Urls::of_block(block);
-    let rewritten = plan.rewrites.apply(&input, block)?;
-    let rewritten = rewritten.as_ref().map(Rewritten::urls);
-    let mut rows = Rows::new(plan, block, &input, rewritten.as_ref());
+    let outcome = plan.rewrites.apply(&input, block)?;
+    let [rewritten, redacted] =
+        [&outcome.result, &outcome.redacted].map(|urls| urls.as_ref().map(Rewritten::urls));
+    let mut rows = Rows::new(plan, block, &input, rewritten.as_ref(), redacted.as_ref());
     for (condition, content) in &plan.tests {
         rows.test(condition, content)?;
     }
+    let records = if plan.edits { rows.edit()? } else { None };
+    rows.edited = records.as_ref();
     with(&rows)
 }

@@ -1,6 +1,7 @@
 //! Makes columns of the rows of a block that have passed the tests so far.
 
 use urlslice_batch::Block;
+use urlslice_batch::editing::RecordEditor;
 use urlslice_core::{Part, Url};
 use urlslice_parts::{Extractor, Field, Value, ValueType};
 
@@ -11,19 +12,23 @@ use crate::data::{
     Column, Numbers, Origin, Span, Table, Texts, TextsBuilder, Type, Urls, escape, joined,
 };
 use crate::error::Error;
-use crate::plan::{Case, Checked, Condition, Content, Subject};
+use crate::plan::{Case, Checked, Condition, Content, Subject, Template};
 
 /// The most text of a block whose query pairs are laid out all at once.
 const EAGER_QUERY_BYTES: usize = 1 << 20;
 
 pub(crate) struct Rows<'a> {
-    plan: &'a Checked<'a>,
-    block: &'a Block<'a>,
+    pub(super) plan: &'a Checked<'a>,
+    pub(super) block: &'a Block<'a>,
     /// As they were read.
-    input: &'a Urls<'a>,
-    rewritten: Option<&'a Urls<'a>>,
+    pub(super) input: &'a Urls<'a>,
+    /// These two are there only if they differ from the input.
+    pub(super) rewritten: Option<&'a Urls<'a>>,
+    pub(super) redacted: Option<&'a Urls<'a>>,
+    /// The records of the selected rows, once they are edited.
+    pub(super) edited: Option<&'a Texts<'a>>,
     /// The rows that have passed the conditions so far, or `None` for all.
-    selected: Option<Vec<u32>>,
+    pub(super) selected: Option<Vec<u32>>,
 }
 
 impl<'a> Rows<'a> {
@@ -32,19 +37,34 @@ impl<'a> Rows<'a> {
         block: &'a Block<'a>,
         input: &'a Urls<'a>,
         rewritten: Option<&'a Urls<'a>>,
+        redacted: Option<&'a Urls<'a>>,
     ) -> Self {
-        Self { plan, block, input, rewritten, selected: None }
+        Self { plan, block, input, rewritten, redacted, edited: None, selected: None }
     }
 
     /// Drops the rows that fail `condition`.
     pub fn test(&mut self, condition: &Condition, content: &Content) -> Result<(), Error> {
         let cells = self.column(content, condition.ignores_case())?.into_texts()?;
+        let is_first_of_sites = || {
+            let mut of_sites = self.plan.tests.iter().filter(|(test, _)| test.is_of_sites());
+            of_sites.next().is_some_and(|&(first, _)| std::ptr::eq(first, condition))
+        };
+        if self.plan.as_browser && is_first_of_sites() {
+            let is_hostless =
+                |(row, cell): &(usize, Option<&[u8]>)| cell.is_none() && !self.input.is_null(*row);
+            self.plan.notes.hostless.add(self.rows().zip(cells.iter()).filter(is_hostless).count());
+        }
         let passing = cells.iter().enumerate().filter(|&(_, cell)| condition.passes(cell));
         self.selected = Some(passing.map(|(index, _)| self.row(index) as u32).collect());
         Ok(())
     }
 
-    fn len(&self) -> usize {
+    /// The URLs that most fields describe.
+    pub(super) fn described(&self) -> &'a Urls<'a> {
+        self.rewritten.unwrap_or(self.input)
+    }
+
+    pub(super) fn len(&self) -> usize {
         self.selected.as_ref().map_or(self.input.columns.len(), Vec::len)
     }
 
@@ -53,7 +73,7 @@ impl<'a> Rows<'a> {
         self.selected.as_ref().map_or(index, |rows| rows[index] as usize)
     }
 
-    fn rows(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
+    pub(super) fn rows(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
         (0..self.len()).map(|index| self.row(index))
     }
 
@@ -64,7 +84,7 @@ impl<'a> Rows<'a> {
 
     /// What stands for the [`table`](Self::table), if its pairs are too many.
     pub fn long_queries(&self) -> Result<Option<LongQueries>, Error> {
-        let urls = self.rewritten.unwrap_or(self.input);
+        let urls = self.described();
         let query_bytes = || urls.columns.ranges(Part::Query).flatten().map(|range| range.len());
         if urls.text.len() <= EAGER_QUERY_BYTES || query_bytes().sum::<usize>() <= EAGER_QUERY_BYTES
         {
@@ -80,7 +100,7 @@ impl<'a> Rows<'a> {
     fn table_of_urls(&self) -> Result<Table<'a>, Error> {
         let plan = self.plan;
         let mut table =
-            Table { origin: plan.is_verbatim.then(|| Origin::of(self.block)), ..Table::default() };
+            Table { origin: plan.is_verbatim.then(|| self.origin()), ..Table::default() };
         for heading in plan.headings.iter().filter(|heading| heading.is_of_each_url()) {
             let folds_case = plan.case == Case::FoldedInRows && heading.content.is_folded_in_keys();
             let column = self.column(&heading.content, folds_case)?;
@@ -95,8 +115,19 @@ impl<'a> Rows<'a> {
             plan.aside.iter().map(|contents| self.key(contents)).collect::<Result<_, _>>()?;
         if let Some(rest) = plan.rest {
             table.rest = late_members(rest, &plan.headings, self.block, self.rows())?;
+            if !plan.edits {
+                table.rest = table.rest.map(|members| self.scrubbed(members)).transpose()?;
+            }
         }
         Ok(table)
+    }
+
+    fn origin(&self) -> Origin {
+        let origin = Origin::of(self.block);
+        match self.edited {
+            Some(_) => Origin { header: RecordEditor::new(self.block).header(), ..origin },
+            None => origin,
+        }
     }
 
     /// It is null where all its cells are.
@@ -120,6 +151,8 @@ impl<'a> Rows<'a> {
             Content::Escaped => self.numbers(self.input.columns.escaped(), i32::from),
             Content::Kept(index) | Content::Typed(index) => self.kept(index)?,
             Content::Record => self.records()?,
+            Content::Edited => Column::Text(self.edited_urls()?),
+            Content::Template(ref template) => self.filled(template)?,
             Content::PairKey
             | Content::PairValue
             | Content::Total
@@ -130,20 +163,8 @@ impl<'a> Rows<'a> {
         })
     }
 
-    fn kept(&self, index: usize) -> Result<Column<'a>, Error> {
-        #[cfg(feature = "arrow")]
-        if let Some(array) =
-            self.block.cells::<crate::input::ArrowCells>().and_then(|cells| cells.typed(index))
-        {
-            return Ok(self.only_selected(Column::Arrow(array.clone())));
-        }
-        let cells =
-            Texts::within(self.block.text(), self.rows().map(|row| self.block.kept(row, index)))?;
-        Ok(if self.block.is_json(index) { Column::Json(cells) } else { Column::Text(cells) })
-    }
-
     fn field(&self, field: &Field, in_lowercase: bool) -> Result<Column<'a>, Error> {
-        let described = self.rewritten.unwrap_or(self.input);
+        let described = self.described();
         let column = match field {
             Field::Source => {
                 let name = self.has_places().then(|| self.block.source().as_bytes());
@@ -152,14 +173,53 @@ impl<'a> Rows<'a> {
             }
             Field::Line => self.places(|block, row| Some(block.line(row))),
             Field::Offset => self.places(Block::offset),
-            Field::Url | Field::Kind => self.of_urls(field, self.input)?,
-            Field::Resolved if self.rewritten.is_some() => self.of_urls(&Field::Url, described)?,
+            Field::Url => self.of_urls(field, self.redacted.unwrap_or(self.input))?,
+            Field::Kind => self.of_urls(field, self.input)?,
+            Field::Rewritten => self.of_urls(&Field::Url, described)?,
+            Field::Resolved if self.plan.has_base && !self.plan.as_browser => {
+                self.of_urls(&Field::Url, described)?
+            }
+            Field::Valid | Field::Problem | Field::ProblemAt if self.plan.as_browser => {
+                self.verdicts(field)
+            }
             _ => self.of_urls(field, described)?,
         };
         Ok(match column {
             Column::Text(texts) if in_lowercase => Column::Text(texts.to_lowercase()),
             column => column,
         })
+    }
+
+    /// A browser takes a URL or refuses it, and gives no reason.
+    fn verdicts(&self, field: &Field) -> Column<'a> {
+        let is_valid =
+            |row| (!self.input.is_null(row)).then(|| i32::from(!self.described().is_null(row)));
+        match field {
+            Field::Problem => Column::Text(Texts::borrowing(&[], vec![Span::NULL; self.len()])),
+            _ => Column::Int32(
+                self.rows().map(|row| is_valid(row).filter(|_| *field == Field::Valid)).collect(),
+            ),
+        }
+    }
+
+    fn filled(&self, template: &Template) -> Result<Column<'a>, Error> {
+        let texts = |content: &Content| {
+            let folds_case = self.plan.case == Case::FoldedInRows && content.is_folded_in_keys();
+            self.column(content, folds_case)?.into_texts()
+        };
+        let columns: Vec<Texts<'_>> = template.cells.iter().map(texts).collect::<Result<_, _>>()?;
+        let mut filled = TextsBuilder::with_rows(self.len());
+        for index in 0..self.len() {
+            filled.push_with(|out| {
+                out.extend_from_slice(template.texts[0].as_bytes());
+                for (cells, after) in columns.iter().zip(&template.texts[1..]) {
+                    cells.spans[index].append_to(&cells.buffer, out);
+                    out.extend_from_slice(after.as_bytes());
+                }
+                true
+            });
+        }
+        Ok(Column::Text(filled.finish()?))
     }
 
     fn of_urls(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
@@ -195,7 +255,7 @@ impl<'a> Rows<'a> {
     }
 
     fn pairs(&self) -> Pairs {
-        let urls = self.rewritten.unwrap_or(self.input);
+        let urls = self.described();
         let (mut extractor, mut pairs, mut index) = (self.extractor(urls), Pairs::default(), 0);
         self.for_each_url(urls, |url| {
             extractor.for_each_pair(url, |key, value| pairs.push(index, key, value));
@@ -205,12 +265,16 @@ impl<'a> Rows<'a> {
     }
 
     fn records(&self) -> Result<Column<'a>, Error> {
+        if let Some(edited) = self.edited {
+            return Ok(Column::Text(edited.slice(0..self.len())));
+        }
         let mut records = TextsBuilder::with_rows(self.len());
         for row in self.rows() {
+            let result = self.plan.edits.then(|| self.described().get(row)).flatten();
             records.push_with(|out| {
                 match self.block.record(row) {
                     Some(record) => out.extend_from_slice(record),
-                    None => escape::line(self.input.columns.row(self.input.text, row).text(), out),
+                    None => escape::line(result.or(self.input.get(row)).unwrap_or_default(), out),
                 }
                 true
             });
@@ -260,7 +324,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn only_selected(&self, mut column: Column<'a>) -> Column<'a> {
+    pub(super) fn only_selected(&self, mut column: Column<'a>) -> Column<'a> {
         if let Some(rows) = &self.selected {
             column.select(rows);
         }

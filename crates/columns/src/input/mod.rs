@@ -24,3 +24,4 @@ pub use decoder::with_columnar;
 #[cfg(feature = "parquet")]
 pub(crate) use stored::Stored;
 pub(crate) use strings::TextColumn;
+pub(crate) use strings::is_text;

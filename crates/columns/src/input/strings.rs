@@ -131,10 +131,14 @@ pub(super) fn text_bytes(array: &dyn Array) -> Result<usize, Error> {
     })
 }
 
+pub(crate) fn is_text(array: &ArrayRef) -> bool {
+    text_bytes(&array.slice(0, 0)).is_ok()
+}
+
 /// A kept column of numbers or times becomes text. Times are given in UTC.
 pub(super) fn as_text(array: &ArrayRef) -> Result<ArrayRef, ArrowError> {
     match array.data_type() {
-        _ if text_bytes(&array.slice(0, 0)).is_ok() => Ok(array.clone()),
+        _ if is_text(array) => Ok(array.clone()),
         DataType::Timestamp(unit, Some(_)) => {
             let in_utc =
                 arrow_cast::cast(array, &DataType::Timestamp(*unit, Some("+00:00".into())))?;

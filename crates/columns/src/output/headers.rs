@@ -43,7 +43,7 @@ fn is_table(origin: &Origin) -> bool {
     origin.header.is_some() && matches!(origin.format, Format::Csv | Format::Tsv | Format::Lines)
 }
 
-/// Quotes, spaces and case make no other column.
+/// Quotes, blanks and case make no other column.
 fn bare_names(header: &[u8]) -> Vec<u8> {
-    header.iter().filter(|byte| !b"\" ".contains(byte)).map(u8::to_ascii_lowercase).collect()
+    header.iter().filter(|byte| !b"\" \r".contains(byte)).map(u8::to_ascii_lowercase).collect()
 }

@@ -79,7 +79,9 @@ fn array(
     shared: Option<&SharedText<'_>>,
 ) -> Result<ArrayRef, Error> {
     Ok(match (column, data_type) {
-        (Column::Text(texts), DataType::Binary) => Arc::new(binary(&texts)?),
+        (Column::Text(texts), DataType::Binary | DataType::LargeBinary | DataType::BinaryView) => {
+            arrays::cast(&(Arc::new(binary(&texts)?) as ArrayRef), data_type)?
+        }
         (Column::Text(texts), DataType::Utf8View) => {
             match shared.and_then(|text| text.views(&texts, text_nulls(&texts))) {
                 Some(views) => Arc::new(views),

@@ -7,6 +7,7 @@ use urlslice_parts::Extractor;
 
 use super::condition::Condition;
 use super::name::{ALL_COLUMNS, Name};
+use super::template;
 use crate::error::Error;
 use crate::rewrite::Rewriting;
 
@@ -17,6 +18,10 @@ pub struct Plan {
     pub(super) fields: Vec<Name>,
     /// The fields were given to a constructor that takes columns too.
     pub(super) takes_columns: bool,
+    /// The texts around the fields, which then make one column.
+    pub(super) template: Option<Vec<String>>,
+    /// There if a constructor asked for records, even where those become rows.
+    pub(super) records: Option<Records>,
     pub(super) limits: Vec<Limit>,
     /// A column outweighs a field here, so these are looked up with the input.
     pub(super) sums: Vec<String>,
@@ -41,6 +46,12 @@ pub struct Plan {
 pub(super) struct Limit {
     pub key: Vec<Name>,
     pub rows: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Records {
+    AsTheyAre,
+    Edited,
 }
 
 /// Which constructor made a plan.
@@ -107,6 +118,16 @@ impl Plan {
         Self::new(Goal::Fields).with_any(names)
     }
 
+    /// One row for each URL, with one column, `text`: the template with each `{NAME}` filled in.
+    /// Names are as in [`select`](Self::select). Null is empty, and `{{` and `}}` are braces.
+    ///
+    /// # Errors
+    /// If a brace has no partner, or there is no name.
+    pub fn template(template: &str) -> Result<Self, Error> {
+        let (names, texts) = template::parse(template)?;
+        Ok(Self { template: Some(texts), ..Self::select(names) })
+    }
+
     /// As [`params`](Self::params), with names as in [`select`](Self::select).
     pub fn params_with(names: impl IntoIterator<Item: Display>) -> Self {
         Self::new(Goal::Params).with_any(names)
@@ -121,7 +142,16 @@ impl Plan {
     /// That is as [`OutputFormat::Lines`](crate::OutputFormat::Lines). Any other format gets the
     /// URLs, or with `*` among the [kept](Self::keep) columns, whole rows.
     pub fn records() -> Self {
-        Self::new(Goal::Records)
+        Self { records: Some(Records::AsTheyAre), ..Self::new(Goal::Records) }
+    }
+
+    /// As [`records`](Self::records), with each URL replaced by the result of the rewrites, and in
+    /// a log the referrer too. Any other format than lines gets whole rows.
+    ///
+    /// A record that is malformed or has no result stays as it is, or with
+    /// [`redact`](Self::redact) is left out. Archives, indexes and block lists are refused.
+    pub fn edit() -> Self {
+        Self { records: Some(Records::Edited), ..Self::new(Goal::Records) }
     }
 
     /// Appends these columns of the input, as text. One whose name is taken gets `input_` in front.
@@ -147,30 +177,6 @@ impl Plan {
     #[must_use]
     pub fn filter(mut self, condition: Condition) -> Self {
         self.conditions.push(condition);
-        self
-    }
-
-    /// Resolves each link against `base`. All fields but `url`, `kind` and those of place then
-    /// describe the result.
-    ///
-    /// # Errors
-    /// If `base` has no scheme.
-    pub fn base(mut self, base: impl Into<String>) -> Result<Self, Error> {
-        let base = base.into();
-        if urlslice_core::split(&base).scheme().is_none() {
-            return Err(Error::Usage(format!(
-                "the base '{base}' needs a scheme, such as https://"
-            )));
-        }
-        self.rewriting.base = Some(base);
-        Ok(self)
-    }
-
-    /// Resolves each link against its row's value in this column of the input. Where that has no
-    /// scheme, [`base`](Self::base) steps in; without one, a relative link gives nulls.
-    #[must_use]
-    pub fn base_column(mut self, column: impl Into<String>) -> Self {
-        self.rewriting.base_column = Some(column.into());
         self
     }
 
@@ -251,6 +257,8 @@ impl Plan {
             goal,
             fields: Vec::new(),
             takes_columns: false,
+            template: None,
+            records: None,
             limits: Vec::new(),
             sums: Vec::new(),
             distincts: Vec::new(),
@@ -273,13 +281,17 @@ impl Plan {
     /// What a plan of records comes to, in lines or in a format with columns.
     pub(crate) fn of_records(&self, in_lines: bool) -> Option<Self> {
         let mut plan = (self.goal == Goal::Records).then(|| self.clone())?;
-        let is_whole = plan.keep.iter().any(|name| name == ALL_COLUMNS);
+        let is_whole = plan.edits() || plan.keep.iter().any(|name| name == ALL_COLUMNS);
         plan.keep.retain(|name| name != ALL_COLUMNS);
         if !in_lines {
             (plan.goal, plan.fields) =
                 (Goal::Fields, any_names([if is_whole { ALL_COLUMNS } else { "url" }]));
         }
         Some(plan)
+    }
+
+    pub(super) fn edits(&self) -> bool {
+        self.records == Some(Records::Edited)
     }
 
     /// Every name that stands for a field or for a column.

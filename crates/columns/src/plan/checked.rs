@@ -4,12 +4,13 @@ use urlslice_batch::{Description, Message, Reader};
 use urlslice_core::Kernel;
 use urlslice_parts::{Basis, Extractor, Field};
 
-use super::builder::{Goal, Plan};
+use super::builder::{Goal, Plan, Records};
 use super::condition::Condition;
 use super::heading::{Content, Heading};
 use super::input_columns::{InputColumns, hidden_columns};
 use super::layout::Layout;
 use super::name::Name;
+use super::notes::Notes;
 use crate::error::Error;
 use crate::rewrite::Chain;
 
@@ -43,13 +44,17 @@ pub(crate) struct Checked<'a> {
     pub has_pairs: bool,
     /// The one column holds the input's own records.
     pub is_verbatim: bool,
+    /// Each URL is replaced in its record or row.
+    pub edits: bool,
+    pub as_browser: bool,
+    pub notes: Notes,
     pub has_chart: bool,
     /// The result is of little use unless the input's own URLs have hosts.
     pub needs_hosts: bool,
     /// The input's columns to read beside the URL: the kept ones, then those of the rewrites.
     columns: Vec<String>,
     typed: Vec<usize>,
-    has_base: bool,
+    pub has_base: bool,
     plan: &'a Plan,
 }
 
@@ -140,7 +145,7 @@ impl<'a> Checked<'a> {
             aside.push(vec![layout.text_of(name)?]);
         }
         let Layout { mut columns, typed, .. } = layout;
-        let rewrites = Chain::new(&rewriting, kernel, &mut columns);
+        let rewrites = Chain::new(&rewriting, kernel, &plan.extractor, &mut columns);
         let sums = plan.sums.iter().map(|_| Measure::Sum);
 
         let is_of_host = |field: &Field| {
@@ -170,8 +175,13 @@ impl<'a> Checked<'a> {
             },
             has_pairs: plan.goal == Goal::Params,
             is_verbatim: plan.goal == Goal::Records,
+            edits: plan.edits(),
+            as_browser: rewriting.as_browser,
+            notes: Notes::default(),
             has_chart,
-            needs_hosts: !has_base && plan.names().filter_map(Name::field).any(is_of_host),
+            needs_hosts: !has_base
+                && rewriting.editor.is_empty()
+                && plan.names().filter_map(Name::field).any(is_of_host),
             columns,
             typed,
             has_base,
@@ -183,7 +193,7 @@ impl<'a> Checked<'a> {
     pub fn reader(&self, callers: &Reader) -> Reader {
         let mut reader = callers.clone().keep(&self.columns).has_base(self.has_base);
         reader = reader.typed(self.typed.iter().copied()).keep_rest(self.rest.is_some());
-        reader = reader.heads_only(!self.needs_tails());
+        reader = reader.heads_only(!self.needs_tails()).editable(self.edits && self.is_verbatim);
         reader = match self.grouping {
             Grouping::Count { .. } => reader.in_any_order(),
             Grouping::None | Grouping::Limited => reader.interleave(false),
@@ -224,7 +234,12 @@ impl<'a> Checked<'a> {
         let conditions = &self.plan.conditions;
         let of_tests = (conditions.iter().enumerate())
             .flat_map(|(index, test)| test.hints(&conditions[..index], self.extractor));
-        of_tests.chain(self.rewrites.hints()).chain(hidden_columns(self.plan, inputs)).collect()
+        let notes = self.notes.hints(self.plan.rewriting.default_scheme.is_some());
+        of_tests
+            .chain(self.rewrites.hints())
+            .chain(notes)
+            .chain(hidden_columns(self.plan, inputs))
+            .collect()
     }
 
     /// For each limit in turn: which of the cells aside is its key, and how many rows it keeps.
@@ -242,10 +257,15 @@ impl<'a> Checked<'a> {
             Content::Kept(_)
             | Content::Typed(_)
             | Content::Record
+            | Content::Edited
             | Content::Total
             | Content::Measure
             | Content::Copied(_) => true,
-            Content::Cut(_) | Content::Escaped | Content::PairKey | Content::PairValue => false,
+            Content::Template(_)
+            | Content::Cut(_)
+            | Content::Escaped
+            | Content::PairKey
+            | Content::PairValue => false,
         };
         let written = self.headings.iter().map(|heading| &heading.content);
         let tested = self.tests.iter().map(|(_, content)| content);
@@ -289,6 +309,19 @@ pub(crate) fn check(plan: &Plan, subject: Subject) -> Result<(), Error> {
     conflict(plan, subject).map_or(Ok(()), |cause| Err(Error::Usage(cause.into())))
 }
 
+#[cfg(feature = "browser")]
+fn has_bad_base(plan: &Plan) -> bool {
+    let base = plan.rewriting.base.as_ref().filter(|_| plan.rewriting.as_browser);
+    base.is_some_and(|base| {
+        urlslice_parts::Browser::default().read(base.as_bytes(), None).is_none()
+    })
+}
+
+#[cfg(not(feature = "browser"))]
+fn has_bad_base(_: &Plan) -> bool {
+    false
+}
+
 /// Why the plan cannot be run.
 fn conflict(plan: &Plan, subject: Subject) -> Option<&'static str> {
     let reads_columns = !plan.keep.is_empty()
@@ -315,7 +348,14 @@ fn conflict(plan: &Plan, subject: Subject) -> Option<&'static str> {
         Goal::Offsets if plan.rewriting.has_base() => {
             "offsets count bytes of the input, so they take no base; ask for the field 'resolved'"
         }
+        Goal::Offsets if plan.rewriting.has_more_than_base() => {
+            "offsets count bytes of the input, so they take no rewrite; ask for the field 'rewritten'"
+        }
         Goal::Offsets => return None,
+        _ if plan.records == Some(Records::AsTheyAre) && plan.rewriting.redactor.is_some() => {
+            "filter writes records as they are, secrets included; edit redacts them"
+        }
+        _ if has_bad_base(plan) => "a browser finds no URL in the base",
         _ if plan.with_url => "only offsets can have the URL appended; ask for the field 'url'",
         Goal::Records if plan.with_source || !plan.keep.is_empty() => {
             "records are written whole, so no column can be added"

@@ -152,6 +152,10 @@ impl Condition {
         }
     }
 
+    pub(crate) fn is_of_sites(&self) -> bool {
+        matches!(self.rule, Rule::IsWithin(_))
+    }
+
     /// Whether cells must be in lower case before they are tested.
     pub(crate) fn ignores_case(&self) -> bool {
         self.subject.field().is_some_and(ignores_case)

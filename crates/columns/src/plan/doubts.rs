@@ -10,6 +10,7 @@ fn choices(field: &Field) -> Option<&'static [&'static str]> {
     Some(match field {
         Field::HostType => &["name", "ipv4", "ipv6"],
         Field::TldType => &["country", "generic", "unlisted"],
+        Field::IpScope => &["loopback", "private", "link-local", "public", "reserved"],
         Field::Kind => &["absolute", "bare-host", "network-path", "absolute-path", "relative-path"],
         Field::Problem => {
             &["illegal-byte", "bad-escape", "bad-ip-literal", "bad-port", "colon-in-first-segment"]

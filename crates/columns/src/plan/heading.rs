@@ -26,11 +26,21 @@ pub(crate) enum Content {
     #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     Copied(std::ops::Range<usize>),
     Record,
+    /// The URL's column in a row that is edited.
+    Edited,
+    Template(Template),
     PairKey,
     PairValue,
     /// Made from all rows together, not from each.
     Total,
     Measure,
+}
+
+/// Cells with a text before each, and one after the last.
+#[derive(Clone)]
+pub(crate) struct Template {
+    pub texts: Vec<String>,
+    pub cells: Vec<Content>,
 }
 
 impl Content {

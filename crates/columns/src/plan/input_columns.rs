@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use urlslice_batch::{Description, ErrorKind, Input, Message, Reader};
+use urlslice_batch::{Description, ErrorKind, Format, Input, Message, Reader};
 use urlslice_parts::Field;
 
 use super::builder::Plan;
@@ -19,6 +19,8 @@ pub(crate) struct InputColumns {
     pub(super) all: Vec<InputColumn>,
     /// With `*`, that of the first input's schema.
     pub(super) metadata: Metadata,
+    /// Of the first input that has records.
+    description: Option<Description>,
     /// The only input, if that is Parquet.
     #[cfg(feature = "parquet")]
     pub(super) stored: Option<crate::input::Stored>,
@@ -78,7 +80,7 @@ impl InputColumns {
         if wants_all {
             (found.all, found.metadata) = first.all_columns()?;
         }
-        found.is_proven = true;
+        (found.is_proven, found.description) = (true, Some(first.description.clone()));
         #[cfg(feature = "parquet")]
         if input_count == 1 {
             found.stored = first.stored.clone();
@@ -97,6 +99,36 @@ impl InputColumns {
             }
         }
         Ok(found)
+    }
+
+    /// Which of all columns is the URL, so that rows can be edited.
+    pub(super) fn place_of_url(&self) -> Result<usize, Error> {
+        let is_log = |input: &Description| {
+            matches!(input.format, Format::Combined | Format::Log | Format::W3c | Format::Zeek)
+        };
+        let (url, names) = (self.url_column(), || self.all.iter().map(|column| &column.name));
+        let place = (names().position(|name| name == url))
+            .or_else(|| names().position(|name| name.eq_ignore_ascii_case(url)))
+            .or_else(|| url.parse::<usize>().ok()?.checked_sub(1));
+        let cause = match place {
+            _ if self.description.as_ref().is_some_and(is_log) => {
+                "a log is edited only as a log".into()
+            }
+            Some(place) => return Ok(place),
+            None => format!("'{url}' is no column of its own, so rows cannot be edited"),
+        };
+        Err(Error::Usage(format!("{cause}; ask for the field 'rewritten'")))
+    }
+
+    /// Whether the URL is nested in this column.
+    pub(super) fn has_url_in(&self, column: &InputColumn) -> bool {
+        self.url_column().split_at_checked(column.request.len()).is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(&column.request) && rest.starts_with('.')
+        })
+    }
+
+    fn url_column(&self) -> &str {
+        self.description.as_ref().and_then(|input| input.url_column.as_deref()).unwrap_or_default()
     }
 }
 

@@ -3,7 +3,7 @@
 use urlslice_parts::{Field, ValueType};
 
 use super::builder::{Goal, Plan};
-use super::heading::{CUTS, Content, Heading};
+use super::heading::{CUTS, Content, Heading, Template};
 use super::input_columns::InputColumns;
 use super::name::{ALL_COLUMNS, Meaning, Name, OF_INPUT};
 use super::shard::InputColumn;
@@ -32,6 +32,7 @@ impl<'a> Layout<'a> {
             && !plan.unique;
         let may_copy = takes_stored
             && keeps_every_row
+            && plan.rewriting.redactor.is_none()
             && plan.fields.iter().any(|name| name.field().is_some());
         Self { plan, input, may_copy, columns: Vec::new(), typed: Vec::new() }
     }
@@ -52,13 +53,22 @@ impl<'a> Layout<'a> {
         }
         // All other names come first, so those of `*` are added last.
         let mut place_of_all = None;
-        for name in &plan.fields {
+        if let Some(texts) = plan.template.clone() {
+            let cells =
+                plan.fields.iter().map(|name| self.text_of(name)).collect::<Result<_, _>>()?;
+            headings.push(Heading::new(
+                "text",
+                Type::Text,
+                Content::Template(Template { texts, cells }),
+            ));
+        }
+        for name in plan.fields.iter().filter(|_| plan.template.is_none()) {
             match &name.meaning {
                 Meaning::Field(field) => {
                     headings.push(Heading::of_field(&name.typed, field.clone()))
                 }
                 Meaning::Column => {
-                    headings.push(self.typed_heading(&name.typed, self.column(name)?))
+                    headings.push(self.typed_heading(&name.typed, self.column(name)?)?)
                 }
                 Meaning::AllColumns => place_of_all = place_of_all.or(Some(headings.len())),
             }
@@ -74,7 +84,7 @@ impl<'a> Layout<'a> {
             headings.push(Heading::new(&shown, Type::Text, Content::Kept(self.keep(name, false))));
         }
         if let Some(place) = place_of_all {
-            let all = self.all_columns(&headings);
+            let all = self.all_columns(&headings)?;
             headings.splice(place..place, all);
         }
         let sums = plan.sums.iter().map(|name| (format!("sum:{name}"), Type::Number));
@@ -119,16 +129,19 @@ impl<'a> Layout<'a> {
         self.input.named.get(&name.typed).ok_or_else(unknown)
     }
 
-    fn all_columns(&mut self, others: &[Heading]) -> Vec<Heading> {
+    fn all_columns(&mut self, others: &[Heading]) -> Result<Vec<Heading>, Error> {
         let is_others =
             |name: &str| others.iter().any(|other| other.name.eq_ignore_ascii_case(name));
         if self.input.all.is_empty() {
-            return Vec::from_iter(
-                (!is_others("url")).then(|| Heading::of_field("url", Field::Url)),
-            );
+            let content =
+                if self.plan.edits() { Content::Edited } else { Content::Field(Field::Url) };
+            return Ok(Vec::from_iter(
+                (!is_others("url")).then(|| Heading::new("url", Type::Text, content)),
+            ));
         }
+        let edited = self.plan.edits().then(|| self.input.place_of_url()).transpose()?;
         let mut headings: Vec<Heading> = Vec::new();
-        for column in &self.input.all {
+        for (place, column) in self.input.all.iter().enumerate() {
             let mut name = column.name.clone();
             let is_later = |name: &str| {
                 name != column.name && self.input.all.iter().any(|other| other.name == name)
@@ -139,18 +152,30 @@ impl<'a> Layout<'a> {
             {
                 name.insert_str(0, OF_INPUT);
             }
-            headings.push(self.typed_heading(&name, column));
+            headings.push(match edited == Some(place) {
+                true => Heading::new(&name, column.cell_type.clone(), Content::Edited),
+                false => self.typed_heading(&name, column)?,
+            });
         }
-        headings
+        Ok(headings)
     }
 
-    fn typed_heading(&mut self, name: &str, column: &InputColumn) -> Heading {
+    fn typed_heading(&mut self, name: &str, column: &InputColumn) -> Result<Heading, Error> {
         if column.cell_type == Type::Text {
-            return Heading::new(
+            return Ok(Heading::new(
                 name,
                 Type::Text,
                 Content::Kept(self.keep(&column.request, false)),
-            );
+            ));
+        }
+        if self.plan.rewriting.redactor.is_some()
+            && column.cell_type != Type::Json
+            && self.input.has_url_in(column)
+        {
+            return Err(Error::Usage(format!(
+                "the URL lies inside the column '{}', which cannot be redacted; leave that out, or keep it as text",
+                column.name
+            )));
         }
         #[cfg(feature = "parquet")]
         if let (Type::Arrow(field), Some(stored)) = (&column.cell_type, &self.input.stored)
@@ -158,7 +183,7 @@ impl<'a> Layout<'a> {
             && field.name() == name
             && let Some(leaves) = stored.leaves_to_copy(field)
         {
-            return Heading::new(name, column.cell_type.clone(), Content::Copied(leaves));
+            return Ok(Heading::new(name, column.cell_type.clone(), Content::Copied(leaves)));
         }
         let cell_type = match &column.cell_type {
             #[cfg(feature = "arrow")]
@@ -172,7 +197,7 @@ impl<'a> Layout<'a> {
             },
             own => own.clone(),
         };
-        Heading::new(name, cell_type, Content::Typed(self.keep(&column.request, true)))
+        Ok(Heading::new(name, cell_type, Content::Typed(self.keep(&column.request, true))))
     }
 
     /// Has a column read, and returns its index.

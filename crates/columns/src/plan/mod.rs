@@ -9,13 +9,16 @@ mod input_columns;
 mod layout;
 mod lists;
 mod name;
+mod notes;
 mod operand;
+mod rewrites;
 mod shard;
 mod sites;
+mod template;
 
 pub use builder::Plan;
 pub(crate) use checked::{Case, Checked, Grouping, Measure, Rest, Shown, Subject, check};
 pub use condition::Condition;
-pub(crate) use heading::{Content, Heading};
+pub(crate) use heading::{Content, Heading, Template};
 pub(crate) use input_columns::{InputColumns, Unknown};
 pub use lists::read_suffix_list;

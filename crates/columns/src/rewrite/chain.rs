@@ -1,67 +1,106 @@
 //! The one table of rewrites, and their application to a block.
 
 use urlslice_batch::{Block, Message};
-use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
+use urlslice_core::Kernel;
+use urlslice_parts::Extractor;
 
-use super::base;
+#[cfg(feature = "browser")]
+use super::browser;
+use super::edit::Edit;
+use super::redaction::Redaction;
+use super::rewritten::Rewritten;
 use super::step::{Needs, Rewrite, Rewriting};
-use crate::data::{Texts, Urls};
+use super::{base, default_scheme, refang, unwrap};
+use crate::data::Urls;
 use crate::error::Error;
 
 /// Gives `None` if the rewrite is not asked for.
 type Prepare = fn(&Rewriting, &mut Needs<'_>) -> Option<Box<dyn Rewrite>>;
 
-/// In the order in which they run.
-const REWRITES: &[Prepare] = &[base::prepare];
+/// Those that find the URL which is meant, in the order in which they run. The edits follow.
+const REWRITES: &[Prepare] = &[
+    refang::prepare,
+    default_scheme::prepare,
+    base::prepare,
+    #[cfg(feature = "browser")]
+    browser::prepare,
+    unwrap::prepare,
+    #[cfg(feature = "browser")]
+    browser::prepare_after_unwrapping,
+];
 
 /// The rewrites of one run.
 pub(crate) struct Chain {
     steps: Vec<Box<dyn Rewrite>>,
+    edit: Option<Edit>,
+    redaction: Option<Redaction>,
     kernel: Kernel,
 }
 
-/// A block's URLs after some rewrites, split anew.
-pub(crate) struct Rewritten {
-    texts: Texts<'static>,
-    columns: Columns,
-    reading: Reading,
+/// Each is `None` if it would equal the input.
+pub(crate) struct Outcome {
+    pub result: Option<Rewritten>,
+    /// The input as it may be shown.
+    pub redacted: Option<Rewritten>,
 }
 
 impl Chain {
     /// Adds the input's columns that the rewrites read to `columns`.
-    pub fn new(settings: &Rewriting, kernel: Kernel, columns: &mut Vec<String>) -> Self {
-        let mut needs = Needs { kernel, columns };
+    pub fn new(
+        settings: &Rewriting,
+        kernel: Kernel,
+        extractor: &Extractor,
+        columns: &mut Vec<String>,
+    ) -> Self {
+        let mut needs = Needs { kernel, extractor, columns };
         Self {
             steps: REWRITES.iter().filter_map(|prepare| prepare(settings, &mut needs)).collect(),
+            edit: (!settings.editor.is_empty()).then(|| Edit::new(&settings.editor, &needs)),
+            redaction: settings
+                .redactor
+                .as_ref()
+                .map(|editor| Redaction(Edit::new(editor, &needs))),
             kernel,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
+        self.steps.is_empty() && self.edit.is_none()
+    }
+
+    pub fn redacts(&self) -> bool {
+        self.redaction.is_some()
     }
 
     pub fn hints(&self) -> impl Iterator<Item = Message> {
         self.steps.iter().filter_map(|step| step.hint())
     }
 
-    /// `None` if there are no rewrites.
-    pub fn apply(&self, input: &Urls<'_>, block: &Block<'_>) -> Result<Option<Rewritten>, Error> {
-        let mut last: Option<Rewritten> = None;
+    pub fn apply(&self, input: &Urls<'_>, block: &Block<'_>) -> Result<Outcome, Error> {
+        let mut result = None;
         for step in &self.steps {
-            let earlier = last.as_ref().map(Rewritten::urls);
-            let urls = earlier.as_ref().unwrap_or(input);
-            let (texts, reading) = (step.apply(urls, block)?, step.reading_after(urls.reading));
-            let columns = texts.split(Tokenizer::new().kernel(self.kernel).reading(reading))?;
-            last = Some(Rewritten { texts, columns, reading });
+            result = self.step(&**step, result, input, block)?;
         }
-        Ok(last)
+        let mut redacted = None;
+        if let Some(redaction) = &self.redaction {
+            let changes = redaction.of_input(input, result.as_ref().map(Rewritten::urls).as_ref());
+            redacted = Rewritten::after(None, input, changes, self.kernel)?;
+        }
+        if let Some(edit) = &self.edit {
+            result = self.step(edit, result, input, block)?;
+        }
+        Ok(Outcome { result, redacted })
     }
-}
 
-impl Rewritten {
-    pub fn urls(&self) -> Urls<'_> {
-        let is_null = |row: usize| self.texts.spans[row].is_null();
-        Urls::new(&self.texts.buffer, &self.columns, self.reading, is_null)
+    fn step(
+        &self,
+        step: &dyn Rewrite,
+        earlier: Option<Rewritten>,
+        input: &Urls<'_>,
+        block: &Block<'_>,
+    ) -> Result<Option<Rewritten>, Error> {
+        let changes =
+            step.apply(earlier.as_ref().map(Rewritten::urls).as_ref().unwrap_or(input), block);
+        Rewritten::after(earlier, input, changes, self.kernel)
     }
 }

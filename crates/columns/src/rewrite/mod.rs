@@ -1,8 +1,18 @@
 //! Steps that change a URL after it is split. Each has a file, and a line in the [`chain`]'s table.
 
 mod base;
+#[cfg(feature = "browser")]
+mod browser;
 mod chain;
+mod default_scheme;
+mod edit;
+mod redaction;
+mod refang;
+mod rewritten;
 mod step;
+mod unwrap;
 
-pub(crate) use chain::{Chain, Rewritten};
+pub(crate) use chain::Chain;
+pub(crate) use redaction::scrub;
+pub(crate) use rewritten::Rewritten;
 pub(crate) use step::Rewriting;

@@ -3,9 +3,11 @@
 #[cfg(feature = "parquet")]
 mod arrow;
 mod conditions;
+mod editing;
 #[cfg(feature = "parquet")]
 mod nested;
 mod plans;
+mod rewrites;
 mod round_trip;
 mod sites;
 mod text;
@@ -33,7 +35,7 @@ fn write(plan: &Plan, output: &Output, text: impl AsRef<[u8]>) -> Vec<u8> {
 /// Rows with spaces between their cells, and `~` for null.
 fn rows(plan: &Plan, text: &str) -> Vec<String> {
     let tsv = write(plan, &Output::new(OutputFormat::Tsv).header(false).null("~"), text);
-    String::from_utf8(tsv).unwrap().lines().map(|row| row.replace('\t', " ")).collect()
+    String::from_utf8_lossy(&tsv).lines().map(|row| row.replace('\t', " ")).collect()
 }
 
 fn warnings(plan: &Plan, text: &str) -> Vec<String> {

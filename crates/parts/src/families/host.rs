@@ -2,7 +2,7 @@
 
 use crate::host::{HostType, Hostname, write_reversed};
 use crate::suffix_tree::Rules;
-use crate::{SuffixList, Value, tld};
+use crate::{SuffixList, Value, ip_scope, tld};
 
 /// What each of these functions is given.
 pub(crate) struct Host<'a> {
@@ -60,6 +60,12 @@ pub(crate) fn domain(Host { name, suffixes, .. }: Host<'_>) -> Value<'_> {
 }
 
 #[inline(always)]
+pub(crate) fn domain_label(Host { name, suffixes, .. }: Host<'_>) -> Value<'_> {
+    let dot = suffixes.suffix_start(name, Rules::Icann).and_then(|start| start.checked_sub(1));
+    dot.map(|dot| &name.text[name.label_start(dot)..dot]).into()
+}
+
+#[inline(always)]
 pub(crate) fn subdomain(Host { name, suffixes, .. }: Host<'_>) -> Value<'_> {
     let dot = suffixes.domain_start(name, Rules::Icann).and_then(|start| start.checked_sub(1));
     dot.map(|dot| &name.text[..dot]).into()
@@ -73,4 +79,12 @@ pub(crate) fn private_suffix(Host { name, suffixes, .. }: Host<'_>) -> Value<'_>
 #[inline(always)]
 pub(crate) fn private_domain(Host { name, suffixes, .. }: Host<'_>) -> Value<'_> {
     suffixes.domain_start(name, Rules::All).map(|start| &name.text[start..]).into()
+}
+
+#[inline(always)]
+pub(crate) fn ip_scope(Host { name, .. }: Host<'_>) -> Value<'_> {
+    if name.host_type() == HostType::Name {
+        return Value::Null;
+    }
+    ip_scope::ip_scope(name.text).map(str::as_bytes).into()
 }

@@ -41,6 +41,32 @@ pub(crate) fn segment<'a>(url: &Url<'a>, _: &mut Context, position: &i32) -> Val
     Value::from(if *position > 0 { all.nth(skipped) } else { all.nth_back(skipped) })
 }
 
+pub(crate) fn route<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
+    let route = &mut context.buffer;
+    route.clear();
+    for segment in url.path().split(|&byte| byte == b'/') {
+        // The whole path of `tel:911` is no segment.
+        let is_id = is_identifier(segment) && !path_with_files(url).is_empty();
+        route.extend_from_slice(if is_id { b":id" } else { segment });
+        route.push(b'/');
+    }
+    route.pop();
+    Value::Text(route)
+}
+
+fn is_identifier(segment: &[u8]) -> bool {
+    const MIN_HEX_DIGITS: usize = 16;
+    const UUID_GROUPS: [usize; 5] = [8, 4, 4, 4, 12];
+    let is_hex = |text: &[u8]| text.iter().all(u8::is_ascii_hexdigit);
+    let groups =
+        segment.split(|&byte| byte == b'-').map(|group| is_hex(group).then_some(group.len()));
+    match segment.len() {
+        0 => false,
+        1..MIN_HEX_DIGITS => segment.iter().all(u8::is_ascii_digit),
+        _ => is_hex(segment) || groups.eq(UUID_GROUPS.map(Some)),
+    }
+}
+
 pub(crate) fn parse_position(text: &str) -> Result<i32, Error> {
     match text.parse() {
         Ok(0) | Err(_) => Err(Error::BadSegment(text.to_owned())),

@@ -3,9 +3,9 @@
 use urlslice_core::{Tokenizer, Url};
 
 use crate::context::Context;
-use crate::normalize::normalize;
+use crate::normalize::{normalize, write_origin};
 use crate::validate::first_problem;
-use crate::{Value, resolve};
+use crate::{Value, canonical, resolve};
 
 #[inline]
 pub(crate) fn kind<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
@@ -22,6 +22,22 @@ pub(crate) fn resolved<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a>
 pub(crate) fn normalized<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
     let tokenizer = Tokenizer::new().kernel(context.kernel).reading(context.reading);
     Value::Text(normalize(url, tokenizer, context.kernel, &mut context.buffer))
+}
+
+#[inline]
+pub(crate) fn origin<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
+    if url.scheme().is_none() || url.host().is_none_or(<[u8]>::is_empty) {
+        return Value::Null;
+    }
+    context.buffer.clear();
+    write_origin(url, context.kernel, &mut context.buffer);
+    Value::Text(&context.buffer)
+}
+
+#[inline]
+pub(crate) fn canonical<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
+    canonical::write(url, context);
+    Value::Text(&context.buffer)
 }
 
 #[inline]

@@ -199,3 +199,32 @@ fn ports_are_numbers_or_null() {
         ],
     );
 }
+
+#[test]
+fn a_domain_label_precedes_the_suffix() {
+    check(
+        "domain_label",
+        &[("//a.B.co.uk", "b"), ("//example.com", "example"), ("//co.uk", "~"), ("//1.2.3.4", "~")],
+    );
+}
+
+#[test]
+fn addresses_have_the_scope_of_their_block() {
+    let scopes = [
+        ("loopback", "127.255.0.1 [::1] [::ffff:7f00:1]"),
+        ("private", "10.0.0.0 172.16.0.1 172.31.255.255 192.168.1.1 [fd00::1]"),
+        ("link-local", "169.254.169.254 [fe80::1%25eth0]"),
+        (
+            "public",
+            "172.32.0.0 100.128.0.0 192.0.0.9 223.255.255.255 [2606:4700::1] [2001:1::3] [64:ff9b::102:304]",
+        ),
+        (
+            "reserved",
+            "0.0.0.0 100.64.0.1 192.0.2.1 198.19.0.1 224.0.0.1 255.255.255.255 [::] [2001::1] [2001:db8::] [ff02::1]",
+        ),
+        ("~", "localhost 0x7f.1"),
+    ];
+    for (scope, hosts) in scopes {
+        hosts.split(' ').for_each(|host| check("ip_scope", &[(&format!("//{host}"), scope)]));
+    }
+}

@@ -1,5 +1,8 @@
 //! Fields against known answers, independent libraries and their own promises.
 
+#[cfg(feature = "browser")]
+mod browser;
+mod editing;
 mod hosts;
 mod paths_and_queries;
 mod references;

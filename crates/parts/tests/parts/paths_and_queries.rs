@@ -50,3 +50,15 @@ fn decoding_undoes_encoding() {
         assert_eq!(Charset::Utf8.decode_query(&encoded, &mut Vec::new()), text);
     }
 }
+
+#[test]
+fn a_route_hides_identifiers() {
+    check(
+        "route",
+        &[
+            ("/1//v2/0123456789abcdeF/0123456789abcde/?2", "/:id//v2/:id/0123456789abcde/"),
+            ("/550E8400-e29b-41d4-a716-446655440000/550e8400-e29b-41d4", "/:id/550e8400-e29b-41d4"),
+            ("tel:911", "911"),
+        ],
+    );
+}

@@ -140,3 +140,32 @@ fn ordinary_urls_allocate_nothing_once_the_buffers_have_grown() {
         assert_eq!(allocation_counter::measure(pass).count_total, 0, "{field}");
     }
 }
+
+#[test]
+fn canonical_is_the_same_for_duplicates() {
+    check(
+        "canonical",
+        &[
+            (
+                "HTTPS://kim@WWW.Example.com.:443/A/./b//?z=1&&utm_source=x&%61=2&a=1#top",
+                "example.com/A/b?a=2&a=1&z=1",
+            ),
+            ("http://example.com", "example.com"),
+            ("www.example.com/?gclid=1#!/a", "example.com#!/a"),
+            ("//www.co.uk:81/#/a", "www.co.uk:81#/a"),
+            ("ftp://www.example.com/a/", "ftp://example.com/a"),
+            ("mailto:Kim@example.com", "mailto:Kim@example.com"),
+            ("/", "/"),
+        ],
+    );
+}
+
+#[test]
+fn origin_needs_scheme_and_host() {
+    let cases = [
+        ("HTTP://kim@Bücher.example:80/a", "http://xn--bcher-kva.example"),
+        ("ws://[::1]:81", "ws://[::1]:81"),
+    ];
+    check("origin", &cases);
+    check("origin", &[("a.example", "~"), ("file:///a", "~"), ("tel:1", "~")]);
+}

@@ -41,7 +41,10 @@ def fields(
             trimmed, and null stays null.
         fields: Names such as "host", "domain" or "param:q".
         base: A URL to resolve links against, or a column with one for each row.
-        options: `reading`, `charset`, `separators`, `suffix_list`, `kernel` and `threads`.
+        options: `reading`, `charset`, `separators`, `suffix_list`, `kernel` and `threads`;
+            `template`, which gives one column, "text", in place of the fields; and the rewrites
+            `refang`, `default_scheme`, `unwrap`, `drop_tracking`, `drop_param`, `redact`,
+            `sort_params`, `set` and `drop`.
 
     Raises:
         TypeError: If `urls` holds anything else, or an option is unknown or of the wrong type.
@@ -125,6 +128,9 @@ class Url(Generic[AnyStr]):
 
 def split(url: AnyStr, *, reading: Reading = "web") -> Url[AnyStr]:
     """Gives the parts of one URL. Every string splits. For many URLs, `fields` is far faster.
+
+    With `reading="browser"`, they are the parts of what a browser makes of the URL, and one that
+    it refuses raises `ValueError`.
 
     >>> split("https://example.org:8080/a?b").port
     '8080'

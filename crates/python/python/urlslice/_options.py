@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Literal, TypedDict
 
-Reading = Literal["web", "reference", "target"]
+Reading = Literal["web", "reference", "target", "browser"]
 
 
 class SplitOptions(TypedDict, total=False):
@@ -17,6 +17,16 @@ class FieldOptions(SplitOptions, total=False):
     charset: Literal["auto", "utf8", "latin1"] | None
     separators: str | None
     suffix_list: str | PathLike[str] | None
+    template: str | None
+    refang: bool
+    default_scheme: str | None
+    unwrap: bool
+    drop_tracking: bool
+    drop_param: str | Iterable[str] | None
+    redact: str | Iterable[str] | None
+    sort_params: bool
+    set: dict[str, str] | None
+    drop: str | Iterable[str] | None
 
 
 class InputOptions(SplitOptions, total=False):

@@ -9,7 +9,7 @@ use super::kit::log::{
     CUT_SHORT, is_number, is_status, log_columns, or_null, quoted, request_parts, set_unescaped,
 };
 use super::kit::looks::{is_absolute, is_link};
-use super::kit::{Method, Names, Parser, Sample, Setup, Sign, Spec, is_filled, parse_lines};
+use super::kit::{Method, Names, Parser, Sample, Setup, Sign, Slot, Spec, is_filled, parse_lines};
 use super::log::has_request;
 use crate::error::Fault;
 use crate::records::{Records, Verdict};
@@ -33,7 +33,8 @@ const VHOST: usize = 11;
 struct Combined {
     columns: Vec<usize>,
     needs_start: bool,
-    needs_end: bool,
+    /// The fields from the status on are read up to this one.
+    end: usize,
     /// The columns that the sample has.
     present: Vec<&'static str>,
 }
@@ -55,7 +56,8 @@ impl Combined {
             present.drain(REFERRER..VHOST);
         }
         let needs_start = wants(0..METHOD) || columns.contains(&VHOST);
-        Ok(Self { needs_start, needs_end: wants(STATUS..VHOST), columns, present })
+        let last = columns.iter().filter(|column| (STATUS..VHOST).contains(column)).max();
+        Ok(Self { needs_start, end: last.map_or(STATUS, |last| last + 1), columns, present })
     }
 
     fn fits(line: &[u8]) -> bool {
@@ -78,6 +80,19 @@ impl Combined {
 
     #[inline]
     fn parse_line(&self, line: &[u8], may_have_escapes: bool, records: &mut Records) -> Verdict {
+        let fields = self.fields(line)?;
+        for (column, &index) in self.columns.iter().enumerate() {
+            if may_have_escapes {
+                set_unescaped(records, column, fields[index]);
+            } else {
+                records.set(column, fields[index]);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn fields<'t>(&self, line: &'t [u8]) -> Result<[Option<&'t [u8]>; NAMES.len()], &'static str> {
         let (start, rest) = around_request(line).ok_or("there is no [time] and quoted request")?;
         let (request, end) = quoted(rest).ok_or(CUT_SHORT)?;
         let mut fields = [None; NAMES.len()];
@@ -87,20 +102,13 @@ impl Combined {
             fields[..METHOD].copy_from_slice(&[client, ident, user, time]);
             fields[VHOST] = vhost;
         }
-        if self.needs_end {
-            let whole = STATUS + read_end(end, &mut fields[STATUS..VHOST]);
-            if (whole..VHOST).contains(&self.columns[0]) {
+        if self.end > STATUS {
+            let whole = STATUS + read_end(end, &mut fields[STATUS..self.end]);
+            if (whole..self.end).contains(&self.columns[0]) {
                 return Err(CUT_SHORT);
             }
         }
-        for (column, &index) in self.columns.iter().enumerate() {
-            if may_have_escapes {
-                set_unescaped(records, column, fields[index]);
-            } else {
-                records.set(column, fields[index]);
-            }
-        }
-        Ok(())
+        Ok(fields)
     }
 }
 
@@ -132,13 +140,21 @@ fn has_referrers<'a>(ends: impl Iterator<Item = &'a [u8]>) -> bool {
 }
 
 /// Reads status, bytes, referrer and agent, and returns how many of them are not cut short.
+#[inline]
 fn read_end<'a>(mut rest: &'a [u8], fields: &mut [Option<&'a [u8]>]) -> usize {
-    for (index, field) in fields.iter_mut().enumerate() {
+    let mut read = 0;
+    if let [status, bytes, ..] = fields
+        && let Some((own, after)) = usual_numbers(rest)
+    {
+        ([*status, *bytes], rest, read) = (own.map(or_null), after, 2);
+    }
+    for (index, field) in fields.iter_mut().enumerate().skip(read) {
         rest = rest.trim_ascii_start();
         let value = match rest {
             // The common format ends after the bytes.
             [] if index >= 2 => break,
             [] => None,
+            [b'"', b'-', b'"', b' ', ..] => Some((&rest[1..2], &rest[3..])),
             [b'"', inside @ ..] => quoted(inside),
             _ if index >= 2 => break,
             _ => Some(
@@ -155,6 +171,17 @@ fn read_end<'a>(mut rest: &'a [u8], fields: &mut [Option<&'a [u8]>]) -> usize {
     fields.len()
 }
 
+/// The status and the size, and what follows them, if they are as in ` 200 1234 "-"`. Finding the
+/// size's end in one word avoids a loop that is hard to predict.
+#[inline(always)]
+fn usual_numbers(text: &[u8]) -> Option<([&[u8]; 2], &[u8])> {
+    let ([b' ', status @ .., b' '], rest) = text.split_first_chunk::<5>()? else { return None };
+    let others = rest.first_chunk::<8>()?.map(|byte| u8::from(!byte.is_ascii_digit()));
+    let (bytes, after) = rest.split_at(u64::from_le_bytes(others).trailing_zeros() as usize / 8);
+    let is_usual = is_number(status) && !bytes.is_empty() && after.starts_with(b" ");
+    is_usual.then_some(([status, bytes], after))
+}
+
 impl Parser for Combined {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         // Most blocks have none, which spares a search in each cell.
@@ -162,6 +189,11 @@ impl Parser for Combined {
         parse_lines(text, options, records, is_filled, |line, records| {
             self.parse_line(line, has_escapes, records)
         });
+    }
+
+    fn slots(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<Slot>> {
+        let field = self.fields(record).ok().and_then(|fields| fields[self.columns[column]]);
+        Some(Vec::from_iter(field.map(|field| Slot::in_log(record, field))))
     }
 
     fn names(&self) -> Names {

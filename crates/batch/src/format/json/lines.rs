@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::selection::Selection;
 use crate::error::Fault;
-use crate::format::kit::json::{Members, QuickMembers};
+use crate::format::kit::json::{Members, QuickMembers, string_slot};
 use crate::format::kit::{
-    Cutting, Method, Parser, Sample, Setup, Sign, Spec, Syntax, is_filled, lines, parse_lines,
-    parse_lines_quickly,
+    Cutting, Method, Parser, Sample, Setup, Sign, Slot, Spec, Syntax, is_filled, lines,
+    parse_lines, parse_lines_quickly,
 };
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -47,5 +47,16 @@ impl Parser for JsonLines {
         };
         let Some(members) = &self.quick else { return reference(text, records) };
         parse_lines_quickly(text, options, records, members.reader(text), &reference);
+    }
+
+    fn slots(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<Slot>> {
+        let mut slot = None;
+        // An object that breaks off after the member is good.
+        let _ = self.members.for_each(record, &mut |index, value| {
+            if index == column {
+                slot = string_slot(record, value);
+            }
+        });
+        Some(Vec::from_iter(slot))
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use urlslice_core::Reading;
 
-use crate::format::kit::Parser;
 use crate::format::kit::joining::{Joiner, Spelling};
+use crate::format::kit::json::slot_within;
 use crate::format::kit::log::or_null;
+use crate::format::kit::{Parser, Slot};
 use crate::format::log::{LogColumn, LogReader};
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -56,6 +57,27 @@ impl Parser for SecondPass {
             }
         }
         (records.line_count, records.fault) = (found.line_count, found.fault);
+    }
+
+    fn slots(&self, record: &[u8], column: usize, options: &Parsing) -> Option<Vec<Slot>> {
+        let of_member = |member: usize| self.members.slots(record, member, options)?.pop();
+        Some(match &self.recipe.columns[column] {
+            Source::Member(member) => Vec::from_iter(of_member(*member)),
+            Source::FirstOf(members, spelling) => members
+                .iter()
+                .filter_map(|&member| Some(spelling.slot(of_member(member)?)))
+                .collect(),
+            Source::Request { url, joiner } => {
+                of_member(*url).into_iter().chain(joiner.slots(of_member)).collect()
+            }
+            Source::Logged(column) => {
+                let wrapped = self.recipe.wrapped.as_ref();
+                let line = wrapped.and_then(|(member, reader)| Some((of_member(*member)?, reader)));
+                let Some((line, reader)) = line else { return Some(Vec::new()) };
+                let inner = reader.slots(line.text.trim_ascii_end(), *column);
+                inner.into_iter().map(|slot| slot_within(&line, slot, record)).collect()
+            }
+        })
     }
 
     fn reading(&self) -> Reading {

@@ -2,6 +2,7 @@
 
 use super::log::{hex_byte, or_null, request_parts};
 use super::looks::is_absolute;
+use super::slot::{Escaping, Piece, Slot};
 use crate::records::Records;
 
 /// For each piece, the columns that may hold it, the best first: as names, or as indices.
@@ -96,6 +97,14 @@ impl Spelling {
         }
     }
 
+    /// The slot of a value in this spelling, given the one that the format has found.
+    pub fn slot(self, found: Slot) -> Slot {
+        let mut text = Vec::new();
+        self.append(&found.text, &mut text);
+        let escaping = if self == Self::EncodedTwice { Escaping::Percent } else { found.escaping };
+        Slot { text, escaping, ..found }
+    }
+
     fn append(self, mut value: &[u8], out: &mut Vec<u8>) {
         while self == Self::EncodedTwice
             && let Some(at) = memchr::memchr(b'%', value)
@@ -125,6 +134,27 @@ impl Joiner {
         let Pieces { whole, scheme, host, port, path, query, marked_query, .. } = &self.pieces;
         let all = [whole, scheme, host, port, path, query, marked_query];
         all.into_iter().flatten().copied().max().unwrap_or(0)
+    }
+
+    /// The slots of all pieces, also of those that a better one outweighs: a log may hold the query twice.
+    pub fn slots(&self, of_column: impl Fn(usize) -> Option<Slot>) -> Vec<Slot> {
+        let Pieces { whole, scheme, host, port, path, request, query, marked_query, .. } =
+            &self.pieces;
+        let all = [
+            (Piece::Whole, whole),
+            (Piece::Scheme, scheme),
+            (Piece::Host, host),
+            (Piece::Port, port),
+            (Piece::Path, path),
+            (Piece::Request, request),
+            (Piece::Query, query),
+            (Piece::MarkedQuery, marked_query),
+        ];
+        let columns =
+            all.into_iter().flat_map(|(piece, columns)| columns.iter().map(move |&at| (piece, at)));
+        columns
+            .filter_map(|(piece, at)| Some(Slot { piece, ..self.spelling.slot(of_column(at)?) }))
+            .collect()
     }
 
     /// Sets a cell to the URL. Without a host, that is the request's target.

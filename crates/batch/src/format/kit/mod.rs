@@ -12,6 +12,7 @@ mod parser;
 mod quick_lines;
 mod quotes;
 mod sample;
+mod slot;
 mod spec;
 mod text_framer;
 
@@ -24,5 +25,6 @@ pub(crate) use parser::{Boundary, Parser, Syntax};
 pub(super) use quick_lines::{QuickLines, parse_lines_quickly};
 pub(super) use quotes::unquote_whole;
 pub(crate) use sample::Sample;
+pub(crate) use slot::{Escaping, Piece, Slot, range_in};
 pub(crate) use spec::{Cutting, Method, Setup, Sign, Spec};
 pub(crate) use text_framer::TextFramer;

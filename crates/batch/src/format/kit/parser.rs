@@ -1,10 +1,12 @@
 //! How a block's bytes become rows.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use urlslice_core::Reading;
 
 use super::columns::Names;
+use super::slot::Slot;
 use crate::error::{Fault, Unit};
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -28,7 +30,7 @@ impl Syntax {
 }
 
 /// A format, set up for one input's columns.
-pub(crate) trait Parser: Send + Sync {
+pub(crate) trait Parser: Any + Send + Sync {
     /// Adds the rows of `text`, which holds whole records.
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records);
 
@@ -38,6 +40,12 @@ pub(crate) trait Parser: Send + Sync {
 
     fn reading(&self) -> Reading {
         Reading::Web
+    }
+
+    /// Where one of the wanted columns is written in a record, whole or in pieces. `None` in a format
+    /// whose values are words, and stand in the record as they are.
+    fn slots(&self, _record: &[u8], _column: usize, _options: &Parsing) -> Option<Vec<Slot>> {
+        None
     }
 
     fn unit(&self) -> Unit {

@@ -13,7 +13,8 @@ use urlslice_core::Reading;
 
 use super::kit::looks::is_absolute;
 use super::kit::{
-    Method, Names, Parser, Sample, Setup, Spec, is_filled, lines, parse_lines, without_line_end,
+    Method, Names, Parser, Sample, Setup, Slot, Spec, is_filled, lines, parse_lines,
+    without_line_end,
 };
 use crate::error::Fault;
 use crate::records::Records;
@@ -64,6 +65,10 @@ impl Parser for Log {
             }
             Ok(())
         });
+    }
+
+    fn slots(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<Slot>> {
+        Some(self.reader.slots(record, self.columns[column]))
     }
 
     fn names(&self) -> Names {

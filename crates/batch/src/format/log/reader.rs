@@ -7,6 +7,7 @@ use super::request::{find_request, has_request};
 use super::template::Template;
 use super::variables::Kind;
 use crate::error::Fault;
+use crate::format::kit::Slot;
 use crate::format::kit::joining::{Joiner, PieceNames, Spelling};
 use crate::format::kit::log::{log_column, or_null, request_parts, set_unescaped, unescaped};
 use crate::records::{Records, Verdict};
@@ -184,6 +185,22 @@ impl LogReader {
             set_unescaped(records, cell, value)
         } else {
             records.set(cell, value)
+        }
+    }
+
+    /// Where a column is written in `line`.
+    pub fn slots(&self, line: &[u8], column: LogColumn) -> Vec<Slot> {
+        let mut fields = self.fields(&[column], line);
+        if self.read(line, column, &mut fields).is_err() {
+            return Vec::new();
+        }
+        let of_step = |step: usize| Some(Slot::in_log(line, fields.steps.get(step)?));
+        match column {
+            LogColumn::Field { step, .. } => Vec::from_iter(of_step(step)),
+            LogColumn::OfRequest(part) => {
+                Vec::from_iter(fields.request[part].map(|field| Slot::in_log(line, field)))
+            }
+            LogColumn::Joined => self.joiner.slots(of_step),
         }
     }
 

@@ -26,6 +26,16 @@ impl Cells {
         count: usize,
         mut each: impl FnMut(usize, &[u8]),
     ) {
+        self.for_each_as_written(record, count, |index, _, content| each(index, content));
+    }
+
+    /// As `for_each`, with each cell as it is written before its content.
+    pub fn for_each_as_written(
+        &mut self,
+        record: &Record<'_>,
+        count: usize,
+        mut each: impl FnMut(usize, &[u8], &[u8]),
+    ) {
         let Dialect { delimiter, quoting, .. } = self.dialect;
         let may_enclose_separators = match quoting {
             Quoting::Csv => true,
@@ -50,10 +60,11 @@ impl Cells {
                 let inside = text[spaces..].get(1..=self.unquoted.len());
                 each(
                     index,
+                    cell,
                     inside.filter(|inside| *inside == self.unquoted).unwrap_or(&self.unquoted),
                 );
             } else {
-                each(index, &tsv_content(cell, quoting));
+                each(index, cell, &tsv_content(cell, quoting));
             }
         }
     }

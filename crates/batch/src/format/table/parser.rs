@@ -7,7 +7,7 @@ use super::dialect::{Dialect, Quoting, Record, Strays};
 use super::quick::{Outline, first_record, unquote};
 use crate::error::{ErrorKind, Fault};
 use crate::format::kit::chunks::Chunks;
-use crate::format::kit::{Boundary, Parser, lines, trim};
+use crate::format::kit::{Boundary, Escaping, Parser, Slot, lines, trim};
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
 
@@ -213,6 +213,26 @@ impl Parser for TableParser {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         let cells = Cells::new(self.dialect);
         options.kernel.scan(Remainder { parser: self, text, options, records, cells });
+    }
+
+    fn slots(&self, record: &[u8], column: usize, options: &Parsing) -> Option<Vec<Slot>> {
+        let (Dialect { delimiter, quoting, .. }, mut slots) = (self.dialect, Vec::new());
+        let (whole, wanted) = (self.dialect.records(record, options).next(), self.columns[column]);
+        let Some(whole) = whole else { return Some(slots) };
+        Cells::new(self.dialect).for_each_as_written(&whole, wanted + 1, |index, cell, content| {
+            let (cell, text) = match options.unescape {
+                true => (cell, as_before_writing(content, quoting)),
+                false => (trim(cell), trim(content).into()),
+            };
+            let escaping = match quoting {
+                Quoting::Csv => Escaping::Csv(delimiter.unwrap_or(b'\n')),
+                _ if options.unescape => Escaping::Backslashes,
+                _ if content.len() < cell.len() => Escaping::Quoted,
+                _ => Escaping::None,
+            };
+            slots.extend((index == wanted).then(|| Slot::new(record, cell, &text, escaping)));
+        });
+        Some(slots)
     }
 
     fn header(&self) -> Option<&[u8]> {

@@ -12,8 +12,8 @@ use vendors::{ALIASES, HTTPERR_ONLY, PROXY_PIECES, TARGET_PIECES, Writer};
 use super::kit::joining::{Joiner, Spelling};
 use super::kit::log::{check_complete, log_column, or_null, words};
 use super::kit::{
-    Method, Names, Parser, Setup, Sign, Spec, column_index, is_filled, lines, parse_lines,
-    unquote_whole, without_line_end,
+    Escaping, Method, Names, Parser, Setup, Sign, Slot, Spec, column_index, is_filled, lines,
+    parse_lines, unquote_whole, without_line_end,
 };
 use crate::error::Fault;
 use crate::records::{Records, Verdict};
@@ -140,6 +140,22 @@ impl Parser for W3c {
             let contents: Vec<_> = cells.iter().map(|cell| unquote_whole(cell)).collect();
             self.parse_row(&contents.iter().map(|cell| &**cell).collect::<Vec<_>>(), records)
         });
+    }
+
+    fn slots(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<Slot>> {
+        let mut cells = Vec::new();
+        fields::split(record, self.names.columns.len(), &mut cells);
+        let of_field = |index: usize| {
+            let (cell, text) = (cells.get(index)?, unquote_whole(cells.get(index)?));
+            let escaping = if text.len() < cell.len() { Escaping::Quoted } else { Escaping::Word };
+            Some(Slot::new(record, cell, &text, escaping))
+        };
+        Some(match &self.columns[column] {
+            Column::Field(index) => {
+                Vec::from_iter(of_field(*index).map(|slot| self.spelling.slot(slot)))
+            }
+            Column::Request(joiner) => joiner.slots(of_field),
+        })
     }
 
     fn names(&self) -> Names {

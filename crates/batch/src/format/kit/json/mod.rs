@@ -5,10 +5,12 @@ mod keys;
 mod leads;
 mod quick;
 mod reference;
+mod slots;
 mod strings;
 mod wanted;
 
 pub(crate) use keys::names_in;
 pub(crate) use quick::{QuickMembers, QuickReader};
 pub(crate) use reference::{Members, text_of};
+pub(crate) use slots::{slot_within, string_slot};
 pub(crate) use wanted::{Form, NO_MEMBER, Paths};

@@ -1,0 +1,214 @@
+//! Writes records again with other URLs. This serves `urlslice-columns`, and is no stable API.
+
+use std::any::Any;
+
+use urlslice_core::{Reading, Tokenizer};
+
+use crate::block::Block;
+use crate::error::{Error, Fault};
+use crate::format::{Editable, Escaping, Format, Piece, Rereader, Slot, range_in, request_parts};
+use crate::records::Records;
+
+/// The records of one block, from a reader that is [`editable`](crate::Reader::editable).
+pub struct RecordEditor<'a> {
+    block: &'a Block<'a>,
+    /// A list has none.
+    parser: Option<&'a Editable>,
+    reread: Records,
+    between: Vec<u8>,
+}
+
+/// Fails for a format whose records are not about one URL each, or must agree with other files.
+pub fn check_editable(block: &Block<'_>) -> Result<(), Error> {
+    let kind = match block.format() {
+        Format::Warc | Format::Arc => "an archive",
+        Format::Cdx | Format::Cdxj => "an index",
+        Format::Hosts | Format::Adblock => "a block list",
+        _ => return Ok(()),
+    };
+    let cause = format!("{kind} cannot be edited; ask for the field 'rewritten'");
+    Err(Fault::format(cause).locate(block.source(), 0))
+}
+
+impl<'a> RecordEditor<'a> {
+    /// `block` must have records of text.
+    pub fn new(block: &'a Block<'a>) -> Self {
+        let parser = block.parser.and_then(|parser| (parser as &dyn Any).downcast_ref());
+        Self { block, parser, reread: Records::default(), between: Vec::new() }
+    }
+
+    /// The index of the referrers for [`Block::kept`], if they are to be edited.
+    pub fn referrer_column(&self) -> Option<usize> {
+        let parser = self.parser.filter(|parser| parser.referrers.is_some())?;
+        Some(parser.urls.options.keep.len() - 1)
+    }
+
+    /// Whether a row without a referrer has none, and is not just cut short there.
+    pub fn lacks_referrer(&mut self, row: usize) -> bool {
+        let Some(reader) = self.parser.and_then(|parser| parser.referrers.as_ref()) else {
+            return true;
+        };
+        reread(reader, self.block.record(row).unwrap_or_default(), &mut self.reread).is_some()
+    }
+
+    /// What goes before these records: a log's banner, or the header. It has no last LF.
+    pub fn header(&self) -> Option<Vec<u8>> {
+        let banner = self.parser.and_then(|parser| parser.banner.as_deref());
+        let header = banner.or(self.block.header())?;
+        let text = self.block.text();
+        let has_cr = memchr::memchr(b'\n', text).is_some_and(|end| text[..end].ends_with(b"\r"));
+        Some([header, if has_cr { b"\r" } else { b"" }].concat())
+    }
+
+    /// A row's record with any CR of its line end, as a slice of the block's text.
+    #[inline]
+    pub fn record(&self, row: usize) -> &'a [u8] {
+        let text = self.block.text();
+        let Some(record) = self.block.record(row) else { return &text[..0] };
+        let range = range_in(text, record);
+        &text[range.start..range.end + usize::from(text[range.end..].starts_with(b"\r\n"))]
+    }
+
+    /// Appends that record with the URLs that are given. Returns `false`, and appends nothing, if it
+    /// would not be read back with those.
+    ///
+    /// # Errors
+    /// If that is because the URL is joined from pieces.
+    pub fn write(
+        &mut self,
+        row: usize,
+        url: Option<&[u8]>,
+        referrer: Option<&[u8]>,
+        out: &mut Vec<u8>,
+    ) -> Result<bool, Error> {
+        let start = out.len();
+        let is_written = self.write_changed(row, url, referrer, out)?;
+        out.extend_from_slice(&self.record(row)[self.block.record(row).map_or(0, <[u8]>::len)..]);
+        out.truncate(if is_written { out.len() } else { start });
+        Ok(is_written)
+    }
+
+    fn write_changed(
+        &mut self,
+        row: usize,
+        url: Option<&[u8]>,
+        referrer: Option<&[u8]>,
+        out: &mut Vec<u8>,
+    ) -> Result<bool, Error> {
+        let (block, referrer_column) = (self.block, self.referrer_column());
+        let mut record = block.record(row).unwrap_or_default();
+        let old_url = block.columns().row(block.text(), row).text();
+        let Some(parser) = self.parser.filter(|_| block.format() != Format::Lines) else {
+            let written = if old_url.is_empty() { &record[..0] } else { old_url };
+            let slot = Slot::new(record, written, old_url, Escaping::None);
+            let new = url.unwrap_or(old_url);
+            splice(record, vec![(slot, new.to_vec())], out);
+            return Ok(memchr::memchr(b'\n', new).is_none());
+        };
+        let mut replace = |reader: &Rereader, record: &[u8], old: &[u8], new, out: &mut Vec<u8>| {
+            let slots = match reader.parser.slots(record, 0, &reader.options) {
+                Some(slots) => slots,
+                None => vec![Slot::new(record, old, old, Escaping::Word)],
+            };
+            let (start, is_joined) =
+                (out.len(), slots.iter().any(|slot| slot.piece != Piece::Whole));
+            splice(record, replacements(slots, old, new), out);
+            let is_good = memchr::memchr(b'\n', &out[start..])
+                .is_none_or(|_| record.contains(&b'\n'))
+                && reread(reader, &out[start..], &mut self.reread)
+                    .is_some_and(|read| without_spaces(read) == without_spaces(new));
+            if is_good || !is_joined {
+                return Ok(is_good);
+            }
+            let cause = "this log joins its URL from pieces, and has no place for the new one's";
+            Err(Fault::format(cause).at(0).locate(block.source(), block.line(row) - 1))
+        };
+        let Some((new, (reader, column))) =
+            referrer.zip(parser.referrers.as_ref().zip(referrer_column))
+        else {
+            return replace(&parser.urls, record, old_url, url.unwrap_or(old_url), out);
+        };
+        if let Some(url) = url {
+            self.between.clear();
+            if !replace(&parser.urls, record, old_url, url, &mut self.between)? {
+                return Ok(false);
+            }
+            record = &self.between;
+        }
+        replace(reader, record, block.kept(row, column).unwrap_or_default(), new, out)
+    }
+}
+
+/// The URL that `record` gives, or an empty text for null. `None` if it gives no good row.
+fn reread<'r>(reader: &Rereader, record: &'r [u8], rows: &'r mut Records) -> Option<&'r [u8]> {
+    rows.reset(record, reader.options.width());
+    reader.parser.parse(record, &reader.options, rows);
+    let is_good = rows.len() == 1 && rows.malformed.is_empty() && rows.fault.is_none();
+    is_good.then(|| rows.bytes(rows.cells[0], record).unwrap_or_default())
+}
+
+/// A space may have been trimmed or percent-encoded, which makes no other URL.
+fn without_spaces(url: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+    if !url.contains(&b' ') {
+        return url.into();
+    }
+    url.trim_ascii().split(|&byte| byte == b' ').collect::<Vec<_>>().join(&b"%20"[..]).into()
+}
+
+/// The new text of each slot that holds a piece of the old URL which has changed.
+fn replacements(slots: Vec<Slot>, old: &[u8], new: &[u8]) -> Vec<(Slot, Vec<u8>)> {
+    let has_query =
+        slots.iter().any(|slot| matches!(slot.piece, Piece::Query | Piece::MarkedQuery));
+    let replacement = |slot: Slot| {
+        let (olds, news) =
+            (forms_of(slot.piece, old, has_query), forms_of(slot.piece, new, has_query));
+        // A request line is the only slot that holds more than its piece.
+        let place = match (slot.piece, request_parts(&slot.text)) {
+            (Piece::Request, [_, Some(target), _]) => range_in(&slot.text, target),
+            _ => 0..slot.text.len(),
+        };
+        let own = if slot.text == b"-" { b"" } else { &slot.text[place.clone()] };
+        let (_, &text) =
+            olds.iter().zip(&news).find(|(old, _)| **old == own).filter(|(old, new)| old != new)?;
+        let text = match text {
+            [] if slot.piece == Piece::Query && !slot.is_in_json => b"-".to_vec(),
+            _ => [&slot.text[..place.start], text, &slot.text[place.end..]].concat(),
+        };
+        Some((slot, text))
+    };
+    slots.into_iter().filter_map(replacement).collect()
+}
+
+/// The texts that a slot of this piece may have for `url`, the likelier first.
+fn forms_of(piece: Piece, url: &[u8], has_query_slot: bool) -> [&[u8]; 3] {
+    if piece == Piece::Whole {
+        return [url; 3];
+    }
+    let split = Tokenizer::new().reading(Reading::Target).split(url);
+    let (target, tail) = (&url[split.cuts().path_start..], &url[split.cuts().path_end..]);
+    match piece {
+        Piece::Scheme => [split.scheme().unwrap_or_default(); 3],
+        Piece::Host => {
+            [split.authority(), split.host(), split.host()].map(Option::unwrap_or_default)
+        }
+        Piece::Port => [split.port().unwrap_or_default(); 3],
+        // A request for a proxy has a whole URL in the path's place.
+        Piece::Path if has_query_slot => [split.path(), target, url],
+        Piece::Path | Piece::Request => [target, split.path(), url],
+        Piece::Query => [tail.strip_prefix(b"?").unwrap_or_default(); 3],
+        Piece::MarkedQuery | Piece::Whole => [tail; 3],
+    }
+}
+
+fn splice(record: &[u8], mut replacements: Vec<(Slot, Vec<u8>)>, out: &mut Vec<u8>) {
+    replacements.sort_by_key(|(slot, _)| slot.range.start);
+    // One member of JSON may stand for two pieces.
+    replacements.dedup_by_key(|(slot, _)| slot.range.start);
+    let mut copied = 0;
+    for (slot, text) in replacements {
+        out.extend_from_slice(&record[copied..slot.range.start]);
+        slot.write(&text, record, out);
+        copied = slot.range.end;
+    }
+    out.extend_from_slice(&record[copied..]);
+}

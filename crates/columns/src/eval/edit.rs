@@ -1,0 +1,127 @@
+//! Puts the results of the rewrites into the records that they came from.
+
+use urlslice_batch::editing::{RecordEditor, check_editable};
+use urlslice_batch::{Block, Format};
+use urlslice_core::{Reading, Tokenizer};
+
+use super::rows::Rows;
+use crate::data::{MAX_COLUMN_BYTES, Span, Texts, Urls};
+use crate::error::Error;
+use crate::rewrite::Rewritten;
+
+/// What becomes of one URL of a record.
+#[derive(Clone, Copy)]
+enum Fate<'a> {
+    Same,
+    Changed(&'a [u8]),
+    Null,
+}
+
+impl<'a> Fate<'a> {
+    #[inline(always)]
+    fn of(row: usize, input: &Urls<'_>, result: Option<&Urls<'a>>) -> Self {
+        match result {
+            _ if input.is_null(row) => Self::Null,
+            None => Self::Same,
+            Some(result) if result.is_untouched(row) && !result.is_null(row) => Self::Same,
+            Some(result) => match result.get(row) {
+                None => Self::Null,
+                Some(text) if Some(text) == input.get(row) => Self::Same,
+                Some(text) => Self::Changed(text),
+            },
+        }
+    }
+
+    fn text(self) -> Option<&'a [u8]> {
+        if let Self::Changed(text) = self { Some(text) } else { None }
+    }
+}
+
+impl<'a> Rows<'a> {
+    /// Leaves out the rows that cannot be redacted. Returns the others' records, if those are asked for.
+    pub(super) fn edit(&mut self) -> Result<Option<Texts<'a>>, Error> {
+        check_editable(self.block)?;
+        let before = self.len();
+        let has_records = self.plan.is_verbatim && self.block.format().has_text_records();
+        let (kept, records) = if has_records {
+            let (kept, records) = self.edited_records()?;
+            (kept, Some(records))
+        } else {
+            let has_result =
+                |&row: &usize| !self.described().is_null(row) || !self.plan.rewrites.redacts();
+            (self.rows().filter(has_result).map(|row| row as u32).collect(), None)
+        };
+        self.plan.notes.left_out.add(before - kept.len());
+        if kept.len() < before {
+            self.selected = Some(kept);
+        }
+        Ok(records)
+    }
+
+    /// Each result, or the URL as it was where there is none.
+    pub(super) fn edited_urls(&self) -> Result<Texts<'static>, Error> {
+        Texts::collect(self.rows().map(|row| self.described().get(row).or(self.input.get(row))))
+    }
+
+    fn edited_records(&self) -> Result<(Vec<u32>, Texts<'a>), Error> {
+        let (plan, block, text) = (self.plan, self.block, self.block.text());
+        let (mut editor, redacts) = (RecordEditor::new(block), plan.rewrites.redacts());
+        let cells =
+            |column| Texts::within(text, (0..block.len()).map(move |row| block.kept(row, column)));
+        let cells = editor.referrer_column().map(cells).transpose()?;
+        let split = |cells: &Texts<'_>| {
+            Ok::<_, Error>((cells.split(Tokenizer::new().kernel(plan.kernel))?, cells.nulls()))
+        };
+        let split = cells.as_ref().map(split).transpose()?;
+        let referrers = (cells.as_ref().zip(split.as_ref())).map(|(cells, (columns, nulls))| {
+            Urls::new(&cells.buffer, columns, Reading::Web, nulls)
+        });
+        let outcome =
+            referrers.as_ref().map(|urls| plan.rewrites.apply(urls, block)).transpose()?;
+        let results =
+            outcome.as_ref().and_then(|outcome| outcome.result.as_ref()).map(Rewritten::urls);
+        if redacts && referrers.is_none() && has_unknown_fields(block) {
+            plan.notes.without_referrers.add(block.len());
+        }
+
+        // Most records stay, and one copy of them all is cheaper than one of each.
+        let (mut kept, mut spans) =
+            (Vec::with_capacity(self.len()), Vec::with_capacity(self.len()));
+        let mut changed = Vec::new();
+        for row in self.rows() {
+            let url = Fate::of(row, self.input, self.rewritten);
+            let referrer = match &referrers {
+                Some(urls) if !urls.is_null(row) => Fate::of(row, urls, results.as_ref()),
+                Some(_) if redacts && !editor.lacks_referrer(row) => Fate::Null,
+                _ => Fate::Same,
+            };
+            if redacts && matches!((url, referrer), (Fate::Null, _) | (_, Fate::Null)) {
+                continue;
+            }
+            let referrer = referrer.text().filter(|_| !matches!(url, Fate::Null));
+            let (has_change, start) =
+                (url.text().or(referrer).is_some(), text.len() + changed.len());
+            let span = if has_change && editor.write(row, url.text(), referrer, &mut changed)? {
+                Span::new(Some(start..text.len() + changed.len()))
+            } else if has_change && redacts {
+                continue;
+            } else {
+                plan.notes.unedited.add(has_change.into());
+                Span::within(text, editor.record(row)).ok_or(Error::TooLarge)?
+            };
+            kept.push(row as u32);
+            spans.push(span);
+        }
+        if text.len() + changed.len() > MAX_COLUMN_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let buffer =
+            if changed.is_empty() { text.into() } else { [text, &changed].concat().into() };
+        Ok((kept, Texts { buffer, spans }))
+    }
+}
+
+/// Whether it is a log of any layout, whose URL is not a column that the caller chose.
+fn has_unknown_fields(block: &Block<'_>) -> bool {
+    matches!(block.format(), Format::Log | Format::Jsonl) && block.reading() == Reading::Target
+}

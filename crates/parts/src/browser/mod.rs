@@ -1,0 +1,141 @@
+//! Reads URLs by the WHATWG URL Standard. Ada is the parser, and sees only what `form.rs` declines.
+
+mod form;
+
+use form::{Form, Forms};
+use urlslice_core::{Columns, Kernel, Reading, Tokenizer, Url};
+
+use crate::resolve;
+
+/// Stands in for the server of a request target that has no base.
+const ANY_ORIGIN: &str = "http://h";
+
+/// Parses and serialises URLs exactly as the WHATWG URL Standard says. Bytes that are not UTF-8 are
+/// read as U+FFFD. It needs the `browser` feature, and a C++20 compiler to build.
+///
+/// ```
+/// let mut browser = urlslice_parts::Browser::default();
+/// assert_eq!(browser.read(b"https:/0x7f.1\\a", None), Some(&b"https://127.0.0.1/a"[..]));
+/// assert_eq!(browser.read(b"../c", Some(b"http://a.example/b/")), Some(&b"http://a.example/c"[..]));
+/// assert_eq!(browser.read(b"http://a b.example/", None), None);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Browser {
+    kernel: Kernel,
+    reading: Reading,
+    /// The last base as it was given, and what a browser makes of it.
+    given_base: Option<Vec<u8>>,
+    base: Option<String>,
+    columns: Columns,
+    forms: Vec<Form>,
+    buffer: Vec<u8>,
+}
+
+impl Browser {
+    /// Chooses the kernel for scanning bytes.
+    #[must_use]
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Says in which reading the URLs are split. In [`Reading::Target`], what starts with a slash is
+    /// a path on the base's server, or stays a path if there is no base.
+    #[must_use]
+    pub fn reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    /// The URL that a browser makes of `text`, or `None` if that or the base fails.
+    pub fn read(&mut self, text: &[u8], base: Option<&[u8]>) -> Option<&[u8]> {
+        let mut columns = std::mem::take(&mut self.columns);
+        let tokenizer = Tokenizer::new().kernel(self.kernel).reading(self.reading);
+        tokenizer.split_ranges(text, std::iter::once(0..text.len()), &mut columns).ok()?;
+        let mut result = Some(text.to_vec());
+        self.for_each_change(text, &columns, |_| base, |_, new| result = new.map(Vec::from));
+        (self.columns, self.buffer) = (columns, result?);
+        Some(&self.buffer)
+    }
+
+    /// Calls `each` with the row and the result of every URL that is not its own result.
+    /// `base_of` gives a row's base.
+    ///
+    /// # Panics
+    /// If `columns` were not split from `text`, or with `heads_only`.
+    pub fn for_each_change<'b>(
+        &mut self,
+        text: &[u8],
+        columns: &Columns,
+        mut base_of: impl FnMut(usize) -> Option<&'b [u8]>,
+        mut each: impl FnMut(usize, Option<&[u8]>),
+    ) {
+        let mut forms = std::mem::take(&mut self.forms);
+        forms.clear();
+        self.kernel.scan(Forms { text, columns, out: &mut forms });
+        for (row, &form) in forms.iter().enumerate() {
+            if !self.set_base(base_of(row)) {
+                each(row, None);
+            } else if form != Form::Settled {
+                self.buffer.clear();
+                let link = columns.row(text, row);
+                let is_url = (form == Form::Plain && self.resolve_plain(&link))
+                    || self.parse_fully(link.text());
+                if !is_url || self.buffer != link.text() {
+                    each(row, is_url.then_some(&self.buffer));
+                }
+            }
+        }
+        self.forms = forms;
+    }
+
+    /// Returns whether the base is absent or valid. Links come page by page, so most have the last.
+    #[inline]
+    fn set_base(&mut self, base: Option<&[u8]>) -> bool {
+        if base != self.given_base.as_deref() {
+            self.given_base = base.map(Vec::from);
+            self.base = base.and_then(|base| Some(parse(base, None)?.href().to_owned()));
+        }
+        base.is_none() || self.base.is_some()
+    }
+
+    /// For a plain link on a web page, RFC 3986 gives the standard's result but for an empty path.
+    fn resolve_plain(&mut self, link: &Url<'_>) -> bool {
+        let is_web = |base: &&str| base.starts_with("http:") || base.starts_with("https:");
+        let base = match (link.scheme(), self.base.as_deref()) {
+            (Some(_), _) => "",
+            (None, Some(base)) if is_web(&base) => base,
+            (None, None) if self.is_path(link.text()) => ANY_ORIGIN,
+            (None, _) => return false,
+        };
+        let tokenizer = Tokenizer::new().kernel(self.kernel);
+        let is_resolved = resolve(&tokenizer.split(base.as_bytes()), link, &mut self.buffer);
+        if link.authority().is_some() && link.path().is_empty() {
+            let tail = link.text().len() - link.cuts().path_start;
+            self.buffer.insert(self.buffer.len() - tail, b'/');
+        }
+        if base == ANY_ORIGIN {
+            self.buffer.drain(..ANY_ORIGIN.len());
+        }
+        is_resolved
+    }
+
+    fn parse_fully(&mut self, text: &[u8]) -> bool {
+        let base = self.base.as_deref();
+        // After `/.`, a second slash or a backslash starts no host.
+        let url = match self.is_path(text) {
+            true => parse(&[b"/.", text].concat(), base.or(Some(ANY_ORIGIN))),
+            false => parse(text, base),
+        };
+        let Some(url) = url else { return false };
+        let start = if self.is_path(text) && base.is_none() { ANY_ORIGIN.len() } else { 0 };
+        self.buffer.extend_from_slice(&url.href().as_bytes()[start..]);
+        true
+    }
+
+    fn is_path(&self, text: &[u8]) -> bool {
+        self.reading == Reading::Target && text.starts_with(b"/")
+    }
+}
+
+fn parse(text: &[u8], base: Option<&str>) -> Option<ada_url::Url> {
+    ada_url::Url::parse(String::from_utf8_lossy(text), base).ok()
+}

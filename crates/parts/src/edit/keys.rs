@@ -1,0 +1,51 @@
+//! Patterns for the keys of query pairs.
+
+use foldhash::HashSet;
+
+/// All are in lower case.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Keys {
+    whole: HashSet<Box<[u8]>>,
+    /// Those with a `*`.
+    patterns: Vec<Box<[u8]>>,
+}
+
+impl Keys {
+    pub fn add(&mut self, key: &str) {
+        let key: Box<[u8]> = key.to_lowercase().as_bytes().into();
+        if key.contains(&b'*') {
+            self.patterns.push(key);
+        } else {
+            self.whole.insert(key);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.whole.is_empty() && self.patterns.is_empty()
+    }
+
+    /// `key` is decoded.
+    pub fn has(&self, key: &[u8], lower: &mut Vec<u8>) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        lower.clear();
+        match str::from_utf8(key) {
+            Ok(text) if !text.is_ascii() => lower.extend(text.to_lowercase().bytes()),
+            _ => lower.extend(key.iter().map(u8::to_ascii_lowercase)),
+        }
+        self.whole.contains(&lower[..]) || self.patterns.iter().any(|pattern| fits(pattern, lower))
+    }
+}
+
+/// The pieces between stars are found from left to right, which never needs a second try.
+fn fits(pattern: &[u8], key: &[u8]) -> bool {
+    let mut pieces = pattern.split(|&byte| byte == b'*');
+    let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
+    let middle = key.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    middle.is_some_and(|middle| {
+        let after =
+            |rest: &'_ [u8], piece: &[u8]| Some(memchr::memmem::find(rest, piece)? + piece.len());
+        pieces.try_fold(0, |at, piece| Some(at + after(&middle[at..], piece)?)).is_some()
+    })
+}

@@ -1,0 +1,160 @@
+//! Cleans and edits URLs. Bytes that no edit concerns stay as they are.
+
+mod keys;
+mod pairs;
+mod parts;
+
+use std::sync::Arc;
+
+use pairs::{Cleaning, Workspace};
+use parts::Parts;
+use urlslice_core::{Part, Reading, Tokenizer, Url};
+
+use crate::{Error, Extractor};
+
+const REDACTED: &[u8] = b"REDACTED";
+
+/// Drops, redacts and sorts query pairs, and then sets or drops parts. Clone one for each thread.
+///
+/// Keys are compared decoded and without case, and a `*` in one stands for any text.
+///
+/// ```
+/// use urlslice_core::Part;
+/// use urlslice_parts::Editor;
+///
+/// let mut editor = Editor::default().drop_tracking(true).redact(["token"]).set(Part::Scheme, "https")?;
+/// let url = urlslice_core::split(b"http://a.example/?utm_source=mail&token=1");
+/// assert_eq!(editor.edit(&url), Some(&b"https://a.example/?token=REDACTED"[..]));
+/// # Ok::<(), urlslice_parts::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Editor {
+    cleaning: Arc<Cleaning>,
+    hides_password: bool,
+    /// Each with its new text, or `None` to drop it. The path comes first, then the host.
+    parts: Vec<(Part, Option<Arc<[u8]>>)>,
+    reading: Reading,
+    workspace: Workspace,
+    /// For the userinfo, the query, the fragment and the whole result.
+    buffers: [Vec<u8>; 4],
+}
+
+impl Editor {
+    /// Drops the pairs of `utm_*`, `gclid`, `fbclid` and other keys that never choose content.
+    #[must_use]
+    pub fn drop_tracking(mut self, drop_tracking: bool) -> Self {
+        Arc::make_mut(&mut self.cleaning).drops_tracking = drop_tracking;
+        self
+    }
+
+    /// Drops the pairs of these keys too.
+    #[must_use]
+    pub fn drop_params(mut self, keys: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let cleaning = Arc::make_mut(&mut self.cleaning);
+        keys.into_iter().for_each(|key| cleaning.dropped.add(key.as_ref()));
+        self
+    }
+
+    /// Sets to `REDACTED` the password, and the values of these keys in query and fragment.
+    #[must_use]
+    pub fn redact(mut self, keys: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let cleaning = Arc::make_mut(&mut self.cleaning);
+        keys.into_iter().for_each(|key| cleaning.redacted.add(key.as_ref()));
+        Self { hides_password: true, ..self }
+    }
+
+    /// Sorts the pairs by their decoded keys. Those of one key keep their order.
+    #[must_use]
+    pub fn sort_params(mut self, sort_params: bool) -> Self {
+        Arc::make_mut(&mut self.cleaning).sorts = sort_params;
+        self
+    }
+
+    /// Sets a part, escaped so that it changes no other. Only a URL with a host gets a scheme,
+    /// userinfo or port, and only one whose path is empty or starts with a slash gets a host.
+    ///
+    /// # Errors
+    /// If a scheme, host or port is none, or the part is the authority or has been edited already.
+    pub fn set(self, part: Part, text: &str) -> Result<Self, Error> {
+        self.with(part, Some(parts::fitted(part, text)?.into()))
+    }
+
+    /// Drops a part. Userinfo and port go with the host.
+    ///
+    /// # Errors
+    /// If the part is the authority, or has been edited already.
+    pub fn drop(self, part: Part) -> Result<Self, Error> {
+        if part == Part::Authority { Err(parts::uneditable()) } else { self.with(part, None) }
+    }
+
+    /// Takes the kernel, the reading and the separators of `extractor`.
+    #[must_use]
+    pub fn like(mut self, extractor: &Extractor) -> Self {
+        let context = extractor.context();
+        self.workspace.separators = context.separators.clone();
+        (self.workspace.kernel, self.reading) = (context.kernel, context.reading);
+        self
+    }
+
+    /// Whether it would change no URL.
+    pub fn is_empty(&self) -> bool {
+        self.cleaning.is_empty() && !self.hides_password && self.parts.is_empty()
+    }
+
+    /// The reading in which to split the results. A request target's `//host` would be a path.
+    pub fn reading_after(&self) -> Reading {
+        let is_of_head =
+            |(part, _): &(Part, _)| !matches!(part, Part::Path | Part::Query | Part::Fragment);
+        match self.reading {
+            Reading::Target if self.parts.iter().any(is_of_head) => Reading::Reference,
+            reading => reading,
+        }
+    }
+
+    /// The edited URL, or `None` if nothing changes.
+    #[inline(always)]
+    pub fn edit(&mut self, url: &Url<'_>) -> Option<&[u8]> {
+        let cuts = url.cuts();
+        let has_only_head_and_path =
+            (cuts.path_end == cuts.length) & (cuts.authority_start == cuts.host_start);
+        if has_only_head_and_path && self.parts.is_empty() { None } else { self.edit_parts(url) }
+    }
+
+    fn edit_parts(&mut self, url: &Url<'_>) -> Option<&[u8]> {
+        let after = self.reading_after();
+        let tokenizer = Tokenizer::new().kernel(self.workspace.kernel).reading(after);
+        let Self { cleaning, workspace, buffers: [userinfo, query, fragment, out], .. } = self;
+        let (old, mut new) = (Parts::of(url), Parts::of(url));
+        if self.hides_password && url.password().is_some() {
+            userinfo.clear();
+            userinfo.extend([url.user().unwrap_or_default(), b":", REDACTED].into_iter().flatten());
+            new.userinfo = Some(userinfo);
+        }
+        if !cleaning.is_empty() {
+            new.query = old.query.and_then(|old| cleaning.query(old, workspace, query));
+        }
+        if !cleaning.redacted.is_empty() {
+            new.fragment = old.fragment.map(|old| cleaning.fragment(old, workspace, fragment));
+        }
+        self.parts.iter().for_each(|(part, text)| new.replace(*part, text.as_deref()));
+        // The target of a `CONNECT` has no place for a path or a query.
+        if new == old
+            || (old.is_bare && self.reading == Reading::Target && after == Reading::Target)
+        {
+            return None;
+        }
+        new.write(tokenizer, out);
+        (out != url.text()).then_some(out)
+    }
+
+    fn with(mut self, part: Part, text: Option<Arc<[u8]>>) -> Result<Self, Error> {
+        if self.parts.iter().any(|(earlier, _)| *earlier == part) {
+            let name = format!("{part:?}").to_lowercase();
+            return Err(Error::BadEdit(format!("the {name} is set or dropped twice")));
+        }
+        self.parts.push((part, text));
+        // Whether a URL has a place for the host depends on its path, and for the rest on its host.
+        self.parts.sort_by_key(|(part, _)| (*part != Part::Path, *part != Part::Host));
+        Ok(self)
+    }
+}
