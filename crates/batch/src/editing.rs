@@ -73,7 +73,7 @@ impl<'a> RecordEditor<'a> {
     /// would not be read back with those.
     ///
     /// # Errors
-    /// If that is because the URL is joined from pieces.
+    /// If the URL is joined from pieces, and one that has changed has no place.
     pub fn write(
         &mut self,
         row: usize,
@@ -82,7 +82,10 @@ impl<'a> RecordEditor<'a> {
         out: &mut Vec<u8>,
     ) -> Result<bool, Error> {
         let start = out.len();
-        let is_written = self.write_changed(row, url, referrer, out)?;
+        // An empty URL would be read as none.
+        let is_written = url != Some(b"")
+            && referrer != Some(b"")
+            && self.write_changed(row, url, referrer, out)?;
         out.extend_from_slice(&self.record(row)[self.block.record(row).map_or(0, <[u8]>::len)..]);
         out.truncate(if is_written { out.len() } else { start });
         Ok(is_written)
@@ -110,18 +113,16 @@ impl<'a> RecordEditor<'a> {
                 Some(slots) => slots,
                 None => vec![Slot::new(record, old, old, Escaping::Word)],
             };
-            let (start, is_joined) =
-                (out.len(), slots.iter().any(|slot| slot.piece != Piece::Whole));
-            splice(record, replacements(slots, old, new), out);
-            let is_good = memchr::memchr(b'\n', &out[start..])
-                .is_none_or(|_| record.contains(&b'\n'))
-                && reread(reader, &out[start..], &mut self.reread)
-                    .is_some_and(|read| without_spaces(read) == without_spaces(new));
-            if is_good || !is_joined {
-                return Ok(is_good);
+            if let Some(piece) = lacking_piece(&slots, old, new) {
+                let cause =
+                    format!("this log joins its URL from pieces, and has no {piece} to edit");
+                return Err(Fault::format(cause).at(0).locate(block.source(), block.line(row) - 1));
             }
-            let cause = "this log joins its URL from pieces, and has no place for the new one's";
-            Err(Fault::format(cause).at(0).locate(block.source(), block.line(row) - 1))
+            let start = out.len();
+            splice(record, replacements(slots, old, new), out);
+            Ok(memchr::memchr(b'\n', &out[start..]).is_none_or(|_| record.contains(&b'\n'))
+                && reread(reader, &out[start..], &mut self.reread)
+                    .is_some_and(|read| without_spaces(read) == without_spaces(new)))
         };
         let Some((new, (reader, column))) =
             referrer.zip(parser.referrers.as_ref().zip(referrer_column))
@@ -153,6 +154,17 @@ fn without_spaces(url: &[u8]) -> std::borrow::Cow<'_, [u8]> {
         return url.into();
     }
     url.trim_ascii().split(|&byte| byte == b' ').collect::<Vec<_>>().join(&b"%20"[..]).into()
+}
+
+fn lacking_piece(slots: &[Slot], old: &[u8], new: &[u8]) -> Option<&'static str> {
+    let has = |piece| slots.iter().any(|slot| slot.piece == piece);
+    // A request for a proxy has a whole URL in the path's place.
+    let is_whole = slots.iter().any(|slot| slot.piece == Piece::Whole || slot.text == old);
+    let lacks = |&(piece, _): &(Piece, _)| {
+        !has(piece) && forms_of(piece, old, false)[0] != forms_of(piece, new, false)[0]
+    };
+    let lacking = [(Piece::Scheme, "scheme"), (Piece::Host, "host")].into_iter().find(lacks);
+    lacking.filter(|_| !is_whole && !slots.is_empty()).map(|(_, name)| name)
 }
 
 /// The new text of each slot that holds a piece of the old URL which has changed.

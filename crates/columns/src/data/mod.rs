@@ -20,9 +20,7 @@ pub(crate) use column::{Column, Type};
 pub(crate) use number::MAX_DIGITS;
 pub(crate) use number::{Decimal, Number};
 pub(crate) use numbers::Numbers;
-#[cfg(feature = "arrow")]
-pub(crate) use span::MAX_COLUMN_BYTES;
-pub(crate) use span::{COPY_BYTES, Span};
+pub(crate) use span::{COPY_BYTES, MAX_COLUMN_BYTES, Span};
 pub(crate) use table::{Origin, Table};
 pub(crate) use texts::{Texts, TextsBuilder};
 pub(crate) use urls::Urls;

@@ -63,6 +63,12 @@ impl<'a> Rows<'a> {
         Texts::collect(self.rows().map(|row| self.described().get(row).or(self.input.get(row))))
     }
 
+    /// Whether the result is a `//host`, which a log of request targets cannot tell from a path.
+    fn would_be_path(&self, row: usize) -> bool {
+        let cuts = self.described().columns.cuts(row);
+        self.block.reading() == Reading::Target && cuts.scheme_end == 0 && cuts.authority_start > 0
+    }
+
     fn edited_records(&self) -> Result<(Vec<u32>, Texts<'a>), Error> {
         let (plan, block, text) = (self.plan, self.block, self.block.text());
         let (mut editor, redacts) = (RecordEditor::new(block), plan.rewrites.redacts());
@@ -87,7 +93,7 @@ impl<'a> Rows<'a> {
         // Most records stay, and one copy of them all is cheaper than one of each.
         let (mut kept, mut spans) =
             (Vec::with_capacity(self.len()), Vec::with_capacity(self.len()));
-        let mut changed = Vec::new();
+        let (mut changed, mut sweep) = (Vec::new(), plan.rewrites.sweep(self.input));
         for row in self.rows() {
             let url = Fate::of(row, self.input, self.rewritten);
             let referrer = match &referrers {
@@ -99,15 +105,26 @@ impl<'a> Rows<'a> {
                 continue;
             }
             let referrer = referrer.text().filter(|_| !matches!(url, Fate::Null));
-            let (has_change, start) =
-                (url.text().or(referrer).is_some(), text.len() + changed.len());
-            let span = if has_change && editor.write(row, url.text(), referrer, &mut changed)? {
-                Span::new(Some(start..text.len() + changed.len()))
-            } else if has_change && redacts {
+            let (has_change, start) = (url.text().or(referrer).is_some(), changed.len());
+            let is_written = has_change
+                && !url.text().is_some_and(|_| self.would_be_path(row))
+                && editor.write(row, url.text(), referrer, &mut changed)?;
+            if has_change && !is_written && redacts {
                 continue;
-            } else {
-                plan.notes.unedited.add(has_change.into());
-                Span::within(text, editor.record(row)).ok_or(Error::TooLarge)?
+            }
+            plan.notes.unedited.add((has_change && !is_written).into());
+            if let Some(sweep) = &mut sweep {
+                self.learn_secrets(row, sweep);
+                if let (Some(urls), Some(new)) = (&referrers, referrer) {
+                    sweep.learn(&urls.columns.row(urls.text, row), new);
+                }
+                let edited = changed.split_off(start);
+                let record = if is_written { &edited } else { editor.record(row) };
+                plan.notes.other_secrets.add(sweep.apply(record, &mut changed).into());
+            }
+            let span = match is_written || redacts {
+                true => Span::new(Some(text.len() + start..text.len() + changed.len())),
+                false => Span::within(text, editor.record(row)).ok_or(Error::TooLarge)?,
             };
             kept.push(row as u32);
             spans.push(span);

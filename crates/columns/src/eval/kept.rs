@@ -3,12 +3,12 @@
 use super::rows::Rows;
 use crate::data::{Column, Texts, TextsBuilder};
 use crate::error::Error;
-use crate::rewrite::scrub;
+use crate::rewrite::Sweep;
 
 impl<'a> Rows<'a> {
     pub(super) fn kept(&self, index: usize) -> Result<Column<'a>, Error> {
         let column = self.as_read(index)?;
-        if !self.plan.rewrites.redacts() || self.plan.edits {
+        if !self.plan.rewrites.redacts() {
             return Ok(column);
         }
         Ok(match column {
@@ -26,19 +26,32 @@ impl<'a> Rows<'a> {
     }
 
     pub(super) fn scrubbed(&self, cells: Texts<'a>) -> Result<Texts<'a>, Error> {
-        let Some(redacted) = self.redacted else { return Ok(cells) };
-        let mut scrubbed = TextsBuilder::with_rows(self.len());
+        let Some(mut sweep) = self.plan.rewrites.sweep(self.input) else { return Ok(cells) };
+        let mut swept = TextsBuilder::with_rows(self.len());
         for (row, cell) in self.rows().zip(cells.iter()) {
-            let [old, new] = [self.input, redacted].map(|urls| urls.columns.row(urls.text, row));
+            self.learn_secrets(row, &mut sweep);
+            let shown = self.redacted.unwrap_or(self.input).get(row);
             match cell {
-                Some(cell) if old.text() != new.text() => scrubbed.push_with(|out| {
-                    scrub(cell, &old, &new, out);
+                _ if cell == self.input.get(row) => swept.push(shown),
+                Some(cell) => swept.push_with(|out| {
+                    self.plan.notes.other_secrets.add(sweep.apply(cell, out).into());
                     true
                 }),
-                _ => scrubbed.push(cell),
+                None => swept.push(None),
             }
         }
-        scrubbed.finish()
+        swept.finish()
+    }
+
+    pub(super) fn learn_secrets(&self, row: usize, sweep: &mut Sweep) {
+        sweep.start_row();
+        let url = self.input.columns.row(self.input.text, row);
+        if let Some(redacted) =
+            self.redacted.and_then(|urls| urls.get(row)).filter(|new| *new != url.text())
+        {
+            sweep.learn(&url, redacted);
+            sweep.learn_whole(url.text(), redacted);
+        }
     }
 
     fn as_read(&self, index: usize) -> Result<Column<'a>, Error> {

@@ -115,9 +115,7 @@ impl<'a> Rows<'a> {
             plan.aside.iter().map(|contents| self.key(contents)).collect::<Result<_, _>>()?;
         if let Some(rest) = plan.rest {
             table.rest = late_members(rest, &plan.headings, self.block, self.rows())?;
-            if !plan.edits {
-                table.rest = table.rest.map(|members| self.scrubbed(members)).transpose()?;
-            }
+            table.rest = table.rest.map(|members| self.scrubbed(members)).transpose()?;
         }
         Ok(table)
     }

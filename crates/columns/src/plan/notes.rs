@@ -28,6 +28,8 @@ pub(crate) struct Notes {
     pub left_out: Count,
     /// Records that cannot hold their result, and stay as they were.
     pub unedited: Count,
+    /// Records or cells with a value of a redacted key that is none of their URL's.
+    pub other_secrets: Count,
     /// Rows of a log that was redacted without its referrers.
     pub without_referrers: Count,
 }
@@ -56,9 +58,13 @@ impl Notes {
             )
         });
         let without_referrers = self.without_referrers.get().map(|_| {
-            Message::new("no referrer is known in this log, so only its targets were redacted")
+            Message::new("no referrer is known in this log, so none was redacted")
                 .with_advice("; {log_format} tells its fields")
         });
-        [hostless, left_out, unedited, without_referrers].into_iter().flatten()
+        let other_secrets = self.other_secrets.get().map(|places| {
+            let rest = " a value of a redacted key, outside the pairs of its URL";
+            Message::new(counted(places, "place", "still has", "still have") + rest)
+        });
+        [hostless, left_out, unedited, other_secrets, without_referrers].into_iter().flatten()
     }
 }

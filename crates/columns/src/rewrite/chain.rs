@@ -10,6 +10,7 @@ use super::edit::Edit;
 use super::redaction::Redaction;
 use super::rewritten::Rewritten;
 use super::step::{Needs, Rewrite, Rewriting};
+use super::sweep::Sweep;
 use super::{base, default_scheme, refang, unwrap};
 use crate::data::Urls;
 use crate::error::Error;
@@ -72,6 +73,11 @@ impl Chain {
         self.redaction.is_some()
     }
 
+    /// There if the run redacts.
+    pub fn sweep(&self, urls: &Urls<'_>) -> Option<Sweep> {
+        Some(Sweep::new(self.redaction.as_ref()?.0.editor_for(urls)))
+    }
+
     pub fn hints(&self) -> impl Iterator<Item = Message> {
         self.steps.iter().filter_map(|step| step.hint())
     }
@@ -79,7 +85,9 @@ impl Chain {
     pub fn apply(&self, input: &Urls<'_>, block: &Block<'_>) -> Result<Outcome, Error> {
         let mut result = None;
         for step in &self.steps {
-            result = self.step(&**step, result, input, block)?;
+            let changes =
+                step.apply(result.as_ref().map(Rewritten::urls).as_ref().unwrap_or(input), block);
+            result = Rewritten::after(result, input, changes, self.kernel)?;
         }
         let mut redacted = None;
         if let Some(redaction) = &self.redaction {
@@ -87,20 +95,11 @@ impl Chain {
             redacted = Rewritten::after(None, input, changes, self.kernel)?;
         }
         if let Some(edit) = &self.edit {
-            result = self.step(edit, result, input, block)?;
+            let urls = result.as_ref().map(Rewritten::urls);
+            for changes in edit.apply(urls.as_ref().unwrap_or(input)) {
+                result = Rewritten::after(result, input, changes, self.kernel)?;
+            }
         }
         Ok(Outcome { result, redacted })
-    }
-
-    fn step(
-        &self,
-        step: &dyn Rewrite,
-        earlier: Option<Rewritten>,
-        input: &Urls<'_>,
-        block: &Block<'_>,
-    ) -> Result<Option<Rewritten>, Error> {
-        let changes =
-            step.apply(earlier.as_ref().map(Rewritten::urls).as_ref().unwrap_or(input), block);
-        Rewritten::after(earlier, input, changes, self.kernel)
     }
 }

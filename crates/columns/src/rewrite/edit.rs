@@ -1,9 +1,9 @@
 //! Cleans queries, and sets or drops parts.
 
-use urlslice_batch::Block;
+use urlslice_core::Reading;
 use urlslice_parts::{Editor, Extractor};
 
-use super::step::{Changes, Needs, Rewrite};
+use super::step::{Changes, Needs};
 use crate::data::Urls;
 
 pub(super) struct Edit {
@@ -19,17 +19,18 @@ impl Edit {
     pub fn editor_for(&self, urls: &Urls<'_>) -> Editor {
         self.editor.clone().like(&self.extractor.clone().reading(urls.reading))
     }
-}
 
-impl Rewrite for Edit {
-    fn apply(&self, urls: &Urls<'_>, _: &Block<'_>) -> Changes {
+    /// The changes that are split in the URLs' own reading, and those that need another.
+    pub fn apply(&self, urls: &Urls<'_>) -> [Changes; 2] {
         let mut editor = self.editor_for(urls);
-        let mut changes = Changes::new(editor.reading_after());
+        let [mut own, mut others] = [urls.reading, Reading::Reference].map(Changes::new);
         urls.for_each(|row, url| {
+            let changes =
+                if editor.reading_after(url) == urls.reading { &mut own } else { &mut others };
             if let Some(text) = editor.edit(url) {
                 changes.push(row, Some(text));
             }
         });
-        changes
+        [own, others]
     }
 }

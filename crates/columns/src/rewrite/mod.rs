@@ -10,9 +10,10 @@ mod redaction;
 mod refang;
 mod rewritten;
 mod step;
+mod sweep;
 mod unwrap;
 
 pub(crate) use chain::Chain;
-pub(crate) use redaction::scrub;
 pub(crate) use rewritten::Rewritten;
 pub(crate) use step::Rewriting;
+pub(crate) use sweep::Sweep;

@@ -102,6 +102,7 @@ fn append_plain(text: &[u8], known: usize, out: &mut Vec<u8>) {
         });
         if let Some((start, meaning)) = found {
             out.truncate(start);
+            while is_thorough && *meaning == "." && out.pop_if(|last| *last == b'\\').is_some() {}
             out.extend_from_slice(meaning.as_bytes());
             continue;
         }

@@ -11,8 +11,8 @@ const FILES: &[&str] = &[
     "  http://a.example/[?gclid=1] \r\nhttp://a.example/?b[&utm_id=1]#c\r\n",
     "copy,url,n\r\nhttp://a.example/?gclid=1,\"http://a.example/\"\"q\"\",[?gclid=1]\",1\r\nx, http://b.example/[?fbclid] ,\"a\nb\"\r\n",
     "n\turl\n1\thttp://a.example/a\\b[?gclid=1]\n2\t\"http://b.example/\"\"[?gclid=1]\"\n",
-    r#"{"copy": "/?gclid=1", "url" : "http:\/\/a.example\/\"\ud800[?gclid=1]", "n": 1.50}"#,
-    r#"192.0.2.1 - - <02/Jan/2026:03:04:05 +0000> "GET /\xC3\xA9\"?a[&gclid=1] HTTP/1.1" 200 5 "http://r.example/[?utm_a=1]" "/?gclid=1""#,
+    r#"{"copy": "/?gclid=1", "url" : "http:\/\/a.example\/\"\u00e9\u003c\ud800[?gclid=1]", "n": 1.50}"#,
+    r#"192.0.2.1 - - <02/Jan/2026:03:04:05 +0000> "GET /\xc3\xA9\"\t?a[&gclid=1] HTTP/1.1" 200 5 "http://r.example/[?utm_a=1]" "/?gclid=1""#,
     r#"192.0.2.1 - - <02/Jan/2026:03:04:05 +0000> "GET /\x22 b[?gclid=1] HTTP/1.1" 200 5"#,
     r#"proxy: 192.0.2.1 up 3ms "GET /a[?gclid=1] HTTP/1.1" done"#,
     r#"https 2026-01-02T03:04:05.1Z lb 192.0.2.1:1 10.0.0.1:80 0 0 0 200 200 1 2 "GET https://a.example:443/[?gclid=1] HTTP/1.1" "curl""#,
@@ -20,7 +20,7 @@ const FILES: &[&str] = &[
     "   7 http://a.example/[?gclid=1]\n  12 http://b.example/",
     "#Software: Microsoft Internet Information Services 10.0\n#Fields: date cs-uri-stem cs-uri-query cs(Referer) sc-status\n\
      2026-01-02 /100% {gclid=1|-} http://r.example/[?gclid=1] 200\n#Fields: cs-uri-query cs-uri-stem\n[gclid=1&]a=1 /b",
-    "#Version: 1.0\n#Fields: x-edge-location cs(Host) cs-uri-stem cs-uri-query cs(Referer)\nFRA\ta.example\t/a%2520\tq=%2520[&gclid=1]\t-",
+    "#Version: 1.0\n#Fields: x-edge-location cs(Host) cs-uri-stem cs-uri-query cs(Referer)\nFRA\ta.example\t/a%2520\tq=%2520%26%7B[&gclid=1]\t-",
     "#separator \\x09\n#fields\tts\thost\turi\treferrer\n#types\ttime\tstring\tstring\tstring\n1.5\ta.example\t/a[?gclid=1]\thttp://r.example/[?gclid=1]",
     r#"{"request": {"method": "GET", "host": "a.example", "uri": "/?a[\u0026gclid=1]", "headers": {"Referer": <"http://r.example/[?gclid=1]">}}}"#,
     r#"{"url": {"domain": "a.example", "path": "/a", "query": "b[&gclid=1]", "original": "/a?b[&gclid=1]"}}"#,
@@ -97,7 +97,7 @@ fn what_cannot_be_redacted_is_left_out_and_counted() {
     let unknown = "proxy: up \"GET /?key=1 HTTP/1.1\" \"http://r/?key=2\"\n";
     let (_, warnings) =
         attempt(&Plan::edit().redact(["key"]).unwrap(), &Reader::new(), unknown).unwrap();
-    assert!(warnings.contains("only its targets were redacted"), "{warnings}");
+    assert!(warnings.contains("none was redacted"), "{warnings}");
 }
 
 #[test]
@@ -141,4 +141,41 @@ fn typed_rows_keep_their_other_columns() {
         let want = "{\"copy\":\"/?gclid=1\",\"url\":\"/\",\"line\":2}\n{\"copy\":\"x\",\"url\":null,\"line\":3}\n";
         assert_eq!(String::from_utf8(json).unwrap(), want);
     }
+}
+
+#[test]
+fn a_copy_of_a_secret_is_redacted_and_another_value_is_told_of() {
+    let plan = Plan::edit().redact(["token"]).unwrap();
+    let copies = [
+        r#"{"host": "a.example", "request_uri": "/a?b&token=SEC/RET", "args": "b\u0026token=SEC\/RET"}"#,
+        "#Fields: date cs-uri cs-uri-stem cs-uri-query\n2026 /a?token=SEC,RET /a token=SEC,RET",
+        "url,copy\nhttp://k:SEC@a/?token=SEC,//k:SEC@a?token=SEC",
+    ];
+    for text in copies {
+        let (out, warnings) = attempt(&plan, &Reader::new(), text).unwrap();
+        let want =
+            text.replace(r"SEC\/RET", "SEC").replace("SEC/RET", "SEC").replace("SEC,RET", "SEC");
+        assert_eq!((out.trim_end(), &*warnings), (&*want.replace("SEC", "REDACTED"), ""));
+    }
+    let others = "url,note\n/?token=1,mytoken=1 /?token=12\n";
+    let (out, warnings) = attempt(&plan, &Reader::new(), others).unwrap();
+    assert_eq!(out, others.replacen("=1", "=REDACTED", 1));
+    assert!(warnings.starts_with("1 place still has"), "{warnings}");
+}
+
+#[test]
+fn a_result_that_would_be_misread_leaves_its_record_as_it_is() {
+    let log = "192.0.2.1 - - [02/Jan/2026:03:04:05 +0000] \"GET /a HTTP/1.1\" 200 5\n";
+    let cases = [
+        (Plan::edit().set_part(Part::Host, "b.example").unwrap(), log),
+        (Plan::edit().drop_part(Part::Path).unwrap(), log),
+        (Plan::edit().drop_tracking(true), "?gclid=1\n"),
+        (Plan::edit().drop_tracking(true), "#Fields: cs-uri-stem cs-uri-query\n/a -&gclid=1\n"),
+    ];
+    for (plan, text) in cases {
+        let (out, warnings) = attempt(&plan, &Reader::new(), text).unwrap();
+        assert!(out == text && warnings.starts_with("1 record was not edited"), "{out}{warnings}");
+    }
+    let plan = Plan::edit().drop_part(Part::Userinfo).unwrap().drop_part(Part::Query).unwrap();
+    assert_eq!(edit(&plan, &log.replace("/a", "//a?b")), log.replace("/a", "//a"));
 }

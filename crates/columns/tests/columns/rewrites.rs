@@ -27,7 +27,7 @@ fn refanging_undoes_the_usual_spellings_and_spares_ordinary_urls() {
             ("hXXps[:]//bad(.)example{.}com/a(dot)exe", "https://bad.example.com/a.exe"),
             ("hxxp[s][://]bad[DOT]example[/]a", "https://bad.example/a"),
             ("fxp://kim[@]bad\\.example[:]21", "ftp://kim@bad.example:21"),
-            ("192[.]0[[.]]2[.]1", "192.0.2.1"),
+            ("192[.]0[[.]]2\\[.]1", "192.0.2.1"),
             ("http://bad.example/a[.]exe", "http://bad.example/a.exe"),
             ("http://[::1]/(.)photo?filter[at]=1&re=a\\.b", ""),
             ("http://hxxp.example/hxxp://", ""),

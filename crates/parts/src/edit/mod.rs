@@ -101,12 +101,19 @@ impl Editor {
         self.cleaning.is_empty() && !self.hides_password && self.parts.is_empty()
     }
 
-    /// The reading in which to split the results. A request target's `//host` would be a path.
-    pub fn reading_after(&self) -> Reading {
-        let is_of_head =
-            |(part, _): &(Part, _)| !matches!(part, Part::Path | Part::Query | Part::Fragment);
+    /// Whether the values of this key, as it is written, are redacted.
+    pub fn redacts_key(&mut self, key: &[u8]) -> bool {
+        self.cleaning.redacts(key, &mut self.workspace)
+    }
+
+    /// The reading in which to split the result of `url`. A request target's `//host` would be a path.
+    #[inline]
+    pub fn reading_after(&self, url: &Url<'_>) -> Reading {
+        let moves_host = |(part, text): &(Part, Option<_>)| {
+            url.host().is_some() || (*part == Part::Host && text.is_some())
+        };
         match self.reading {
-            Reading::Target if self.parts.iter().any(is_of_head) => Reading::Reference,
+            Reading::Target if self.parts.iter().any(moves_host) => Reading::Reference,
             reading => reading,
         }
     }
@@ -121,8 +128,8 @@ impl Editor {
     }
 
     fn edit_parts(&mut self, url: &Url<'_>) -> Option<&[u8]> {
-        let after = self.reading_after();
-        let tokenizer = Tokenizer::new().kernel(self.workspace.kernel).reading(after);
+        let tokenizer =
+            Tokenizer::new().kernel(self.workspace.kernel).reading(self.reading_after(url));
         let Self { cleaning, workspace, buffers: [userinfo, query, fragment, out], .. } = self;
         let (old, mut new) = (Parts::of(url), Parts::of(url));
         if self.hides_password && url.password().is_some() {
@@ -137,10 +144,7 @@ impl Editor {
             new.fragment = old.fragment.map(|old| cleaning.fragment(old, workspace, fragment));
         }
         self.parts.iter().for_each(|(part, text)| new.replace(*part, text.as_deref()));
-        // The target of a `CONNECT` has no place for a path or a query.
-        if new == old
-            || (old.is_bare && self.reading == Reading::Target && after == Reading::Target)
-        {
+        if new == old {
             return None;
         }
         new.write(tokenizer, out);

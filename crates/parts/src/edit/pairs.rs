@@ -32,6 +32,13 @@ impl Cleaning {
         !self.drops_tracking && !self.sorts && self.dropped.is_empty() && self.redacted.is_empty()
     }
 
+    pub fn redacts(&self, key: &[u8], workspace: &mut Workspace) -> bool {
+        match key.iter().any(|byte| b"%+".contains(byte)) {
+            true => self.redacted.has(&pair_list::decoded(key), &mut workspace.lower),
+            false => self.redacted.has(key, &mut workspace.lower),
+        }
+    }
+
     /// The new query, which may be in `out`, or `None` if it has lost its last pair.
     pub fn query<'a>(
         &self,

@@ -53,7 +53,7 @@ fn escaped(text: &[u8], excluded: &ByteSet, also: Option<u8>) -> Vec<u8> {
 pub(super) struct Parts<'a> {
     scheme: Option<&'a [u8]>,
     /// The host is written without `//`.
-    pub is_bare: bool,
+    is_bare: bool,
     pub userinfo: Option<&'a [u8]>,
     host: Option<&'a [u8]>,
     port: Option<&'a [u8]>,
@@ -86,7 +86,9 @@ impl<'a> Parts<'a> {
             // `mailto:kim@example.org` and `../a` have no place for one.
             Part::Host if has_host || matches!(self.path, [] | [b'/', ..]) => self.host = text,
             // Without a host, `/a` would become `https:/a`, where a browser sees the host `a`.
-            Part::Scheme if has_host || (text.is_none() && self.path.starts_with(b"/")) => {
+            Part::Scheme
+                if has_host || (text.is_none() && matches!(self.path, [] | [b'/', ..])) =>
+            {
                 self.scheme = text;
             }
             Part::Userinfo if has_host => self.userinfo = text,

@@ -84,7 +84,10 @@ fn a_text_stays_in_its_part() {
     );
     let without = |part| Editor::default().drop(part).unwrap();
     check(without(Part::Scheme), &[("http://h/p", "//h/p")]);
-    check(without(Part::Host).drop(Part::Scheme).unwrap(), &[("http://kim@h:1/p?q", "/p?q")]);
+    check(
+        without(Part::Host).drop(Part::Scheme).unwrap(),
+        &[("http://kim@h:1/p?q", "/p?q"), ("http://h?q", "?q")],
+    );
 
     let bad = [
         (Part::Scheme, "a:b"),
@@ -162,10 +165,10 @@ fn an_edit_is_idempotent_and_changes_no_other_part() {
     for reading in [Reading::Web, Reading::Reference, Reading::Target] {
         for (editor, concerned) in &edits {
             let mut editor = editor.clone().like(&Extractor::default().reading(reading));
-            let after = editor.reading_after();
-            let mut again = editor.clone().like(&Extractor::default().reading(after));
             for text in &corpus {
                 let url = Tokenizer::new().reading(reading).split(&text[..]);
+                let after = editor.reading_after(&url);
+                let mut again = editor.clone().like(&Extractor::default().reading(after));
                 let Some(result) = editor.edit(&url) else { continue };
                 let result = Tokenizer::new().reading(after).split(result);
                 let about = format!("{concerned:?} of {url:?} gives {result:?} in {reading:?}");
@@ -173,7 +176,12 @@ fn an_edit_is_idempotent_and_changes_no_other_part() {
                 for part in [Scheme, Userinfo, Host, Port, Path, Query, Fragment] {
                     let [old, new] =
                         [url, result].map(|url| Some(&url.text()[url.cuts().range(part)?]));
+                    // Only a path that has lost what preceded it needs that.
                     let is_shielded = part == Path
+                        && (url.host().is_some()
+                            || url.scheme().is_some()
+                            || reading != Reading::Target
+                            || !url.path().starts_with(b"/"))
                         && matches!(new.unwrap().strip_suffix(old.unwrap()), Some(b"/." | b"./"));
                     assert!(
                         old == new || concerned.contains(&part) || is_shielded,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::log::unescaped;
+use super::log::{hex_byte, unescaped};
 
 /// How a format keeps a value from running into its neighbours.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,9 +58,23 @@ impl Slot {
         Self::new(record, written, &unescaped(written), Escaping::Log)
     }
 
-    /// Appends `text` as it must stand here, in the manner of what `record` has now.
+    /// Appends `text` as it must stand here. Where it starts or ends as the old one does, the old
+    /// spelling stays.
     pub fn write(&self, text: &[u8], record: &[u8], out: &mut Vec<u8>) {
         let old = &record[self.range.clone()];
+        let common_start = self.text.iter().zip(text).take_while(|(old, new)| old == new).count();
+        let ends = self.text[common_start..].iter().rev().zip(text[common_start..].iter().rev());
+        let common_end = self.text.len() - ends.take_while(|(old, new)| old == new).count();
+        let borders = self.borders(old);
+        let start = borders.iter().rfind(|border| border.read <= common_start);
+        let end = borders.iter().find(|border| border.read >= common_end);
+        let Some((start, end)) = start.zip(end) else { return self.write_anew(text, old, out) };
+        out.extend_from_slice(&old[..start.written]);
+        self.write_anew(&text[start.read..text.len() - (self.text.len() - end.read)], old, out);
+        out.extend_from_slice(&old[end.written..]);
+    }
+
+    fn write_anew(&self, text: &[u8], old: &[u8], out: &mut Vec<u8>) {
         if !self.is_in_json {
             return escape(text, self.escaping, old, out);
         }
@@ -68,6 +82,68 @@ impl Slot {
         escape(text, self.escaping, old, &mut inner);
         escape_json(&inner, has(old, b"\\/"), out);
     }
+
+    /// The places between escapes, or none where a text has only one spelling or two layers of them.
+    fn borders(&self, old: &[u8]) -> Vec<Border> {
+        let step = match (self.escaping, self.is_in_json) {
+            (Escaping::None, true) => json_step,
+            (Escaping::Log, false) => log_step,
+            (Escaping::Percent, _) => percent_step,
+            _ => return Vec::new(),
+        };
+        let borders = Border::all(old, step);
+        if borders.last().is_some_and(|last| last.read == self.text.len()) {
+            borders
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+/// A place in a value, as it is written and as it is read; or the length of one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Border {
+    pub written: usize,
+    pub read: usize,
+}
+
+impl Border {
+    pub fn all(written: &[u8], step: fn(&[u8]) -> Self) -> Vec<Self> {
+        let next = |last: &Self| {
+            let step = step(written.get(last.written..).filter(|rest| !rest.is_empty())?);
+            Some(Self {
+                written: written.len().min(last.written + step.written),
+                read: last.read + step.read,
+            })
+        };
+        std::iter::successors(Some(Self { written: 0, read: 0 }), next).collect()
+    }
+}
+
+/// The first escape or byte of a valid string's content.
+pub(crate) fn json_step(content: &[u8]) -> Border {
+    let unit = |at: usize| {
+        let digits = content.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        Some(u16::from_be_bytes([hex_byte(digits)?, hex_byte(&digits[2..])?]))
+    };
+    let (written, read) = match (unit(0), unit(6)) {
+        (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, 4),
+        // Half a pair is read as three bytes.
+        (Some(unit), _) => (6, char::from_u32(unit.into()).map_or(3, char::len_utf8)),
+        (None, _) => (if content.starts_with(b"\\") { 2 } else { 1 }, 1),
+    };
+    Border { written, read }
+}
+
+fn log_step(field: &[u8]) -> Border {
+    let is_escape =
+        |&length: &usize| field.get(..length).is_some_and(|start| unescaped(start).len() == 1);
+    Border { written: [4, 2].into_iter().find(is_escape).unwrap_or(1), read: 1 }
+}
+
+fn percent_step(field: &[u8]) -> Border {
+    let is_escape = field.strip_prefix(b"%").and_then(hex_byte).is_some();
+    Border { written: if is_escape { 3 } else { 1 }, read: 1 }
 }
 
 /// Where a slice of `whole` lies in it.
