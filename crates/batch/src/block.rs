@@ -8,7 +8,7 @@ use urlslice_core::{Columns, Reading, Url};
 use crate::decode::Cells;
 use crate::description::Profile;
 use crate::format::{Format, Parser, without_line_end};
-use crate::records::Records;
+use crate::records::{Cell, Records};
 
 /// Consecutive rows of one input, already split. Methods that take a row panic if there is none.
 pub struct Block<'a> {
@@ -23,6 +23,9 @@ pub struct Block<'a> {
     pub(crate) rows: Rows<'a>,
     pub(crate) null_count: usize,
     pub(crate) header: Option<&'a [u8]>,
+    /// What a section has decoded, also where the rows are its links.
+    pub(crate) cells: Option<&'a dyn Cells>,
+    pub(crate) is_reading_fixed: bool,
     pub(crate) parser: Option<&'a dyn Parser>,
     pub(crate) reading: Reading,
     pub(crate) lines_before: u64,
@@ -37,6 +40,21 @@ pub(crate) enum Rows<'a> {
     List,
     Records(&'a Records),
     Decoded(&'a dyn Cells),
+}
+
+/// Where a link was found. This serves `urlslice-columns`, and is no stable API.
+#[derive(Clone, Copy)]
+pub struct Link<'a> {
+    /// The same for the links of one record. Where there are [`cells`](Block::cells), it is their row.
+    pub record: u32,
+    /// The record's own URL.
+    pub page: Option<&'a [u8]>,
+    /// The page's `<base>`, as it is written.
+    pub base: Option<&'a [u8]>,
+    /// It is from HTML, and not from a text or a sitemap.
+    pub is_in_page: bool,
+    /// It is that, and the caller has chosen no reading.
+    pub is_for_browser: bool,
 }
 
 impl<'a> Block<'a> {
@@ -119,17 +137,38 @@ impl<'a> Block<'a> {
 
     /// What a [`Section`](crate::decode::Section) has decoded, if that is of this type.
     pub fn cells<T: Cells>(&self) -> Option<&'a T> {
-        let Rows::Decoded(cells) = self.rows else { return None };
-        (cells as &dyn Any).downcast_ref()
+        (self.cells? as &dyn Any).downcast_ref()
+    }
+
+    /// Whether the rows are links, of which a record may have any number.
+    pub fn has_links(&self) -> bool {
+        self.input.description.has_links
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn link(&self, row: usize) -> Option<Link<'a>> {
+        let Rows::Records(records) = self.rows else { return None };
+        let (place, text) = (records.links.get(row)?, |cell: Cell| Some(&self.text[cell.range()?]));
+        Some(Link {
+            record: place.record,
+            page: text(place.page),
+            base: text(place.base),
+            is_in_page: place.is_in_page,
+            is_for_browser: place.is_in_page && !self.is_reading_fixed,
+        })
     }
 
     /// Where a row's URL starts in its file's decompressed text, if it stands there as it is.
+    /// A link may have entities there.
     #[inline]
     pub fn offset(&self, row: usize) -> Option<u64> {
-        if let Rows::Records(records) = self.rows
-            && let Some(&offset) = records.offsets.get(row)
-        {
-            return offset;
+        if let Rows::Records(records) = self.rows {
+            if let Some(link) = records.links.get(row) {
+                return Some(self.offset? + link.position?);
+            } else if let Some(&offset) = records.offsets.get(row) {
+                return offset;
+            }
         }
         let start = self.columns.offset()[row];
         let is_verbatim = self.has_url(row) && (start as usize) < self.verbatim;

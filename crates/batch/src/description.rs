@@ -1,6 +1,6 @@
 //! What has been learnt of an input from its start.
 
-use crate::format::{Format, Names};
+use crate::format::{Expansion, Format, Names};
 use crate::message::Message;
 use crate::settings::Parsing;
 
@@ -16,6 +16,8 @@ pub struct Description {
     pub columns: Vec<String>,
     /// Each record names its own columns, so later ones may have others.
     pub has_open_columns: bool,
+    /// Rows are links, with the columns `page`, `tag`, `rel` and `anchor` beside the input's own.
+    pub has_links: bool,
     /// The outermost compression: `gzip`, `zstd`, `bzip2`, `xz` or `zip`.
     pub compression: Option<&'static str>,
     /// It is a text without a record, which has any column that is asked for.
@@ -32,6 +34,8 @@ pub(crate) struct Profile {
     /// It is read as a list only because it has shown no other format.
     pub is_guessed_list: bool,
     pub names: Names,
+    /// There if its records are searched for links.
+    pub expansion: Option<Expansion>,
     /// What its start has given cause to tell.
     pub hints: Vec<Message>,
 }
@@ -43,6 +47,7 @@ impl Profile {
             url_column: None,
             columns: Vec::new(),
             has_open_columns: false,
+            has_links: false,
             compression: None,
             is_empty: false,
         };
@@ -52,6 +57,7 @@ impl Profile {
             description,
             is_guessed_list: false,
             names: Names::default(),
+            expansion: None,
             hints: Vec::new(),
         }
     }
@@ -61,6 +67,7 @@ impl Profile {
         own.url_column = names.url.clone().map(|default| parsing.column.clone().unwrap_or(default));
         (own.format, own.columns, own.has_open_columns) =
             (format, names.columns.clone(), names.keys.is_some());
+        own.has_links = names.has_links;
         self.names = names;
     }
 

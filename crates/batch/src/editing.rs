@@ -23,6 +23,7 @@ pub fn check_editable(block: &Block<'_>) -> Result<(), Error> {
     let kind = match block.format() {
         Format::Warc | Format::Arc => "an archive",
         Format::Cdx | Format::Cdxj => "an index",
+        _ if block.has_links() => "a text with links",
         Format::Hosts | Format::Adblock => "a block list",
         _ => return Ok(()),
     };

@@ -28,6 +28,7 @@ mod error;
 mod monitor;
 mod settings;
 
+mod find;
 mod io;
 mod records;
 mod schedule;
@@ -53,10 +54,14 @@ mod pipeline;
 mod reader;
 
 pub use block::Block;
+#[doc(hidden)]
+pub use block::Link;
 pub use description::Description;
 pub use error::{Error, ErrorKind};
 pub use expand::{Found, expand};
 pub use format::Format;
+#[doc(hidden)]
+pub use format::LINK_COLUMNS;
 pub use input::Input;
 pub use message::{Message, Setting};
 pub use monitor::Monitor;

@@ -1,6 +1,7 @@
 //! What a worker does with one job: find its records, and split their URLs.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use urlslice_core::{Columns, Reading, Tokenizer};
@@ -9,7 +10,7 @@ use crate::block::{Block, Rows};
 use crate::decode::Cells;
 use crate::description::Profile;
 use crate::error::{Error, ErrorKind, Fault};
-use crate::format::{self, Frame, Parser, Syntax, list};
+use crate::format::{self, Expansion, Frame, Holder, Parser, Syntax, list};
 use crate::io::{Buffer, Spares};
 use crate::records::{Malformed, Records};
 use crate::settings::{Parsing, Splitting};
@@ -32,6 +33,9 @@ impl Workspace {
 #[derive(Default)]
 struct Found {
     records: Records,
+    /// The records whose links those are.
+    holders: Records,
+    is_reading_fixed: bool,
     columns: Columns,
     reading: Reading,
     lines: u64,
@@ -54,6 +58,8 @@ pub(crate) struct Parsed {
 enum Content {
     Frame(Frame),
     Cells(Box<dyn Cells>),
+    /// With the text of their links' rows.
+    LinksOf(Box<dyn Cells>, Buffer),
 }
 
 impl Parsed {
@@ -69,18 +75,27 @@ impl Parsed {
             Work::Frame(Frame { syntax: Syntax::Records(parser), .. }) => parser.reading(),
             _ => Reading::Web,
         };
-        found.reading = splitting.reading_for(natural);
+        let has_links = job.input.description.has_links;
+        found.is_reading_fixed = splitting.reading.is_some();
+        found.reading = match has_links {
+            true => splitting.reading.unwrap_or(Reading::Web),
+            false => splitting.reading_for(natural),
+        };
         let tokenizer = Tokenizer::new()
             .kernel(parsing.kernel)
             .reading(found.reading)
-            .heads_only(splitting.heads_only);
+            // A link must be resolved before it has a host.
+            .heads_only(splitting.heads_only && !has_links);
         let content = match job.work {
             Work::Frame(mut frame) => found
                 .split_frame(&mut frame, &job.input, tokenizer, parsing, splitting)
                 .map(|()| Content::Frame(frame)),
-            Work::Cells(cells) => {
-                found.split_cells(&*cells, tokenizer).map(|()| Content::Cells(cells))
-            }
+            Work::Cells(cells) => match &job.input.expansion {
+                None => found.split_cells(&*cells, tokenizer).map(|()| Content::Cells(cells)),
+                Some(expansion) => found
+                    .split_links_of(&*cells, expansion, tokenizer, parsing)
+                    .map(|text| Content::LinksOf(cells, text)),
+            },
             Work::Failure(fault) => Err(fault),
         };
         let content = content.map_err(|fault| found.fault = Some(fault)).ok();
@@ -102,6 +117,7 @@ impl Parsed {
                 (frame.text.text(), Rows::Records(&found.records), Some(frame))
             }
             Content::Cells(cells) => (cells.text(), Rows::Decoded(&**cells), None),
+            Content::LinksOf(_, text) => (text.text(), Rows::Records(&found.records), None),
         };
         let rewritten = if let Rows::Records(records) = rows { records.values.len() } else { 0 };
         Some(Block {
@@ -113,6 +129,11 @@ impl Parsed {
             rows,
             null_count: found.null_rows,
             header: frame.and_then(|frame| frame.syntax.header()),
+            cells: match self.content.as_ref()? {
+                Content::Cells(cells) | Content::LinksOf(cells, _) => Some(&**cells),
+                Content::Frame(_) => None,
+            },
+            is_reading_fixed: found.is_reading_fixed,
             parser: frame.and_then(|frame| match &frame.syntax {
                 Syntax::Records(parser) => Some(&**parser),
                 Syntax::List { .. } => None,
@@ -156,6 +177,9 @@ fn counts(block: &Block<'_>) -> Counts {
     };
     if let Rows::Records(records) = block.rows {
         counts.partial_rules = records.partial_rules;
+        counts.damaged_pages = records.damaged_pages.len() as u64;
+        let first = records.damaged_pages.first().copied().flatten();
+        counts.first_damaged_page = first.map(|before| block.lines_before + before + 1);
     }
     if block.input.is_guessed_list {
         let mut odd = list::rows_without_url(block.text, block.columns).peekable();
@@ -190,7 +214,7 @@ impl Found {
             }
         }
         let Syntax::Records(parser) = &frame.syntax else { return Ok(()) };
-        self.parse_records(&**parser, frame.text.text(), parsing, splitting.strict);
+        self.parse_records(&**parser, frame.text.text(), input, parsing, splitting.strict);
         self.split_records(&mut frame.text, tokenizer)
     }
 
@@ -224,12 +248,19 @@ impl Found {
         &mut self,
         parser: &dyn Parser,
         text: &[u8],
+        input: &Profile,
         parsing: &Parsing,
         is_strict: bool,
     ) {
         let records = &mut self.records;
         records.reset(text, parsing.width());
-        parser.parse(text, parsing, records);
+        if let Some(expansion) = &input.expansion {
+            self.holders.reset(text, expansion.inner.width());
+            parser.parse(text, &expansion.inner, &mut self.holders);
+            expansion.add_rows_of(&mut self.holders, text, records);
+        } else {
+            parser.parse(text, parsing, records);
+        }
 
         let describe = |lines: &[u64], Malformed { row, cause }| {
             Fault::new(ErrorKind::Malformed, cause).at(lines[row]).counting(parser.unit())
@@ -249,7 +280,45 @@ impl Found {
         let urls = self.records.cells.iter().step_by(self.records.width).map(|url| url.range());
         self.null_rows = urls.clone().filter(Option::is_none).count();
         let ranges = urls.map(Option::unwrap_or_default);
-        tokenizer.split_ranges(text.text(), ranges, &mut self.columns).map_err(unsplit)
+        let links = &self.records.links;
+        if self.is_reading_fixed || !links.iter().any(|link| link.is_in_page) {
+            return tokenizer.split_ranges(text.text(), ranges, &mut self.columns).map_err(unsplit);
+        }
+        // `a.html` is a path in a page, whereas `www.a.example` in a text is a host.
+        let in_pages = tokenizer.reading(Reading::Reference);
+        in_pages.split_ranges(text.text(), ranges.clone(), &mut self.columns).map_err(unsplit)?;
+        let (others, mut again) =
+            (ranges.enumerate().filter(|&(row, _)| !links[row].is_in_page), Columns::new());
+        tokenizer
+            .split_ranges(text.text(), others.clone().map(|(_, range)| range), &mut again)
+            .map_err(unsplit)?;
+        self.columns.replace_rows(others.map(|(row, _)| row), &again);
+        Ok(())
+    }
+
+    fn split_links_of(
+        &mut self,
+        cells: &dyn Cells,
+        expansion: &Expansion,
+        tokenizer: Tokenizer,
+        parsing: &Parsing,
+    ) -> Result<Buffer, Fault> {
+        let holder = |(row, cell): (usize, &Option<Range<u32>>)| Holder {
+            lines_before: row as u64,
+            content: cell
+                .as_ref()
+                .map(|cell| &cells.text()[cell.start as usize..cell.end as usize]),
+            position: None,
+            page: None,
+            raw: None,
+            malformed: None,
+        };
+        self.records.reset(&[], parsing.width());
+        let holders = cells.urls().iter().enumerate().map(holder);
+        expansion.add_rows(holders, |row, column| cells.kept(row, column - 1), &mut self.records);
+        self.lines = cells.urls().len() as u64;
+        let mut text = Buffer::default();
+        self.split_records(&mut text, tokenizer).map(|()| text)
     }
 
     fn split_cells(&mut self, cells: &dyn Cells, tokenizer: Tokenizer) -> Result<(), Fault> {

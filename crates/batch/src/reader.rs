@@ -79,6 +79,23 @@ impl Reader {
         self
     }
 
+    /// Gives a row for each link in a record, in place of the record's own URL: for an archive's
+    /// pages, texts and descriptions, or for the text or HTML in a table's [`column`](Self::column).
+    /// The columns `page`, `tag`, `rel` and `anchor` can then be kept.
+    #[must_use]
+    pub fn links(mut self, links: bool) -> Self {
+        self.parsing.links = links;
+        self
+    }
+
+    /// Says what a plan will do with links: which column has their page, and whether it refangs them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_links(mut self, page_column: Option<String>, seeks_defanged: bool) -> Self {
+        (self.parsing.page_column, self.parsing.seeks_defanged) = (page_column, seeks_defanged);
+        self
+    }
+
     /// Prepares for [`RecordEditor`](crate::editing::RecordEditor). It excludes `keep_rest`.
     #[doc(hidden)]
     #[must_use]

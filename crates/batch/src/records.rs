@@ -12,7 +12,7 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
-    const NULL: Self = Self { start: u32::MAX, end: 0 };
+    pub const NULL: Self = Self { start: u32::MAX, end: 0 };
 
     #[inline]
     pub fn range(self) -> Option<Range<usize>> {
@@ -25,6 +25,43 @@ impl Cell {
 pub(crate) struct Malformed {
     pub row: usize,
     pub cause: &'static str,
+}
+
+/// What a row that is a link knows beside its cells.
+#[derive(Clone, Copy)]
+pub(crate) struct LinkPlace {
+    /// The same for the links of one record. In decoded rows, it is that row's index.
+    pub record: u32,
+    /// The record's own URL, and its `<base>` as written.
+    pub page: Cell,
+    pub base: Cell,
+    /// It is from HTML, and not from a text or a sitemap.
+    pub is_in_page: bool,
+    /// From the frame's offset.
+    pub position: Option<u64>,
+}
+
+impl LinkPlace {
+    pub const NONE: Self =
+        Self { record: 0, page: Cell::NULL, base: Cell::NULL, is_in_page: false, position: None };
+}
+
+/// The content of an archive's record, which is to be searched for links.
+#[derive(Clone, Copy)]
+pub(crate) struct Page {
+    pub kind: PageKind,
+    pub is_cut: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PageKind {
+    /// With its HTTP headers.
+    Response,
+    Html {
+        is_xml: bool,
+    },
+    Text,
+    Wat,
 }
 
 /// How much [`Records`] held before a row was started.
@@ -44,6 +81,12 @@ pub(crate) struct Records {
     pub raw: Vec<Cell>,
     /// For each row of a WARC, where its URL is in the file.
     pub offsets: Vec<Option<u64>>,
+    /// For each row of an archive whose content is wanted.
+    pub pages: Vec<Option<Page>>,
+    /// For each row, if the rows are links.
+    pub links: Vec<LinkPlace>,
+    /// For each page that may have had more links, the lines before its record, if it has one.
+    pub damaged_pages: Vec<Option<u64>>,
     /// Values that are no slice of the text. They are appended to it after parsing.
     pub values: Vec<u8>,
     /// The addresses of the text, by which its slices are recognised.
@@ -65,6 +108,7 @@ impl Records {
         self.partial_rules = 0;
         self.fault = None;
         self.values.clear();
+        self.damaged_pages.clear();
         self.truncate(0);
     }
 
@@ -77,6 +121,8 @@ impl Records {
         self.lines.truncate(rows);
         self.raw.truncate(rows);
         self.offsets.truncate(rows);
+        self.pages.truncate(rows);
+        self.links.truncate(rows);
         self.malformed.retain(|malformed| malformed.row < rows);
     }
 
@@ -143,7 +189,13 @@ impl Records {
     #[inline]
     pub fn set(&mut self, column: usize, value: Option<&[u8]>) {
         let index = self.cells.len() - self.width + column;
-        self.cells[index] = value.map_or(Cell::NULL, |value| self.cell_of(value));
+        self.cells[index] = self.cell(value);
+    }
+
+    /// A cell that any number of rows can have.
+    #[inline]
+    pub fn cell(&mut self, value: Option<&[u8]>) -> Cell {
+        value.map_or(Cell::NULL, |value| self.cell_of(value))
     }
 
     /// Sets a cell of the last row to what `write` appends.

@@ -13,6 +13,13 @@ pub(crate) struct Parsing {
     pub keeps_rest: bool,
     /// Records are to be written again. One more cell follows the kept ones, with a log's referrer.
     pub is_editable: bool,
+    /// Rows are the links in each record, whose page's URL may be in a named column.
+    pub links: bool,
+    pub page_column: Option<String>,
+    /// An archive gives each page in its URL's place.
+    pub wants_content: bool,
+    /// A text's URLs may be defanged.
+    pub seeks_defanged: bool,
     pub comment: Option<Vec<u8>>,
     pub keep_blank: bool,
     /// A web server's template for its log lines.
@@ -31,6 +38,10 @@ impl Default for Parsing {
             typed: Vec::new(),
             keeps_rest: false,
             is_editable: false,
+            links: false,
+            page_column: None,
+            wants_content: false,
+            seeks_defanged: false,
             comment: None,
             keep_blank: false,
             log_format: None,

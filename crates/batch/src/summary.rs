@@ -58,6 +58,9 @@ pub(crate) struct Counts {
     pub first_odd_line: Option<u64>,
     /// In a filter list, the rules that give no row.
     pub partial_rules: u64,
+    /// The pages that may have had more links, and the record of the first.
+    pub damaged_pages: u64,
+    pub first_damaged_page: Option<u64>,
 }
 
 /// A summary while its run goes on.
@@ -83,6 +86,8 @@ impl Totals {
         own.null_rows += counts.null_rows;
         own.odd_rows += counts.odd_rows;
         own.partial_rules += counts.partial_rules;
+        own.damaged_pages += counts.damaged_pages;
+        own.first_damaged_page = own.first_damaged_page.or(counts.first_damaged_page);
         own.first_odd_line = own.first_odd_line.or(counts.first_odd_line);
 
         self.is_filled.resize(self.is_filled.len().max(is_filled.len()), false);
@@ -128,7 +133,7 @@ impl Totals {
 
 /// `is_all_null` says that no input has a URL, which is told once for all.
 fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message> {
-    let Counts { rows, null_rows, odd_rows, first_odd_line, partial_rules } = *counts;
+    let Counts { rows, null_rows, odd_rows, first_odd_line, partial_rules, .. } = *counts;
     let mut hints = input.hints.clone();
     if let Some(line) = first_odd_line.filter(|_| ROWS_PER_ODD_ROW * odd_rows > rows) {
         let text = format!(
@@ -146,6 +151,16 @@ fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message>
         many => {
             hints.push(Message::new(format!("{many} rules block no whole site, and give no row")))
         }
+    }
+    if counts.damaged_pages > 0 {
+        let subject = match (counts.damaged_pages, counts.first_damaged_page) {
+            (_, None) => "the document is".to_owned(),
+            (1, Some(first)) => format!("1 page, in record {first}, is"),
+            (many, Some(first)) => format!("{many} pages, the first in record {first}, are"),
+        };
+        hints.push(Message::new(
+            subject + " cut short, too large or wrongly encoded, so links may be missing",
+        ));
     }
     if rows > 0 && null_rows == rows && !is_all_null && input.names.keys.is_some() {
         hints.push(Message::new(format!("no record has a URL{}", keys_of(input))));
@@ -167,7 +182,13 @@ fn keys_of(input: &Profile) -> String {
 impl Summary {
     /// A whole run without one good record was most likely read in the wrong format.
     pub(crate) fn check(mut self) -> Result<Self, Error> {
-        if self.malformed > 0 && self.malformed == self.rows && self.null_rows == self.rows {
+        // Good records may just have had no links.
+        let has_links = self.descriptions.iter().any(|input| input.has_links);
+        if !has_links
+            && self.malformed > 0
+            && self.malformed == self.rows
+            && self.null_rows == self.rows
+        {
             return Err(self.first_malformed.swap_remove(0).first_of_all(self.rows));
         }
         Ok(self)

@@ -139,6 +139,22 @@ impl Columns {
         }
     }
 
+    /// Copies the URLs out of `text`, back to back, and makes the rows those of the copy.
+    ///
+    /// # Panics
+    /// If a row's bytes are not in `text`, or the copy has over 4 GiB.
+    #[must_use]
+    pub fn gather(&mut self, text: &[u8]) -> Vec<u8> {
+        let mut copy =
+            Vec::with_capacity(self.length().iter().map(|&length| length as usize).sum());
+        for row in 0..self.len {
+            let url = &text[self.url_range(row)];
+            self.offset[row] = copy.len().try_into().expect("offsets have 32 bits");
+            copy.extend_from_slice(url);
+        }
+        copy
+    }
+
     #[inline(always)]
     fn each<T>(&self, make: impl Fn(usize, Cuts) -> T) -> impl ExactSizeIterator<Item = T> {
         Rows { view: self.view(), rows: 0..self.len, make }

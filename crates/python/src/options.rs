@@ -144,6 +144,7 @@ impl<'py> Options<'py> {
             .format(format.map(|name| name.parse()).transpose().map_err(value_error)?)
             .skip(self.number("skip", 0, usize::MAX)?.unwrap_or(0) as u64)
             .comment(self.text("comment")?.unwrap_or_default())
+            .links(self.flag("links")?)
             .keep_blank(self.flag("keep_blank")?)
             .unescape(self.flag("unescape")?)
             .strict(self.flag("strict")?);

@@ -8,14 +8,15 @@
 use std::sync::Arc;
 
 use super::archive::{
-    FALSE_LENGTH, Flaw, Head, Keeper, Layout, MAX_HEAD_BYTES, Response, Rest, Search, Walk,
-    media_type,
+    FALSE_LENGTH, Flaw, Head, Keeper, Layout, MAX_HEAD_BYTES, Response, Rest, Search, Stored,
+    WANTED_BYTES, Walk, media_type,
 };
 use super::kit::log::{is_number, or_null, words};
 use super::kit::{
     Frame, Method, Names, Sign, Spec, Syntax, column_index, lines, trim, without_line_end,
 };
 use crate::error::Fault;
+use crate::records::Page;
 use crate::settings::Parsing;
 
 pub(super) const ARC: Spec = Spec {
@@ -126,13 +127,20 @@ struct ArcLayout {
     line: Vec<u8>,
     line_position: u64,
     keeper: Keeper,
+    wants_content: bool,
 }
 
 impl ArcLayout {
     fn new(options: &Parsing) -> Self {
         let find = |name| column_index(name, &COLUMNS).map_err(|_| name.to_owned());
         let columns = options.wanted("url").map(find).collect();
-        Self { columns, line: Vec::new(), line_position: 0, keeper: Keeper::default() }
+        Self {
+            columns,
+            line: Vec::new(),
+            line_position: 0,
+            keeper: Keeper::default(),
+            wants_content: options.wants_content,
+        }
     }
 }
 
@@ -173,11 +181,17 @@ impl Layout for ArcLayout {
             self.columns.iter().flatten().any(|&column| matches!(column, MIME | STATUS));
         Head::Whole {
             length: length.and_then(|length| length.parse().ok()),
-            wanted_bytes: if needs_response { MAX_HEAD_BYTES } else { 0 },
+            wanted_bytes: if self.wants_content {
+                WANTED_BYTES
+            } else if needs_response {
+                MAX_HEAD_BYTES
+            } else {
+                0
+            },
         }
     }
 
-    fn end_record(&mut self, content: &[u8], flaw: Option<Flaw>) -> Result<(), Fault> {
+    fn end_record(&mut self, content: Stored<'_>, flaw: Option<Flaw>) -> Result<(), Fault> {
         let (Some(line), Ok(columns)) = (HeadLine::of(&self.line), &self.columns) else {
             self.keeper.add_other(flaw);
             return Ok(());
@@ -188,11 +202,19 @@ impl Layout for ArcLayout {
             return Ok(());
         }
         let mut cells = line.cells();
-        if let Some(response) = Response::of(content) {
+        let response = Response::of(content.bytes);
+        if let Some(response) = response {
             (cells[STATUS], cells[MIME]) = (response.status, response.mime);
         }
-        let url_offset = (columns[0] == 0).then_some(self.line_position);
-        self.keeper.add_capture(columns.iter().map(|&column| cells[column]), url_offset, flaw);
+        let wanted = columns.iter().map(|&column| cells[column]);
+        if self.wants_content {
+            let response =
+                response.unwrap_or(Response { mime: cells[MIME], ..Response::default() });
+            let page = Page::of(content.bytes, &response, false, false);
+            self.keeper.add_page(page, content, &response, wanted, flaw);
+        } else {
+            self.keeper.add_capture(wanted, (columns[0] == 0).then_some(self.line_position), flaw);
+        }
         Ok(())
     }
 
@@ -202,6 +224,7 @@ impl Layout for ArcLayout {
 
     fn frame(&mut self) -> Frame {
         let (text, extracts) = self.keeper.take();
-        Frame { text, syntax: Syntax::Records(Arc::new(extracts)), offset: None }
+        // Its rows know their places in the file.
+        Frame { text, syntax: Syntax::Records(Arc::new(extracts)), offset: Some(0) }
     }
 }

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::kit::Spec;
 use super::{
-    adblock, alb, arc, cdx, cdxj, columnar, combined, hosts, json, list, log, squid, table, w3c,
-    warc, words, zeek,
+    adblock, alb, arc, cdx, cdxj, columnar, combined, hosts, json, links, list, log, squid, table,
+    w3c, warc, words, zeek,
 };
 use crate::error::{Error, Fault};
 
@@ -54,12 +54,24 @@ formats! {
     Log "log" log::LOG, "Any log with a quoted request on each line, or with a template."
     Words "words" words::WORDS, "Columns parted by blanks."
     Zeek "zeek" zeek::ZEEK, "Zeek's tab-separated log."
+    Text "text" links::TEXT, "Any text, with a row for each URL in it."
+    Html "html" links::HTML, "An HTML page, with a row for each link."
+    Sitemap "sitemap" links::SITEMAP, "A sitemap or its index, or a feed in RSS or Atom."
 }
 
 impl Format {
     /// Whether [`Block::record`](crate::Block::record) has the records of this format.
     pub fn has_text_records(self) -> bool {
-        !matches!(self, Self::Parquet | Self::Arrow | Self::Warc | Self::Arc | Self::Json)
+        !matches!(
+            self,
+            Self::Parquet
+                | Self::Arrow
+                | Self::Warc
+                | Self::Arc
+                | Self::Json
+                | Self::Html
+                | Self::Sitemap
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use super::kit::looks::is_link;
 use super::kit::{Method, Sample, Setup, Sign, is_filled};
 use super::list::{self, Trimming};
 use super::table::{self, Guess};
-use super::{editable, json, log, refusals, words};
+use super::{editable, json, links, log, refusals, words};
 use crate::error::Fault;
 use crate::settings::Parsing;
 
@@ -41,7 +41,7 @@ pub(crate) fn is_enough(head: &[u8], given: Option<Format>, options: &Parsing) -
             .any(|cell| !cell.contains(&b' ') && is_url(cell))
     };
     match given.or_else(|| by_signs(&sample)) {
-        Some(Format::Lines) => true,
+        Some(Format::Lines | Format::Text) => true,
         // Its columns are learnt from whole records, whose ends no line tells.
         Some(Format::Json) => false,
         Some(Format::Csv | Format::Tsv) | None if options.log_format.is_none() => {
@@ -92,6 +92,9 @@ fn detect(
         Some(_) => given,
         None if sample.telling.is_empty() => by_name(sample.name),
         None if options.unescape => by_name(sample.name).or_else(|| by_signs(sample)),
+        // A line inside a document may look like a sign of another format.
+        None if links::is_sitemap(sample) => Some(Format::Sitemap),
+        None if links::is_html(sample) => Some(Format::Html),
         None => {
             refusals::check(sample)?;
             let is_in_cells = |format: &Format| {

@@ -17,6 +17,7 @@ mod columnar;
 mod combined;
 mod hosts;
 mod json;
+mod links;
 pub(crate) mod list;
 mod log;
 mod squid;
@@ -35,4 +36,6 @@ pub(crate) use kit::{
     Cutting, Ending, Escaping, Frame, Framer, Method, Names, Parser, Piece, Sample, Slot, Syntax,
     TextFramer, column_index, lines, range_in, without_line_end,
 };
+pub use links::LINK_COLUMNS;
+pub(crate) use links::{Expansion, Holder};
 pub(crate) use log::check_template;

@@ -12,19 +12,8 @@ const TAR_MAGIC: std::ops::Range<usize> = 257..262;
 
 /// How documents start, in any case, and what they are. A list of odd strings may start with any
 /// other tag.
-const DOCUMENTS: [(&str, &str); 11] = [
-    ("<?xml", "XML"),
-    ("<urlset", "XML"),
-    ("<sitemapindex", "XML"),
-    ("<rss", "XML"),
-    ("<feed ", "XML"),
-    ("<opml", "XML"),
-    ("<!doctype", "HTML or XML"),
-    ("<html", "HTML"),
-    ("<head>", "HTML"),
-    ("%pdf-", "PDF"),
-    ("{\\rtf", "RTF"),
-];
+const DOCUMENTS: [(&str, &str); 5] =
+    [("<?xml", "XML"), ("<opml", "XML"), ("<!doctype", "XML"), ("%pdf-", "PDF"), ("{\\rtf", "RTF")];
 
 const ADVICE: &str = " ({format=lines} reads it as it is)";
 
@@ -44,9 +33,10 @@ fn refuse_document(text: &[u8]) -> Result<(), Fault> {
         text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start.as_bytes()))
     };
     match DOCUMENTS.iter().find(|(start, _)| starts_with(start)) {
-        Some((_, kind)) => {
-            Err(Fault::format(format!("this is {kind}, not a list or a table")).with_advice(ADVICE))
-        }
+        Some((_, kind)) => Err(Fault::format(format!("this is {kind}, not a list or a table"))
+            .with_advice(
+                " ({format=text} finds the URLs in it, and {format=lines} reads it as it is)",
+            )),
         None => Ok(()),
     }
 }

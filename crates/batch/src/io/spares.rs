@@ -74,3 +74,21 @@ impl Spares {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
+
+impl Buffer {
+    /// Moves up to a block from `text` to this one's end. A whole one is not copied.
+    pub fn take_from(&mut self, text: &mut Self, block_bytes: usize, spares: &mut Spares) {
+        if text.len() <= block_bytes && text.prepend(self.text()) {
+            spares.give(std::mem::replace(self, std::mem::take(text)));
+            return;
+        }
+        if self.len() < block_bytes {
+            let start = std::mem::replace(self, spares.take());
+            self.extend(start.text());
+            spares.give(start);
+        }
+        let count = text.len().min(block_bytes);
+        self.extend(&text.text()[..count]);
+        text.advance(count);
+    }
+}

@@ -8,9 +8,9 @@ use super::framing::Framing;
 use super::plain::PlainSupply;
 use super::supply::{StreamSupply, Supply};
 use crate::decode::{Decoder, Request, Section};
-use crate::description::Profile;
+use crate::description::{Description, Profile};
 use crate::error::Fault;
-use crate::format::{self, Cutting, Format, Framer, Method, Names, Sample, TextFramer};
+use crate::format::{self, Cutting, Expansion, Format, Framer, Method, Names, Sample, TextFramer};
 use crate::io::{self, Encoding, Opened, Origin, TextStart};
 use crate::monitor::{Monitor, Stop};
 use crate::settings::Parsing;
@@ -72,6 +72,7 @@ pub(super) fn open(
             let offset = start.has_offsets.then_some(stream.position);
             let framer = match cutting {
                 Cutting::BetweenLines(syntax) => {
+                    let parsing = profile.expansion.as_ref().map_or(parsing, |links| &links.inner);
                     Box::new(TextFramer::new(syntax, offset, parsing, *block_bytes))
                 }
                 Cutting::Own(new_framer) => new_framer(offset, *block_bytes),
@@ -89,7 +90,32 @@ pub(super) fn examine(
     profile: &mut Profile,
     context: &Context,
 ) -> Result<Way, Fault> {
-    let Context { opening, parsing, monitor, .. } = context;
+    let parsing = &context.parsing;
+    if parsing.links {
+        // A first look tells which columns there are.
+        let bare =
+            Parsing { keep: Vec::new(), typed: Vec::new(), keeps_rest: false, ..parsing.clone() };
+        examine_with(opened, profile, context, &bare)?;
+        let Description { format, ref columns, has_links, is_empty, .. } = profile.description;
+        if !has_links && !is_empty {
+            let expansion =
+                Expansion::new(parsing, columns, matches!(format, Format::Warc | Format::Arc))?;
+            let way = examine_with(opened, profile, context, &expansion.inner)?;
+            expansion.rename(&mut profile.names);
+            (profile.description.has_links, profile.expansion) = (true, Some(expansion));
+            return Ok(way);
+        }
+    }
+    examine_with(opened, profile, context, parsing)
+}
+
+fn examine_with(
+    opened: &mut Opened,
+    profile: &mut Profile,
+    context: &Context,
+    parsing: &Parsing,
+) -> Result<Way, Fault> {
+    let Context { opening, monitor, .. } = context;
     if opened.text.is_none() {
         io::decompress(opened)?;
     }

@@ -134,10 +134,8 @@ fn a_list_that_opens_with_comments_gets_a_hint() {
 
 #[test]
 fn documents_are_refused_but_odd_strings_are_not() {
-    for text in
-        ["<?xml version=\"1.0\"?>\n<a/>", "\n<!-- c -->\n<!DOCTYPE html>", "<HTML>", "%PDF-1.7\n"]
-    {
-        assert!(refusal(&Reader::new(), "t", text).ends_with("(`format=lines` reads it as it is)"));
+    for text in ["<?xml version=\"1.0\"?>\n<a/>", "\n<!-- c -->\n<!DOCTYPE svg>", "%PDF-1.7\n"] {
+        assert!(refusal(&Reader::new(), "t", text).ends_with("`format=lines` reads it as it is)"));
         assert!(!cells(&Reader::new().format(Format::Lines), "t", text).is_empty());
     }
     assert_eq!(urls("<script>x</script>\n<http://a/>\n").len(), 2);

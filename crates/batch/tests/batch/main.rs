@@ -5,11 +5,13 @@ mod block_lists;
 #[cfg(feature = "compression")]
 mod compression;
 mod detection;
+mod documents;
 mod expand;
 mod formats;
 mod indexes;
 mod json;
 mod lines;
+mod links;
 mod logs;
 #[cfg(feature = "compression")]
 mod members;

@@ -38,6 +38,7 @@ pub const COUNT: &str = "\
 Examples:
   urlslice count -f domain --top 20 cdx-00000.gz
   urlslice count -f domain --where status=200 --sum length --distinct hostname cdx-00000.gz
+  urlslice count --links -f page:domain,domain --where tag=a crawl.warc.gz
   urlslice count -f param:utm_source --column referrer access.log";
 
 pub const FILTER: &str = "\
@@ -98,6 +99,7 @@ pub fn with_fields(examples: &str) -> String {
     for info in Field::TABLE {
         let _ = writeln!(text, "  {:18}{}", info.name, info.meaning.replace('`', ""));
     }
+    let _ = writeln!(text, "  {:18}any of those, of the page that a link is on", "page:FIELD");
     text + "\n" + examples
 }
 

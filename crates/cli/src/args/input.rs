@@ -28,6 +28,9 @@ pub struct InputArgs {
     /// The column that holds the URL: a name, a number from 1, or a JSON path such as a.b
     #[arg(long, value_name = "COLUMN")]
     column: Option<String>,
+    /// Take the links in each record: in an archive's pages, or in the text or HTML of --column
+    #[arg(long)]
+    links: bool,
     /// Read logs by this LogFormat of Apache or log_format of nginx, as it stands in the configuration
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     log_format: Option<String>,
@@ -129,6 +132,7 @@ impl InputArgs {
         let mut reader = (Reader::new()
             .format(self.from.flatten())
             .reading(self.reading.and_then(ReadAs::reading)))
+        .links(self.links)
         .skip(self.skip)
         .comment(self.comment.clone().unwrap_or_default())
         .keep_blank(self.keep_blank)

@@ -151,3 +151,56 @@ fn the_pairs_of_a_long_line_are_not_held_at_once() {
     let script = "urlslice params -j 2 --no-header --from lines long | wc -l";
     assert_eq!(capped(&folder, script).ok().trim(), "10000000");
 }
+
+fn warc_of(headers: &str, body: &[u8]) -> Vec<u8> {
+    let http =
+        [format!("HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n{headers}\r\n").as_bytes(), body]
+            .concat();
+    let head = format!(
+        "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://p/\r\nContent-Length: {}\r\n\r\n",
+        http.len()
+    );
+    [head.as_bytes(), &http, b"\r\n\r\n"].concat()
+}
+
+#[test]
+fn a_huge_page_or_a_bomb_gives_its_first_links_and_is_counted() {
+    let folder = Folder::new();
+    let start = format!("<a href=//first></a><!--{}", "a".repeat(1 << 20));
+    let bomb = warc_of(
+        "Content-Encoding: zstd\r\n",
+        &zstd::encode_all(start.as_bytes(), 1).unwrap().repeat(1000),
+    );
+    let long_base =
+        format!("<base href=//first/{}>{}", "a".repeat(8000), "<img src=a>".repeat(100_000));
+    for page in [warc_of("", start.repeat(100).as_bytes()), bomb, warc_of("", long_base.as_bytes())]
+    {
+        fs::write(folder.path("w"), [page, warc_of("", b"<img src=//last>")].concat()).unwrap();
+        let outcome = capped(&folder, "URLSLICE --links --unique w");
+        assert_eq!(outcome.stdout, "first\nlast\n");
+        outcome.ends(0, "1 page, in record 1, is cut short");
+    }
+}
+
+/// Any of these would take hours if time were quadratic.
+#[test]
+fn repeats_in_a_text_or_a_page_take_linear_time() {
+    let folder = Folder::new();
+    let cases = [
+        ("text --refang", "x://a", ["(", "http://", "a[.]", "www.", "."], " x://last"),
+        ("html", "<a href=a>", ["<", "<div>", "<a ", "&", "<!"], "><a href=x://last>"),
+        (
+            "sitemap",
+            "<urlset>",
+            ["<a>", "<!a", "&", "</a>", "<url>"],
+            "<url><loc>x://last</loc></url>",
+        ),
+    ];
+    for (format, start, repeats, end) in cases {
+        for repeat in repeats {
+            fs::write(folder.path("in"), [start, &repeat.repeat(1_000_000), end].concat()).unwrap();
+            let outcome = capped(&folder, &format!("URLSLICE -q --from {format} in | tail -1"));
+            assert_eq!(outcome.ok(), "last\n", "{repeat} in {format}");
+        }
+    }
+}

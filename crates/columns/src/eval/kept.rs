@@ -59,7 +59,14 @@ impl<'a> Rows<'a> {
         if let Some(array) =
             self.block.cells::<crate::input::ArrowCells>().and_then(|cells| cells.typed(index))
         {
-            return Ok(self.only_selected(Column::Arrow(array.clone())));
+            let mut column = Column::Arrow(array.clone());
+            if !self.block.has_links() {
+                return Ok(self.only_selected(column));
+            }
+            column.select(&Vec::from_iter(
+                self.rows().filter_map(|row| Some(self.block.link(row)?.record)),
+            ));
+            return Ok(column);
         }
         let cells =
             Texts::within(self.block.text(), self.rows().map(|row| self.block.kept(row, index)))?;

@@ -3,6 +3,7 @@
 mod edit;
 mod hosts;
 mod kept;
+mod links;
 mod pairs;
 mod parts;
 mod rest;
@@ -16,7 +17,7 @@ use urlslice_batch::Block;
 use crate::data::Urls;
 use crate::error::Error;
 use crate::plan::Checked;
-use crate::rewrite::Rewritten;
+use crate::rewrite::{Outcome, Rewritten};
 
 /// Calls `with` on the rows that pass, whose table may point into text that lives only for this call.
 pub(crate) fn tabulate<T>(
@@ -25,12 +26,16 @@ pub(crate) fn tabulate<T>(
     with: impl FnOnce(&Rows<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let input = Urls::of_block(block);
-    let outcome = plan.rewrites.apply(&input, block)?;
+    let outcome =
+        if plan.needs_results { plan.rewrites.apply(&input, block)? } else { Outcome::default() };
     let [rewritten, redacted] =
         [&outcome.result, &outcome.redacted].map(|urls| urls.as_ref().map(Rewritten::urls));
     let mut rows = Rows::new(plan, block, &input, rewritten.as_ref(), redacted.as_ref());
     for (condition, content) in &plan.tests {
         rows.test(condition, content)?;
+    }
+    if plan.is_of_records && block.has_links() {
+        rows.keep_first_of_each_record();
     }
     let records = if plan.edits { rows.edit()? } else { None };
     rows.edited = records.as_ref();

@@ -13,6 +13,7 @@ use crate::data::{
 };
 use crate::error::Error;
 use crate::plan::{Case, Checked, Condition, Content, Subject, Template};
+use crate::rewrite::is_for_browser;
 
 /// The most text of a block whose query pairs are laid out all at once.
 const EAGER_QUERY_BYTES: usize = 1 << 20;
@@ -150,6 +151,11 @@ impl<'a> Rows<'a> {
             Content::Kept(index) | Content::Typed(index) => self.kept(index)?,
             Content::Record => self.records()?,
             Content::Edited => Column::Text(self.edited_urls()?),
+            Content::OwnUrl => Column::Text(Texts::within(
+                self.block.text(),
+                self.rows().map(|row| self.own_url(row)),
+            )?),
+            Content::OfPage(ref field, index) => self.of_page(field, index, in_lowercase)?,
             Content::Template(ref template) => self.filled(template)?,
             Content::PairKey
             | Content::PairValue
@@ -173,13 +179,8 @@ impl<'a> Rows<'a> {
             Field::Offset => self.places(Block::offset),
             Field::Url => self.of_urls(field, self.redacted.unwrap_or(self.input))?,
             Field::Kind => self.of_urls(field, self.input)?,
-            Field::Rewritten => self.of_urls(&Field::Url, described)?,
-            Field::Resolved if self.plan.has_base && !self.plan.as_browser => {
-                self.of_urls(&Field::Url, described)?
-            }
-            Field::Valid | Field::Problem | Field::ProblemAt if self.plan.as_browser => {
-                self.verdicts(field)
-            }
+            Field::Resolved if self.is_all_resolved() => self.of_urls(&Field::Url, described)?,
+            Field::Valid | Field::Problem | Field::ProblemAt => self.verdicts(field)?,
             _ => self.of_urls(field, described)?,
         };
         Ok(match column {
@@ -188,16 +189,34 @@ impl<'a> Rows<'a> {
         })
     }
 
+    /// Whether each result is absolute or null. A request target may stay a path in a browser.
+    fn is_all_resolved(&self) -> bool {
+        let is_in_page = |row| self.block.link(row).is_some_and(|link| link.is_in_page);
+        (self.plan.has_base && !self.plan.as_browser)
+            || (self.block.has_links() && self.rows().all(is_in_page))
+    }
+
     /// A browser takes a URL or refuses it, and gives no reason.
-    fn verdicts(&self, field: &Field) -> Column<'a> {
-        let is_valid =
-            |row| (!self.input.is_null(row)).then(|| i32::from(!self.described().is_null(row)));
-        match field {
-            Field::Problem => Column::Text(Texts::borrowing(&[], vec![Span::NULL; self.len()])),
-            _ => Column::Int32(
-                self.rows().map(|row| is_valid(row).filter(|_| *field == Field::Valid)).collect(),
-            ),
+    fn verdicts(&self, field: &Field) -> Result<Column<'a>, Error> {
+        let mut column = self.of_urls(field, self.described())?;
+        if !self.plan.as_browser && !self.block.has_links() {
+            return Ok(column);
         }
+        let is_read = |row| self.plan.as_browser || is_for_browser(self.block, row);
+        if let (Field::Valid, Column::Int32(own)) = (field, &column) {
+            let verdict = |(index, row)| match is_read(row) {
+                true => {
+                    (!self.input.is_null(row)).then(|| i32::from(!self.described().is_null(row)))
+                }
+                false => (!own.is_null(index)).then(|| own.values[index]),
+            };
+            return Ok(Column::Int32(self.rows().enumerate().map(verdict).collect()));
+        }
+        self.rows()
+            .enumerate()
+            .filter(|&(_, row)| is_read(row))
+            .for_each(|(index, _)| column.set_null(index));
+        Ok(column)
     }
 
     fn filled(&self, template: &Template) -> Result<Column<'a>, Error> {
@@ -220,11 +239,13 @@ impl<'a> Rows<'a> {
         Ok(Column::Text(filled.finish()?))
     }
 
-    fn of_urls(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
+    pub(super) fn of_urls(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
         let slices = |spans| self.only_selected(Column::Text(Texts::borrowing(urls.text, spans)));
         let column = match field.part() {
             Some(part) => slices(parts::of_part(urls.columns, part)),
-            None if *field == Field::Url => slices(parts::of_urls(urls.columns)),
+            None if matches!(field, Field::Url | Field::Rewritten) => {
+                slices(parts::of_urls(urls.columns))
+            }
             None => self.derive(field, urls)?,
         };
         Ok(self.with_nulls(column, urls))
@@ -272,7 +293,7 @@ impl<'a> Rows<'a> {
             records.push_with(|out| {
                 match self.block.record(row) {
                     Some(record) => out.extend_from_slice(record),
-                    None => escape::line(result.or(self.input.get(row)).unwrap_or_default(), out),
+                    None => escape::line(result.or(self.own_url(row)).unwrap_or_default(), out),
                 }
                 true
             });

@@ -1,7 +1,7 @@
 //! Tells Parquet from Arrow IPC, for a reader.
 
 use std::io::{self, Read};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use urlslice_batch::decode::{Decoder, RandomAccess, Request, Section};
 use urlslice_batch::{Description, Input, Reader};
@@ -21,14 +21,17 @@ pub(crate) fn describe(
     reader: &Reader,
     input: &mut Input,
 ) -> Result<(Description, Option<Glimpse>), urlslice_batch::Error> {
-    let first = Arc::<OnceLock<Glimpse>>::default();
-    let description = reader.clone().decoder(Columnar { first: first.clone() }).describe(input)?;
-    Ok((description, first.get().cloned()))
+    let last = Arc::<Mutex<Option<Glimpse>>>::default();
+    let description =
+        reader.clone().decoder(Columnar { last: Some(last.clone()) }).describe(input)?;
+    let glimpse = last.lock().unwrap_or_else(PoisonError::into_inner).take();
+    Ok((description, glimpse))
 }
 
 #[derive(Debug, Default)]
 struct Columnar {
-    first: Arc<OnceLock<Glimpse>>,
+    /// Gets what the last opening has shown.
+    last: Option<Arc<Mutex<Option<Glimpse>>>>,
 }
 
 impl Decoder for Columnar {
@@ -46,7 +49,9 @@ impl Decoder for Columnar {
             [0xff, 0xff, 0xff, 0xff] => ipc::open_stream(&file, request),
             _ => Err(io::Error::other("this is neither Parquet nor Arrow")),
         })?;
-        let _ = self.first.set(glimpse);
+        if let Some(last) = &self.last {
+            *last.lock().unwrap_or_else(PoisonError::into_inner) = Some(glimpse);
+        }
         Ok(sections)
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Checked<'a> {
     pub subject: Subject,
     pub headings: Vec<Heading>,
     pub rewrites: Chain,
+    /// Otherwise not even the links in pages need to be resolved.
+    pub needs_results: bool,
     /// Each with where its cells come from.
     pub tests: Vec<(&'a Condition, Content)>,
     /// What makes up each limit's key, or each measure's values.
@@ -46,6 +48,8 @@ pub(crate) struct Checked<'a> {
     pub is_verbatim: bool,
     /// Each URL is replaced in its record or row.
     pub edits: bool,
+    /// Rows stand for their records, so the links of one give one row.
+    pub is_of_records: bool,
     pub as_browser: bool,
     pub notes: Notes,
     pub has_chart: bool,
@@ -156,6 +160,10 @@ impl<'a> Checked<'a> {
             case: case_of(plan, &headings),
             headings,
             rewrites,
+            needs_results: has_base
+                || rewriting.has_more_than_base()
+                || plan.goal == Goal::Params
+                || plan.names().filter_map(Name::field).any(describes_result),
             tests,
             aside,
             measures: sums.chain(plan.distincts.iter().map(|_| Measure::Distinct)).collect(),
@@ -176,6 +184,7 @@ impl<'a> Checked<'a> {
             has_pairs: plan.goal == Goal::Params,
             is_verbatim: plan.goal == Goal::Records,
             edits: plan.edits(),
+            is_of_records: plan.records.is_some(),
             as_browser: rewriting.as_browser,
             notes: Notes::default(),
             has_chart,
@@ -194,6 +203,8 @@ impl<'a> Checked<'a> {
         let mut reader = callers.clone().keep(&self.columns).has_base(self.has_base);
         reader = reader.typed(self.typed.iter().copied()).keep_rest(self.rest.is_some());
         reader = reader.heads_only(!self.needs_tails()).editable(self.edits && self.is_verbatim);
+        reader =
+            reader.for_links(self.plan.rewriting.base_column.clone(), self.plan.rewriting.refang);
         reader = match self.grouping {
             Grouping::Count { .. } => reader.in_any_order(),
             Grouping::None | Grouping::Limited => reader.interleave(false),
@@ -220,7 +231,10 @@ impl<'a> Checked<'a> {
         let may_repeat = |heading: &Heading| {
             matches!(
                 heading.content,
-                Content::Field(Field::Source) | Content::Kept(_) | Content::Typed(_)
+                Content::Field(Field::Source)
+                    | Content::OfPage(..)
+                    | Content::Kept(_)
+                    | Content::Typed(_)
             )
         };
         self.has_pairs || self.headings.iter().any(may_repeat)
@@ -236,7 +250,7 @@ impl<'a> Checked<'a> {
             .flat_map(|(index, test)| test.hints(&conditions[..index], self.extractor));
         let notes = self.notes.hints(self.plan.rewriting.default_scheme.is_some());
         of_tests
-            .chain(self.rewrites.hints())
+            .chain(self.rewrites.hint())
             .chain(notes)
             .chain(hidden_columns(self.plan, inputs))
             .collect()
@@ -258,6 +272,8 @@ impl<'a> Checked<'a> {
             | Content::Typed(_)
             | Content::Record
             | Content::Edited
+            | Content::OwnUrl
+            | Content::OfPage(..)
             | Content::Total
             | Content::Measure
             | Content::Copied(_) => true,
@@ -269,8 +285,9 @@ impl<'a> Checked<'a> {
         };
         let written = self.headings.iter().map(|heading| &heading.content);
         let tested = self.tests.iter().map(|(_, content)| content);
-        !(self.rewrites.is_empty()
-            && written.chain(tested).chain(self.aside.iter().flatten()).all(is_of_head))
+        self.has_base
+            || self.plan.rewriting.has_more_than_base()
+            || !written.chain(tested).chain(self.aside.iter().flatten()).all(is_of_head)
     }
 }
 
@@ -282,6 +299,10 @@ fn case_of(plan: &Plan, headings: &[Heading]) -> Case {
         _ if plan.goal == Goal::Count || plan.unique => Case::FoldedInRows,
         _ => Case::Kept,
     }
+}
+
+fn describes_result(field: &Field) -> bool {
+    !matches!(field, Field::Url | Field::Kind) && field.basis() != Basis::Place
 }
 
 /// Whether a field follows from the cuts up to the path's start.

@@ -86,7 +86,7 @@ impl Condition {
             if rest.is_empty() { name.strip_prefix('!') } else { name.strip_suffix('!') };
         let subject = name_of(positive.unwrap_or(name))?;
         // A column's text is taken as it is, as is that of the URL.
-        let field = subject.field().unwrap_or(&Field::Url);
+        let field = subject.any_field().unwrap_or(&Field::Url);
         let rule = match rest.split_at_checked(1) {
             Some(("=", text)) => {
                 Rule::Equals(operand(field, text.as_bytes()).map_err(Error::Usage)?.into())
@@ -97,7 +97,7 @@ impl Condition {
                 let regex = RegexBuilder::new(pattern).case_insensitive(any_case).build();
                 Rule::Matches(regex.map_err(|error| Error::Usage(format!("in '{test}': {error}")))?)
             }
-            None if subject.field().is_none() => Rule::IsTrue,
+            None if subject.any_field().is_none() => Rule::IsTrue,
             None if field.info().value_type == ValueType::Boolean => Rule::Equals([b'1'].into()),
             None => Rule::IsPresent,
         };
@@ -117,7 +117,7 @@ impl Condition {
 
     /// What a user should know of this test, which follows the `earlier` ones.
     pub(super) fn hints(&self, earlier: &[Self], extractor: &Extractor) -> Vec<Message> {
-        let field = self.subject.field().unwrap_or(&Field::Url);
+        let field = self.subject.any_field().unwrap_or(&Field::Url);
         let of_text = |text: &[u8]| {
             let reason = doubts::of_text(field, text, extractor)?;
             Some(format!("no {field} will be {}: {reason}", quoted(text)))
@@ -158,7 +158,7 @@ impl Condition {
 
     /// Whether cells must be in lower case before they are tested.
     pub(crate) fn ignores_case(&self) -> bool {
-        self.subject.field().is_some_and(ignores_case)
+        self.subject.any_field().is_some_and(ignores_case)
     }
 
     #[inline]

@@ -28,6 +28,10 @@ pub(crate) enum Content {
     Record,
     /// The URL's column in a row that is edited.
     Edited,
+    /// The URL that stands for a row's record.
+    OwnUrl,
+    /// A field of the URL in a kept column.
+    OfPage(Field, usize),
     Template(Template),
     PairKey,
     PairValue,
@@ -46,7 +50,10 @@ pub(crate) struct Template {
 impl Content {
     /// Whether its cells are brought to lower case where rows are compared.
     pub fn is_folded_in_keys(&self) -> bool {
-        matches!(self, Self::Field(Field::Scheme | Field::Host))
+        matches!(
+            self,
+            Self::Field(Field::Scheme | Field::Host) | Self::OfPage(Field::Scheme | Field::Host, _)
+        )
     }
 }
 

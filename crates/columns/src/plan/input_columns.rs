@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use urlslice_batch::{Description, ErrorKind, Format, Input, Message, Reader};
+use urlslice_batch::{Description, ErrorKind, Format, Input, LINK_COLUMNS, Message, Reader};
 use urlslice_parts::Field;
 
 use super::builder::Plan;
-use super::name::{ALL_COLUMNS, Meaning, OF_INPUT};
+use super::name::{ALL_COLUMNS, Meaning, Name, OF_INPUT, PAGE};
 use super::shard::{InputColumn, Metadata, Shard};
 use crate::data::Type;
 use crate::error::Error;
@@ -46,8 +46,14 @@ impl InputColumns {
         inputs: &mut [Input],
         unknown: Unknown,
     ) -> Result<Self, Error> {
-        let columns = plan.names().filter(|name| name.meaning == Meaning::Column);
-        let names: Vec<&String> = columns.map(|name| &name.typed).chain(&plan.sums).collect();
+        let columns = plan
+            .names()
+            .filter(|name| matches!(name.meaning, Meaning::Column | Meaning::OfPage(_)));
+        let of_page = |name: &Name| matches!(name.meaning, Meaning::OfPage(_));
+        let names: Vec<_> = columns
+            .map(|name| (&name.typed, of_page(name)))
+            .chain(plan.sums.iter().map(|name| (name, false)))
+            .collect();
         let wants_all = wants_all(plan);
         let mut found = Self::default();
         if names.is_empty() && !wants_all {
@@ -63,14 +69,34 @@ impl InputColumns {
             first = Some(Shard::open(reader, input, &plan.keep)?)
                 .filter(|shard| !shard.description.is_empty);
         }
-        for name in names {
-            let column =
-                first.as_mut().map(|shard| find_column(shard, name)).transpose()?.flatten();
+        for (name, is_of_page) in names {
+            let mut find = |name| {
+                first
+                    .as_mut()
+                    .map(|shard| find_column(shard, name))
+                    .transpose()
+                    .map(Option::flatten)
+            };
+            if let Some(page) = is_of_page.then(|| find(PAGE)).transpose()?.flatten() {
+                found.named.insert(PAGE.into(), page);
+                continue;
+            }
+            let column = find(name)?;
             let is_excused = unknown == Unknown::Read
                 || (unknown == Unknown::RefusedUnlessEmpty && first.is_none());
             let column = match (column, name.parse::<Field>()) {
                 (Some(column), _) => column,
                 (None, Ok(_)) => continue,
+                (None, Err(_)) if is_of_page && is_excused => {
+                    found.named.insert(PAGE.into(), InputColumn::of_text(PAGE));
+                    continue;
+                }
+                (None, Err(_)) if is_of_page => {
+                    let cause = format!(
+                        "'{name}' is a field of a link's page, but these rows are no links and have no column '{PAGE}'"
+                    );
+                    return Err(Error::Usage(cause));
+                }
                 (None, Err(_)) if is_excused => InputColumn::of_text(name),
                 (None, Err(error)) => return Err(no_such_name(&error, first.as_ref())),
             };
@@ -78,11 +104,11 @@ impl InputColumns {
         }
         let Some(mut first) = first else { return Ok(found) };
         if wants_all {
-            (found.all, found.metadata) = first.all_columns()?;
+            (found.all, found.metadata) = first.all_columns(plan.records.is_none())?;
         }
         (found.is_proven, found.description) = (true, Some(first.description.clone()));
         #[cfg(feature = "parquet")]
-        if input_count == 1 {
+        if input_count == 1 && !first.description.has_links {
             found.stored = first.stored.clone();
         }
 
@@ -159,7 +185,9 @@ fn find_column(shard: &mut Shard<'_>, name: &str) -> Result<Option<InputColumn>,
 
 fn no_such_name(error: &urlslice_parts::Error, shard: Option<&Shard<'_>>) -> Error {
     Error::Usage(match shard.map(|shard| (shard.name(), &shard.description)) {
-        Some((input, Description { columns, .. })) if !columns.is_empty() => {
+        Some((input, Description { columns, has_links, .. })) if !columns.is_empty() => {
+            let of_links = LINK_COLUMNS.iter().filter(|_| *has_links).copied();
+            let columns = Vec::from_iter(of_links.chain(columns.iter().map(String::as_str)));
             format!("{error}\nnor has {input} such a column; it has: {}", columns.join(", "))
         }
         _ => error.to_string(),

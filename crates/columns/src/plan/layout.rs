@@ -5,7 +5,7 @@ use urlslice_parts::{Field, ValueType};
 use super::builder::{Goal, Plan};
 use super::heading::{CUTS, Content, Heading, Template};
 use super::input_columns::InputColumns;
-use super::name::{ALL_COLUMNS, Meaning, Name, OF_INPUT};
+use super::name::{ALL_COLUMNS, Meaning, Name, OF_INPUT, PAGE};
 use super::shard::InputColumn;
 use crate::data::Type;
 use crate::error::Error;
@@ -64,10 +64,18 @@ impl<'a> Layout<'a> {
         }
         for name in plan.fields.iter().filter(|_| plan.template.is_none()) {
             match &name.meaning {
+                Meaning::Field(Field::Url) if plan.records.is_some() => {
+                    headings.push(Heading::new(&name.typed, Type::Text, Content::OwnUrl));
+                }
+                Meaning::OfPage(field) if self.has_page() => {
+                    let content = self.text_of(name)?;
+                    headings
+                        .push(Heading { content, ..Heading::of_field(&name.typed, field.clone()) });
+                }
                 Meaning::Field(field) => {
                     headings.push(Heading::of_field(&name.typed, field.clone()))
                 }
-                Meaning::Column => {
+                Meaning::Column | Meaning::OfPage(_) => {
                     headings.push(self.typed_heading(&name.typed, self.column(name)?)?)
                 }
                 Meaning::AllColumns => place_of_all = place_of_all.or(Some(headings.len())),
@@ -101,7 +109,13 @@ impl<'a> Layout<'a> {
     pub fn text_of(&mut self, name: &Name) -> Result<Content, Error> {
         match &name.meaning {
             Meaning::Field(field) => Ok(Content::Field(field.clone())),
-            Meaning::Column => Ok(Content::Kept(self.keep(&self.column(name)?.request, false))),
+            Meaning::OfPage(field) if self.has_page() => Ok(Content::OfPage(
+                field.clone(),
+                self.keep(&self.input.named[PAGE].request, false),
+            )),
+            Meaning::Column | Meaning::OfPage(_) => {
+                Ok(Content::Kept(self.keep(&self.column(name)?.request, false)))
+            }
             Meaning::AllColumns => {
                 Err(Error::Usage("* can only be written, not tested or made a key".into()))
             }
@@ -117,6 +131,10 @@ impl<'a> Layout<'a> {
             field if field.info().value_type != ValueType::Text => Ok(Content::Field(field)),
             _ => Err(Error::Usage(format!("the field '{name}' is no number, so it has no sum"))),
         }
+    }
+
+    fn has_page(&self) -> bool {
+        self.input.named.contains_key(PAGE)
     }
 
     fn column(&self, name: &Name) -> Result<&'a InputColumn, Error> {

@@ -1,8 +1,8 @@
 //! One input, as its start shows it: its columns, their types, and whether they fit another's.
 
-use urlslice_batch::{Description, Format, Input, Reader};
+use urlslice_batch::{Description, Format, Input, LINK_COLUMNS, Reader};
 
-use super::name::ALL_COLUMNS;
+use super::name::{ALL_COLUMNS, OF_INPUT};
 use crate::data::Type;
 use crate::error::Error;
 
@@ -63,6 +63,21 @@ impl<'a> Shard<'a> {
 
     /// Fails if one of them is missing.
     pub fn types_of(&mut self, requests: &[&str]) -> Result<Types, urlslice_batch::Error> {
+        let mut found = self.types_in_records(requests)?;
+        found.types.truncate(requests.len());
+        for (own, _) in
+            found.types.iter_mut().zip(requests).filter(|(_, name)| self.is_of_link(name))
+        {
+            *own = Type::Text;
+        }
+        Ok(found)
+    }
+
+    fn is_of_link(&self, name: &str) -> bool {
+        self.description.has_links && LINK_COLUMNS.iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    fn types_in_records(&mut self, requests: &[&str]) -> Result<Types, urlslice_batch::Error> {
         let reader = self.reader.clone().keep(requests.iter().copied());
         #[cfg(feature = "arrow")]
         if let (_, Some(glimpse)) = crate::input::describe(&reader, self.input)? {
@@ -82,14 +97,20 @@ impl<'a> Shard<'a> {
         })
     }
 
-    /// Also gives the metadata of the schema.
-    pub fn all_columns(&mut self) -> Result<(Vec<InputColumn>, Metadata), Error> {
-        let names = self.description.columns.clone();
+    /// Also gives the metadata of the schema. `with_links` puts a link's own columns first.
+    pub fn all_columns(&mut self, with_links: bool) -> Result<(Vec<InputColumn>, Metadata), Error> {
+        let mut names = self.description.columns.clone();
         let request = |(index, name): (usize, &String)| match names[..index].contains(name) {
             true => (index + 1).to_string(),
+            false if self.is_of_link(name) => format!("{OF_INPUT}{name}"),
             false => name.clone(),
         };
-        let requests: Vec<String> = names.iter().enumerate().map(request).collect();
+        let mut requests: Vec<String> = names.iter().enumerate().map(request).collect();
+        if with_links && self.description.has_links {
+            for list in [&mut names, &mut requests] {
+                list.splice(..0, LINK_COLUMNS.map(String::from));
+            }
+        }
         let Types { types, metadata } =
             self.types_of(&Vec::from_iter(requests.iter().map(String::as_str)))?;
         let columns = names.into_iter().zip(requests).zip(types);

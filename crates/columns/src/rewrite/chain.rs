@@ -11,18 +11,18 @@ use super::redaction::Redaction;
 use super::rewritten::Rewritten;
 use super::step::{Needs, Rewrite, Rewriting};
 use super::sweep::Sweep;
-use super::{base, default_scheme, refang, unwrap};
+use super::{default_scheme, refang, resolve, unwrap};
 use crate::data::Urls;
 use crate::error::Error;
 
-/// Gives `None` if the rewrite is not asked for.
+/// Gives `None` if the rewrite cannot be needed.
 type Prepare = fn(&Rewriting, &mut Needs<'_>) -> Option<Box<dyn Rewrite>>;
 
 /// Those that find the URL which is meant, in the order in which they run. The edits follow.
 const REWRITES: &[Prepare] = &[
     refang::prepare,
     default_scheme::prepare,
-    base::prepare,
+    resolve::prepare,
     #[cfg(feature = "browser")]
     browser::prepare,
     unwrap::prepare,
@@ -39,6 +39,7 @@ pub(crate) struct Chain {
 }
 
 /// Each is `None` if it would equal the input.
+#[derive(Default)]
 pub(crate) struct Outcome {
     pub result: Option<Rewritten>,
     /// The input as it may be shown.
@@ -53,7 +54,7 @@ impl Chain {
         extractor: &Extractor,
         columns: &mut Vec<String>,
     ) -> Self {
-        let mut needs = Needs { kernel, extractor, columns };
+        let mut needs = Needs { kernel, extractor, first_own_column: columns.len(), columns };
         Self {
             steps: REWRITES.iter().filter_map(|prepare| prepare(settings, &mut needs)).collect(),
             edit: (!settings.editor.is_empty()).then(|| Edit::new(&settings.editor, &needs)),
@@ -65,10 +66,6 @@ impl Chain {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty() && self.edit.is_none()
-    }
-
     pub fn redacts(&self) -> bool {
         self.redaction.is_some()
     }
@@ -78,8 +75,8 @@ impl Chain {
         Some(Sweep::new(self.redaction.as_ref()?.0.editor_for(urls)))
     }
 
-    pub fn hints(&self) -> impl Iterator<Item = Message> {
-        self.steps.iter().filter_map(|step| step.hint())
+    pub fn hint(&self) -> Option<Message> {
+        self.steps.iter().find_map(|step| step.hint())
     }
 
     pub fn apply(&self, input: &Urls<'_>, block: &Block<'_>) -> Result<Outcome, Error> {

@@ -8,12 +8,13 @@ mod default_scheme;
 mod edit;
 mod redaction;
 mod refang;
+mod resolve;
 mod rewritten;
 mod step;
 mod sweep;
 mod unwrap;
 
-pub(crate) use chain::Chain;
+pub(crate) use chain::{Chain, Outcome};
 pub(crate) use rewritten::Rewritten;
-pub(crate) use step::Rewriting;
+pub(crate) use step::{Rewriting, is_for_browser};
 pub(crate) use sweep::Sweep;

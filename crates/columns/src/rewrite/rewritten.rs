@@ -7,12 +7,12 @@ use crate::data::{MAX_COLUMN_BYTES, Texts, Urls};
 use crate::error::Error;
 
 /// With more than this between two URLs on average, gathering them beats copying the block.
-const MAX_GAP_BYTES: usize = 512;
+const MAX_GAP_BYTES: usize = 128;
 
 pub(crate) struct Rewritten {
     /// The text from before the first change, and then each new one.
     text: Vec<u8>,
-    /// How much of it is the former, at the same offsets as in the input.
+    /// How much of it is the former.
     untouched_bytes: usize,
     columns: Columns,
     reading: Reading,
@@ -36,8 +36,7 @@ impl Rewritten {
         if rows.len() == input.columns.len() {
             return Self::of_texts(texts, tokenizer, reading).map(Some);
         }
-        let mut all =
-            earlier.map_or_else(|| Self::copy_of(input, texts.buffer.len(), tokenizer), Ok)?;
+        let mut all = earlier.unwrap_or_else(|| Self::copy_of(input, texts.buffer.len()));
         let start = all.text.len();
         all.text.extend_from_slice(&texts.buffer);
         if all.text.len() > MAX_COLUMN_BYTES {
@@ -70,21 +69,21 @@ impl Rewritten {
         Ok(Self { text: texts.buffer.into_owned(), untouched_bytes: 0, columns, reading, nulls })
     }
 
-    fn copy_of(input: &Urls<'_>, room: usize, tokenizer: Tokenizer) -> Result<Self, Error> {
-        let Urls { text, columns, reading, .. } = *input;
+    fn copy_of(input: &Urls<'_>, room: usize) -> Self {
+        let (mut columns, mut text) = (input.columns.clone(), Vec::new());
         let own_bytes: usize = columns.length().iter().map(|&length| length as usize).sum();
-        if text.len() > own_bytes + MAX_GAP_BYTES * columns.len() {
-            let cells = (0..columns.len()).map(|row| input.get(row));
-            return Self::of_texts(Texts::collect(cells)?, tokenizer, reading);
+        if input.text.len() > own_bytes + MAX_GAP_BYTES * columns.len() {
+            text = columns.gather(input.text);
+        } else {
+            text.reserve(input.text.len() + room);
+            text.extend_from_slice(input.text);
         }
-        let mut copy = Vec::with_capacity(text.len() + room);
-        copy.extend_from_slice(text);
-        Ok(Self {
-            text: copy,
+        Self {
             untouched_bytes: text.len(),
-            columns: columns.clone(),
-            reading,
+            text,
+            columns,
+            reading: input.reading,
             nulls: input.nulls().to_vec(),
-        })
+        }
     }
 }

@@ -40,14 +40,25 @@ pub(super) struct Needs<'a> {
     pub extractor: &'a Extractor,
     /// The input's columns that are read beside the URL.
     pub columns: &'a mut Vec<String>,
+    /// Those before it may be read with their types.
+    pub first_own_column: usize,
 }
 
 impl Needs<'_> {
     /// Has a column read, and returns its index for [`Block::kept`].
     pub fn column(&mut self, name: &str) -> usize {
-        self.columns.push(name.to_owned());
-        self.columns.len() - 1
+        let asked = self.first_own_column..self.columns.len();
+        asked.into_iter().find(|&index| self.columns[index] == name).unwrap_or_else(|| {
+            self.columns.push(name.to_owned());
+            self.columns.len() - 1
+        })
     }
+}
+
+/// Whether a row is a link in a page, which is read as a browser does without being asked.
+#[inline]
+pub(crate) fn is_for_browser(block: &Block<'_>, row: usize) -> bool {
+    cfg!(feature = "browser") && block.link(row).is_some_and(|link| link.is_for_browser)
 }
 
 pub(super) trait Rewrite: Send + Sync {

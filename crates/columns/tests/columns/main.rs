@@ -4,6 +4,7 @@
 mod arrow;
 mod conditions;
 mod editing;
+mod links;
 #[cfg(feature = "parquet")]
 mod nested;
 mod plans;

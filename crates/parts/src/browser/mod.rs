@@ -71,8 +71,14 @@ impl Browser {
         let mut forms = std::mem::take(&mut self.forms);
         forms.clear();
         self.kernel.scan(Forms { text, columns, out: &mut forms });
+        let (mut last_base, mut is_base_good) = (None, self.set_base(None));
         for (row, &form) in forms.iter().enumerate() {
-            if !self.set_base(base_of(row)) {
+            // Links come page by page, so most have the very same base as the last.
+            let base = base_of(row);
+            if base.map(<[u8]>::as_ptr_range) != last_base {
+                (last_base, is_base_good) = (base.map(<[u8]>::as_ptr_range), self.set_base(base));
+            }
+            if !is_base_good {
                 each(row, None);
             } else if form != Form::Settled {
                 self.buffer.clear();
@@ -87,8 +93,7 @@ impl Browser {
         self.forms = forms;
     }
 
-    /// Returns whether the base is absent or valid. Links come page by page, so most have the last.
-    #[inline]
+    /// Returns whether the base is absent or valid.
     fn set_base(&mut self, base: Option<&[u8]>) -> bool {
         if base != self.given_base.as_deref() {
             self.given_base = base.map(Vec::from);

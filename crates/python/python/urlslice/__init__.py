@@ -79,9 +79,9 @@ def scan(
         paths: One or more files, directories or glob patterns.
         fields: Names such as "host", "domain" or "source", or of the input's columns, which keep
             their types. "*" is every column.
-        options: Those of `fields`, and `format`, `column`, `log_format`, `encoding`, `unescape`,
-            `skip`, `comment`, `keep_blank`, `strict`, `max_line_bytes`, `base_column`, `keep`,
-            `where`, `site`, `not_site`, `unique`, `unique_by` and `max_per`.
+        options: Those of `fields`, and `format`, `column`, `links`, `log_format`, `encoding`,
+            `unescape`, `skip`, `comment`, `keep_blank`, `strict`, `max_line_bytes`, `base_column`,
+            `keep`, `where`, `site`, `not_site`, `unique`, `unique_by` and `max_per`.
 
     Raises:
         OSError: If a path matches no file; while reading, if a file is unreadable or corrupt.
@@ -99,8 +99,8 @@ def summary(paths: Paths, **options: Unpack[InputOptions]) -> dict[str, Any]:
 
     Args:
         paths: One or more files, directories or glob patterns.
-        options: `reading`, `kernel`, `threads`, `format`, `column`, `log_format`, `encoding`,
-            `unescape`, `skip`, `comment`, `keep_blank`, `strict` and `max_line_bytes`.
+        options: `reading`, `kernel`, `threads`, `format`, `column`, `links`, `log_format`,
+            `encoding`, `unescape`, `skip`, `comment`, `keep_blank`, `strict` and `max_line_bytes`.
 
     Raises:
         OSError: If a path matches no file, or a file is unreadable or corrupt.

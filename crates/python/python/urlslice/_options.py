@@ -32,6 +32,7 @@ class FieldOptions(SplitOptions, total=False):
 class InputOptions(SplitOptions, total=False):
     format: str | None
     column: str | int | None
+    links: bool
     log_format: str | None
     encoding: str | None
     unescape: bool

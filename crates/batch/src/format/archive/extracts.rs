@@ -3,10 +3,12 @@
 use std::mem;
 use std::ops::Range;
 
+use super::http::Response;
+use super::pages::{Stored, is_compressed};
 use crate::error::Unit;
 use crate::format::kit::Parser;
 use crate::io::Buffer;
-use crate::records::{Malformed, Records};
+use crate::records::{Malformed, Page, Records};
 use crate::settings::Parsing;
 
 /// Why a record is malformed.
@@ -32,6 +34,7 @@ impl Flaw {
 pub(crate) struct Keeper {
     text: Buffer,
     extracts: Extracts,
+    has_compressed_page: bool,
 }
 
 /// Where things are in one frame's text.
@@ -50,6 +53,7 @@ struct Extract {
     cells: Range<usize>,
     url_offset: Option<u64>,
     flaw: Option<Flaw>,
+    page: Option<Page>,
 }
 
 impl Keeper {
@@ -59,7 +63,12 @@ impl Keeper {
     }
 
     pub fn frame_bytes(&self) -> Option<usize> {
-        (self.record_count() > 0).then_some(self.text.len() + self.extracts.records.len())
+        let bytes = if self.has_compressed_page {
+            usize::MAX
+        } else {
+            self.text.len() + self.extracts.records.len()
+        };
+        (self.record_count() > 0).then_some(bytes)
     }
 
     /// Adds bytes to the frame's text.
@@ -81,8 +90,31 @@ impl Keeper {
             self.extracts.cells.push(cell);
         }
         let (records_before, cells) = (self.record_count(), first..self.extracts.cells.len());
-        self.extracts.records.push(Extract { records_before, cells, url_offset, flaw });
+        self.extracts.records.push(Extract { records_before, cells, url_offset, flaw, page: None });
         self.extracts.record_count += 1;
+    }
+
+    /// Adds a record with its content in the URL's place, if that is a page. `cells` start with the URL.
+    pub fn add_page<'a>(
+        &mut self,
+        page: Option<Page>,
+        content: Stored<'a>,
+        response: &Response<'_>,
+        cells: impl Iterator<Item = &'a [u8]>,
+        flaw: Option<Flaw>,
+    ) {
+        if page.is_none() {
+            return self.add_other(flaw);
+        }
+        self.add_capture(
+            [content.bytes].into_iter().chain(cells.skip(1)),
+            Some(content.position),
+            flaw,
+        );
+        if let Some(added) = self.extracts.records.last_mut() {
+            added.page = page;
+        }
+        self.has_compressed_page |= is_compressed(response);
     }
 
     /// Adds a record that gives no row, or one of nulls if it is malformed.
@@ -95,6 +127,7 @@ impl Keeper {
 
     /// The frame so far. The next one starts empty.
     pub fn take(&mut self) -> (Buffer, Extracts) {
+        self.has_compressed_page = false;
         (mem::take(&mut self.text), mem::take(&mut self.extracts))
     }
 }
@@ -118,6 +151,7 @@ impl Extracts {
             for (column, cell) in cells.iter().enumerate() {
                 records.set(column, (!cell.is_empty()).then(|| &text[cell.clone()]));
             }
+            records.pages.push(extract.page);
             records.offsets.push(extract.url_offset.filter(|_| records.is_set(0)));
             if let Some(Flaw { cause, .. }) = extract.flaw {
                 // Unlike a rejected row, this one keeps any cells that it has.

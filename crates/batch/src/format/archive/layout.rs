@@ -1,6 +1,7 @@
 //! What the walk over records asks of a format.
 
 use super::extracts::Flaw;
+use super::pages::Stored;
 use super::window::Rest;
 use crate::error::Fault;
 use crate::format::kit::Frame;
@@ -28,7 +29,7 @@ pub(crate) trait Layout: Send {
     fn add_line(&mut self, line: &[u8], position: u64) -> Head;
 
     /// Takes as much of the content as the head has asked for.
-    fn end_record(&mut self, content: &[u8], flaw: Option<Flaw>) -> Result<(), Fault>;
+    fn end_record(&mut self, content: Stored<'_>, flaw: Option<Flaw>) -> Result<(), Fault>;
 
     /// Is told that no more records come.
     fn end_input(&mut self) {}

@@ -7,6 +7,7 @@ mod content;
 mod extracts;
 mod http;
 mod layout;
+mod pages;
 mod walk;
 mod window;
 
@@ -14,5 +15,6 @@ pub(super) use content::FALSE_LENGTH;
 pub(super) use extracts::{Extracts, Flaw, Keeper};
 pub(super) use http::{MAX_HEAD_BYTES, Response, media_type};
 pub(super) use layout::{Head, Layout, Search};
+pub(super) use pages::{Stored, WANTED_BYTES};
 pub(super) use walk::Walk;
 pub(super) use window::Rest;

@@ -5,6 +5,7 @@ use std::{io, mem};
 use super::content::{Content, End};
 use super::extracts::Flaw;
 use super::layout::{Head, Layout};
+use super::pages::Stored;
 use super::window::Window;
 use crate::error::{ErrorKind, Fault, Unit};
 use crate::format::kit::{Ending, Frame, Framer, without_line_end};
@@ -153,7 +154,7 @@ impl<L: Layout> Walk<L> {
                 State::Content(Content::new(next, length, length.is_none().then_some(NO_LENGTH)))
             }
             Head::Interrupted(next) => {
-                self.layout.end_record(&[], Some(INTERRUPTED))?;
+                self.layout.end_record(Stored { bytes: &[], position: next }, Some(INTERRUPTED))?;
                 State::Between { next }
             }
         };
@@ -171,11 +172,16 @@ impl<L: Layout> Walk<L> {
     }
 
     fn end_record(&mut self, window: Window<'_>, end: u64) -> Result<(), Fault> {
-        self.save_content(window, end);
-        match mem::replace(&mut self.state, State::Between { next: end }) {
-            State::Content(content) => self.layout.end_record(&self.content, content.flaw),
-            _ => Ok(()),
-        }
+        let State::Content(Content { start, flaw, .. }) = self.state else { return Ok(()) };
+        // A record that has come in one piece needs no copy.
+        let bytes = if self.content.is_empty() && start >= window.start {
+            window.slice(start..end.clamp(start, start + self.wanted_bytes as u64))
+        } else {
+            self.save_content(window, end);
+            &self.content
+        };
+        self.state = State::Between { next: end };
+        self.layout.end_record(Stored { bytes, position: start }, flaw)
     }
 
     /// After a failed read, nothing more can be learnt of a record that has come in full.

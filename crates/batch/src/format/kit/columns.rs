@@ -12,6 +12,8 @@ pub(crate) struct Names {
     pub keys: Option<Vec<String>>,
     /// Other names that such records answer to.
     pub aliases: Vec<String>,
+    /// Rows are links, which have their own columns beside these.
+    pub has_links: bool,
     /// The cells of a row that are JSON, and not text.
     pub json_cells: Vec<usize>,
 }

@@ -28,22 +28,6 @@ impl TextFramer {
         Self { syntax, options, block_bytes, held, offset, open_lines: 0, has_given_frame: false }
     }
 
-    /// Moves up to a block from `text` to the end of `held`. A whole one is not copied.
-    fn hold(&mut self, text: &mut Buffer, spares: &mut Spares) {
-        if text.len() <= self.block_bytes && text.prepend(self.held.text()) {
-            spares.give(mem::replace(&mut self.held, mem::take(text)));
-            return;
-        }
-        if self.held.len() < self.block_bytes {
-            let start = mem::replace(&mut self.held, spares.take());
-            self.held.extend(start.text());
-            spares.give(start);
-        }
-        let count = text.len().min(self.block_bytes);
-        self.held.extend(&text.text()[..count]);
-        text.advance(count);
-    }
-
     /// Where the last whole record of `held` ends. Only the bytes from `new` on can end a line.
     fn last_record_end(&mut self, new: usize) -> Option<usize> {
         let text = self.held.text();
@@ -94,7 +78,7 @@ impl Framer for TextFramer {
         frames: &mut Vec<Frame>,
     ) -> Result<(), Fault> {
         let new = self.held.len();
-        self.hold(text, spares);
+        self.held.take_from(text, self.block_bytes, spares);
         match self.last_record_end(new) {
             Some(end) => self.give(end, frames),
             // The parser refuses this record, which ends the run. A CR may yet prove to end it.

@@ -11,11 +11,13 @@ const CAPTURES: [&str; 4] = ["response", "resource", "revisit", "conversion"];
 const TARGET_URI: &str = "WARC-Target-URI";
 
 /// The headers that are always read. The wanted ones follow them, the URL's first.
-const FRAMING: [&str; 4] = ["WARC-Type", "Content-Length", "Content-Type", TARGET_URI];
+const FRAMING: [&str; 5] =
+    ["WARC-Type", "Content-Length", "Content-Type", TARGET_URI, "WARC-Truncated"];
 const TYPE: usize = 0;
 const LENGTH: usize = 1;
 const CONTENT_TYPE: usize = 2;
 const TARGET: usize = 3;
+const TRUNCATED: usize = 4;
 const URL: usize = FRAMING.len();
 
 const NO_COLON: Flaw = Flaw::in_head("a header has no colon");
@@ -149,6 +151,15 @@ impl Headers {
         self.all[TYPE].value.eq_ignore_ascii_case(name.as_bytes())
     }
 
+    /// Whether it is the text of a page, as in a WET.
+    pub fn is_conversion(&self) -> bool {
+        self.has_type("conversion")
+    }
+
+    pub fn is_truncated(&self) -> bool {
+        !self.all[TRUNCATED].value.is_empty()
+    }
+
     pub fn may_be_wat(&self) -> bool {
         const JSON: &[u8] = b"application/json";
         let content_type = self.all[CONTENT_TYPE].value.get(..JSON.len());
@@ -184,7 +195,8 @@ impl Headers {
         let mime = media_type(&self.all[CONTENT_TYPE].value);
         let is_labelled_http = mime.eq_ignore_ascii_case(b"application/http");
         let may_be_http = is_labelled_http || self.has_type("response") || self.has_type("revisit");
-        let own = Response { status: &[], mime: if is_labelled_http { &[] } else { mime } };
+        let own =
+            Response { mime: if is_labelled_http { &[] } else { mime }, ..Response::default() };
         Response::of(content).filter(|_| may_be_http).unwrap_or(own)
     }
 

@@ -8,13 +8,17 @@ use super::parser::{WarcFrame, WatRecord};
 use super::version;
 use super::wat::{Capture, Described, DescribedResponse};
 use crate::error::{ErrorKind, Fault};
-use crate::format::archive::{Flaw, Head, Keeper, Layout, MAX_HEAD_BYTES, Response, Rest, Search};
+use crate::format::archive::{
+    Flaw, Head, Keeper, Layout, MAX_HEAD_BYTES, Response, Rest, Search, Stored, WANTED_BYTES,
+};
 use crate::format::kit::{Frame, Syntax};
+use crate::records::{Page, PageKind};
 use crate::settings::Parsing;
 
 pub(super) struct WarcLayout {
     max_bytes: usize,
     needs_response: bool,
+    wants_content: bool,
     is_at_version_line: bool,
     headers: Headers,
     waiting: Option<WaitingRequest>,
@@ -64,6 +68,7 @@ impl WarcLayout {
         Self {
             max_bytes: options.max_line_bytes,
             needs_response: headers.needs_response(),
+            wants_content: options.wants_content,
             is_at_version_line: true,
             headers,
             waiting: None,
@@ -75,6 +80,8 @@ impl WarcLayout {
     fn wanted_bytes(&self) -> usize {
         if self.headers.may_be_wat() {
             self.max_bytes + 1
+        } else if self.wants_content && self.headers.is_capture() {
+            WANTED_BYTES
         } else if self.needs_response && self.headers.is_capture() {
             MAX_HEAD_BYTES
         } else {
@@ -86,6 +93,24 @@ impl WarcLayout {
         if let Some(WaitingRequest { headers, json, flaw }) = self.waiting.take() {
             self.next_frame.add_wat(&headers, &json, response, flaw);
         }
+    }
+
+    fn end_page(&mut self, content: Stored<'_>, flaw: Option<Flaw>) {
+        let headers = &self.headers;
+        let described;
+        let (page, response) = if headers.may_be_wat() {
+            described = self
+                .needs_response
+                .then(|| DescribedResponse::by(content.bytes))
+                .unwrap_or_default();
+            (Some(Page { kind: PageKind::Wat, is_cut: false }), described.response())
+        } else {
+            let response = headers.response(content.bytes);
+            let page =
+                Page::of(content.bytes, &response, headers.is_conversion(), headers.is_truncated());
+            (page.filter(|_| headers.is_capture()), response)
+        };
+        self.next_frame.keeper.add_page(page, content, &response, headers.cells(response), flaw);
     }
 
     fn end_wat_record(&mut self, json: &[u8], flaw: Option<Flaw>) {
@@ -134,8 +159,13 @@ impl Layout for WarcLayout {
         }
     }
 
-    fn end_record(&mut self, content: &[u8], flaw: Option<Flaw>) -> Result<(), Fault> {
-        let fatal_flaw = flaw.filter(|flaw| !flaw.spares_head).or(self.headers.flaw());
+    fn end_record(&mut self, stored: Stored<'_>, flaw: Option<Flaw>) -> Result<(), Fault> {
+        let (content, fatal_flaw) =
+            (stored.bytes, flaw.filter(|flaw| !flaw.spares_head).or(self.headers.flaw()));
+        if fatal_flaw.is_none() && self.wants_content {
+            self.end_page(stored, flaw);
+            return Ok(());
+        }
         if fatal_flaw.is_none() && self.headers.may_be_wat() {
             if content.len() > self.max_bytes {
                 let cause =
@@ -171,6 +201,7 @@ impl Layout for WarcLayout {
         let capture = self.capture.clone();
         self.capture.skip(wat_records.iter().map(|record| record.in_text(text.text())));
         let parser = WarcFrame { extracts, wat_records, capture };
-        Frame { text, syntax: Syntax::Records(Arc::new(parser)), offset: None }
+        // Its rows know their places in the file.
+        Frame { text, syntax: Syntax::Records(Arc::new(parser)), offset: Some(0) }
     }
 }

@@ -63,7 +63,11 @@ impl DescribedResponse {
     }
 
     pub fn response(&self) -> Response<'_> {
-        Response { status: &self.status, mime: media_type(&self.content_type) }
+        Response {
+            status: &self.status,
+            mime: media_type(&self.content_type),
+            ..Response::default()
+        }
     }
 }
 
