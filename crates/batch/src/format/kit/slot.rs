@@ -65,10 +65,9 @@ impl Slot {
         let common_start = self.text.iter().zip(text).take_while(|(old, new)| old == new).count();
         let ends = self.text[common_start..].iter().rev().zip(text[common_start..].iter().rev());
         let common_end = self.text.len() - ends.take_while(|(old, new)| old == new).count();
-        let borders = self.borders(old);
-        let start = borders.iter().rfind(|border| border.read <= common_start);
-        let end = borders.iter().find(|border| border.read >= common_end);
-        let Some((start, end)) = start.zip(end) else { return self.write_anew(text, old, out) };
+        let Some((start, end)) = self.borders_around(common_start..common_end, old) else {
+            return self.write_anew(text, old, out);
+        };
         out.extend_from_slice(&old[..start.written]);
         self.write_anew(&text[start.read..text.len() - (self.text.len() - end.read)], old, out);
         out.extend_from_slice(&old[end.written..]);
@@ -83,20 +82,24 @@ impl Slot {
         escape_json(&inner, has(old, b"\\/"), out);
     }
 
-    /// The places between escapes, or none where a text has only one spelling or two layers of them.
-    fn borders(&self, old: &[u8]) -> Vec<Border> {
+    /// The nearest places between escapes that enclose a range of the text. There are none where a
+    /// text has only one spelling, or two layers of them.
+    fn borders_around(&self, read: Range<usize>, old: &[u8]) -> Option<(Border, Border)> {
         let step = match (self.escaping, self.is_in_json) {
             (Escaping::None, true) => json_step,
             (Escaping::Log, false) => log_step,
             (Escaping::Percent, _) => percent_step,
-            _ => return Vec::new(),
+            _ => return None,
         };
-        let borders = Border::all(old, step);
-        if borders.last().is_some_and(|last| last.read == self.text.len()) {
-            borders
-        } else {
-            Vec::new()
+        // Every escape is longer than what it stands for, so this value has none.
+        if old.len() == self.text.len() {
+            let at = |place| Border { written: place, read: place };
+            return Some((at(read.start), at(read.end)));
         }
+        let borders = Border::all(old, step);
+        borders.last().filter(|last| last.read == self.text.len())?;
+        let start = borders.iter().rfind(|border| border.read <= read.start)?;
+        Some((*start, *borders.iter().find(|border| border.read >= read.end)?))
     }
 }
 
