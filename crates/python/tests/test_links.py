@@ -56,12 +56,19 @@ def test_anchors_and_their_texts_equal_those_of_an_independent_parser(public_dat
     assert anchors_by_urlslice(public_data / "warc" / name) == want
 
 
-def test_old_pages_have_the_anchors_that_an_independent_parser_finds(public_data):
+def test_old_pages_have_the_anchors_that_an_independent_parser_finds(public_data, tmp_path):
     """A tree builder repeats and moves unclosed anchors, so order and number may differ."""
     path = public_data / "warc" / "blackbook.arc"
+    # This old file has no line end between records, which warcio needs.
+    mended = tmp_path / "mended.arc"
+    with path.open("rb") as old, mended.open("wb") as new:
+        for head in filter(bytes.strip, old):
+            content = old.read(int(head.split()[-1]))
+            if not head.startswith(b"filedesc:"):
+                new.write(head + content + b"\n")
     found, want = (
         {page: {href for href, _ in anchors} for page, anchors in pages.items()}
-        for pages in (anchors_by_urlslice(path), anchors_by_html5lib(path))
+        for pages in (anchors_by_urlslice(path), anchors_by_html5lib(mended))
     )
     assert want
     assert found == want

@@ -77,6 +77,15 @@ fn each_kind_of_record_gives_its_links_and_their_places() {
 }
 
 #[test]
+fn a_page_loses_the_brackets_that_wget_writes() {
+    let warc = String::from_utf8(response("Content-Type: text/html", b"<img src=a>")).unwrap();
+    let warc = warc.replace("http://p/", "<http://p/>");
+    assert_eq!(cells(&reader("page"), "in", &warc), ["a|http://p/"]);
+    let reader = Reader::new().keep(["WARC-Target-URI"]);
+    assert_eq!(cells(&reader, "in", &warc), ["http://p/|http://p/"]);
+}
+
+#[test]
 fn chunks_and_charsets_are_undone() {
     let chunked = "\r\nTransfer-Encoding: chunked";
     assert_eq!(

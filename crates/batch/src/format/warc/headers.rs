@@ -168,7 +168,7 @@ impl Headers {
     }
 
     pub fn target(&self) -> &[u8] {
-        &self.all[TARGET].value
+        without_brackets(&self.all[TARGET].value)
     }
 
     /// Whether the URL is the target, and there is none.
@@ -178,11 +178,9 @@ impl Headers {
 
     /// The URL, and where it is in the file.
     pub fn url(&self) -> (&[u8], Option<u64>) {
-        match &self.all[URL].value[..] {
-            // WARC 1.0's grammar had these brackets, and wget writes them.
-            [b'<', inside @ .., b'>'] => (inside, self.url_offset.map(|offset| offset + 1)),
-            url => (url, self.url_offset),
-        }
+        let written = &self.all[URL].value;
+        let url = without_brackets(written);
+        (url, self.url_offset.map(|offset| offset + u64::from(url.len() < written.len())))
     }
 
     /// Whether a wanted column comes from the content.
@@ -204,9 +202,15 @@ impl Headers {
     pub fn cells<'a>(&'a self, response: Response<'a>) -> impl Iterator<Item = &'a [u8]> {
         self.all.iter().enumerate().skip(URL).map(move |(index, header)| match header.source {
             Source::Header if index == URL => self.url().0,
+            Source::Header if header.name.eq_ignore_ascii_case(TARGET_URI) => self.target(),
             Source::Header => &header.value,
             Source::Status => response.status,
             Source::Mime => response.mime,
         })
     }
+}
+
+/// WARC 1.0's grammar had these around a URL, and wget writes them.
+fn without_brackets(value: &[u8]) -> &[u8] {
+    if let [b'<', inside @ .., b'>'] = value { inside } else { value }
 }
