@@ -47,6 +47,19 @@ impl Input {
         }
     }
 
+    /// A file of `size` bytes that is read by position, such as an object in a store.
+    ///
+    /// `read_at` fills the start of a buffer from a position, and returns how much it has filled. It is
+    /// called on any thread, and never beyond `size`. Of Parquet, only the needed columns are read.
+    pub fn ranges(
+        name: impl Into<String>,
+        size: u64,
+        read_at: impl Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync + 'static,
+    ) -> Self {
+        let file = RandomAccess::of_function(size, Box::new(read_at));
+        Self { name: name.into(), content: Content::Bytes(Origin::Stored(file)) }
+    }
+
     /// Rows that the caller decodes, such as those of an Arrow array.
     pub fn rows(name: impl Into<String>, rows: impl Section + 'static) -> Self {
         Self { name: name.into(), content: Content::Rows(Box::new(rows)) }

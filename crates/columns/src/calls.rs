@@ -5,9 +5,11 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 #[cfg(feature = "arrow")]
-use arrow_array::{Array, RecordBatch};
+use arrow_array::{Array, BooleanArray, RecordBatch};
 #[cfg(feature = "arrow")]
 use arrow_schema::SchemaRef;
+#[cfg(feature = "arrow")]
+use urlslice_batch::Block;
 use urlslice_batch::{Input, Reader};
 
 use crate::aggregate::Seen;
@@ -18,6 +20,7 @@ use crate::report::Report;
 use crate::run::Run;
 #[cfg(feature = "arrow")]
 use crate::{
+    eval::tabulate,
     input::{ArrowCells, with_columnar},
     output::record_batch::{record_batch, schema},
     plan::Shown,
@@ -161,14 +164,44 @@ impl Plan {
         links: &dyn Array,
         bases: &dyn Array,
     ) -> Result<RecordBatch, Error> {
-        if links.len() != bases.len() {
-            return Err(Error::Usage(format!(
-                "there are {} links but {} bases",
-                links.len(),
-                bases.len()
-            )));
-        }
         self.of_arrays(links, Some(bases))
+    }
+
+    /// Whether each URL passes all of the plan's conditions, after its rewrites. No answer is null: a
+    /// null URL passes only negated conditions. `bases` has a base for each link.
+    ///
+    /// ```
+    /// use arrow_array::{BooleanArray, StringArray};
+    /// use urlslice_columns::{Condition, Plan};
+    ///
+    /// let urls = StringArray::from(vec!["https://www.example.org/", "https://example.net/"]);
+    /// let plan = Plan::fields(["url"])?.filter(Condition::sites(["example.org"])?);
+    /// assert_eq!(plan.matches(&urls, None)?, BooleanArray::from(vec![true, false]));
+    /// # Ok::<(), urlslice_columns::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`record_batch_with_bases`](Self::record_batch_with_bases).
+    pub fn matches(
+        &self,
+        urls: &dyn Array,
+        bases: Option<&dyn Array>,
+    ) -> Result<BooleanArray, Error> {
+        let (subject, input) = array_input(urls, bases)?;
+        let plan = self.checked(subject, &Reader::new(), &mut [])?;
+        let answers_of = |block: &Block<'_>| {
+            let mut answers = vec![false; block.len()];
+            tabulate(&plan, block, |passing| {
+                passing.rows().for_each(|row| answers[row] = true);
+                Ok(answers)
+            })
+        };
+        let mut answers = Ok(Vec::new());
+        plan.reader(&Reader::new()).run([input], answers_of, |of_only_block| {
+            answers = of_only_block;
+            ControlFlow::Break(())
+        })?;
+        answers.map(BooleanArray::from)
     }
 
     /// Reads `inputs`, and gives the result to `consume` in order. No batch is empty.
@@ -187,11 +220,8 @@ impl Plan {
     }
 
     fn of_arrays(&self, urls: &dyn Array, bases: Option<&dyn Array>) -> Result<RecordBatch, Error> {
-        let (subject, mut result) = (Subject::Array { has_bases: bases.is_some() }, None);
-        let mut cells = ArrowCells::new(urls)?;
-        bases.map(|bases| cells.keep_text(bases)).transpose()?;
-        let inputs = vec![cells.into_input()];
-        self.batches(subject, &Reader::new(), inputs, &mut |batch| {
+        let ((subject, input), mut result) = (array_input(urls, bases)?, None);
+        self.batches(subject, &Reader::new(), vec![input], &mut |batch| {
             result = Some(batch);
             ControlFlow::Break(())
         })?;
@@ -216,4 +246,14 @@ impl Plan {
             &mut |batch| if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) },
         )
     }
+}
+
+#[cfg(feature = "arrow")]
+fn array_input(urls: &dyn Array, bases: Option<&dyn Array>) -> Result<(Subject, Input), Error> {
+    if let Some(count) = bases.map(Array::len).filter(|&count| count != urls.len()) {
+        return Err(Error::Usage(format!("there are {} links but {count} bases", urls.len())));
+    }
+    let mut cells = ArrowCells::new(urls)?;
+    bases.map(|bases| cells.keep_text(bases)).transpose()?;
+    Ok((Subject::Array { has_bases: bases.is_some() }, cells.into_input()))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 use arrow_array::builder::LargeBinaryBuilder;
+use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyString};
 use pyo3_arrow::input::AnyArray;
@@ -13,8 +14,18 @@ use crate::options::wrong_type;
 
 /// The column's chunks, of which there is at least one. Those of an Arrow column are shared.
 pub fn chunks(name: &str, column: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {
+    let py = column.py();
     if column.hasattr("__arrow_c_array__")? || column.hasattr("__arrow_c_stream__")? {
-        let (chunks, field) = column.extract::<AnyArray>()?.into_chunked_array()?.into_inner();
+        let array = column.extract::<AnyArray>().and_then(|any| Ok(any.into_chunked_array()?));
+        // The Arrow library's refusals come as a bare `Exception`.
+        let is_bare = |error: &PyErr| error.get_type(py).is(py.get_type::<PyException>());
+        let refused = |error: PyErr| match is_bare(&error) {
+            true => {
+                PyTypeError::new_err(format!("{name} is no column of text: {}", error.value(py)))
+            }
+            false => error,
+        };
+        let (chunks, field) = array.map_err(refused)?.into_inner();
         let empty = || vec![arrow_array::new_empty_array(field.data_type())];
         return Ok(if chunks.is_empty() { empty() } else { chunks });
     }

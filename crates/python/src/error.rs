@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::io;
 
-use pyo3::PyErr;
 use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
 use urlslice_batch::{ErrorKind, Message, Setting};
-use urlslice_columns::Error;
+use urlslice_columns::{Error, Report};
 
 pub fn exception(error: Error) -> PyErr {
     let text = with_keywords(&error.message());
@@ -21,7 +21,7 @@ pub fn exception(error: Error) -> PyErr {
 }
 
 /// A library's message, with its settings as Python's keywords.
-pub fn with_keywords(message: &Message) -> String {
+fn with_keywords(message: &Message) -> String {
     message.spelled(|Setting { name, value, .. }| match value {
         None => format!("{name}="),
         Some("true") => format!("{name}=True"),
@@ -32,4 +32,23 @@ pub fn with_keywords(message: &Message) -> String {
 
 pub fn value_error(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
+}
+
+pub fn warn(py: Python<'_>, report: &Report) -> PyResult<()> {
+    for warning in report.warnings() {
+        let mut text = with_keywords(&warning.message);
+        if let Some(first) = warning.examples.first() {
+            text += &format!("; first: {}", with_keywords(&first.message()));
+        }
+        warn_with(py, text)?;
+    }
+    Ok(())
+}
+
+pub fn warn_of(py: Python<'_>, message: &Message) -> PyResult<()> {
+    warn_with(py, with_keywords(message))
+}
+
+fn warn_with(py: Python<'_>, text: String) -> PyResult<()> {
+    py.import("warnings")?.call_method1("warn", (text,)).map(drop)
 }

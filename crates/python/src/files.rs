@@ -1,9 +1,14 @@
-//! The files below a directory.
+//! The files of a scan: paths, and those whose bytes Python code fetches.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use urlslice_batch::Input;
+use urlslice_columns::Error;
 
 use crate::error::exception;
 
@@ -12,4 +17,78 @@ pub fn files_below(py: Python<'_>, directory: PathBuf) -> PyResult<Vec<OsString>
     let found = py.detach(|| urlslice_batch::expand(directory));
     let found = found.map_err(|error| exception(error.into()))?;
     Ok(found.into_iter().map(|file| file.path.into_os_string()).collect())
+}
+
+/// An item of what `open_all` in `_files.py` gives.
+#[derive(FromPyObject)]
+enum Opened {
+    /// A name, the size unless it is a stream, and `read(position, count)`.
+    Fetched(String, Option<u64>, Py<PyAny>),
+    Path(PathBuf),
+}
+
+/// The files, for one reading.
+pub struct Files {
+    pub inputs: Vec<Input>,
+    pub failure: Failure,
+}
+
+impl Files {
+    pub fn open(open_all: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let failure = Failure::default();
+        let input = |opened| match opened {
+            Opened::Path(path) if path == Path::new("-") => Input::stdin(),
+            Opened::Path(path) => Input::path(path),
+            Opened::Fetched(name, size, read) => {
+                let fetcher = Fetcher { read, failure: failure.clone() };
+                match size {
+                    Some(size) => Input::ranges(name, size, move |out, at| fetcher.fill(out, at)),
+                    None => Input::reader(name, Stream { fetcher, position: 0 }),
+                }
+            }
+        };
+        let inputs = open_all.call0()?.extract::<Vec<Opened>>()?.into_iter().map(input).collect();
+        Ok(Self { inputs, failure })
+    }
+}
+
+/// The first exception of any read. A reader would take it for damage to the file.
+#[derive(Clone, Default)]
+pub struct Failure(Arc<OnceLock<PyErr>>);
+
+impl Failure {
+    /// That exception if there was one, and else the `outcome`.
+    pub fn or<T>(&self, py: Python<'_>, outcome: Result<T, Error>) -> PyResult<T> {
+        self.0.get().map_or_else(|| outcome.map_err(exception), |error| Err(error.clone_ref(py)))
+    }
+}
+
+struct Fetcher {
+    read: Py<PyAny>,
+    failure: Failure,
+}
+
+impl Fetcher {
+    fn fill(&self, out: &mut [u8], position: u64) -> io::Result<usize> {
+        let fill = |py: Python<'_>| {
+            let bytes = self.read.bind(py).call1((position, out.len()));
+            let count =
+                bytes.and_then(|bytes| Ok(bytes.cast::<PyBytes>()?.as_bytes().read(out)?));
+            count.map_err(|error| self.failure.0.set(error)).ok()
+        };
+        // After one failure, no other read should wait for its own.
+        let count = self.failure.0.get().is_none().then(|| Python::try_attach(fill));
+        count.flatten().flatten().ok_or_else(|| io::Error::other("it could not be read"))
+    }
+}
+
+struct Stream {
+    fetcher: Fetcher,
+    position: u64,
+}
+
+impl Read for Stream {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.fetcher.fill(out, self.position).inspect(|&count| self.position += count as u64)
+    }
 }

@@ -1,11 +1,13 @@
 //! The native half of the Python package. `python/urlslice` adds signatures and documentation.
 
-mod apply;
 mod column;
 mod error;
 mod files;
 mod options;
+mod prepared;
 mod scan;
+mod sites;
+mod slices;
 mod summary;
 mod table;
 mod url;
@@ -14,12 +16,13 @@ mod url;
 mod _native {
     #[pymodule_export]
     use crate::{
-        apply::{fields, offsets},
         files::files_below,
+        prepared::Prepared,
         scan::{Scan, scan},
+        sites::Sites,
         summary::summary,
         table::{Batch, Table},
-        url::split,
+        url::{field_names, field_of, split},
     };
 
     #[pymodule_export]

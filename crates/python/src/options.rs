@@ -9,11 +9,12 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyString};
 use urlslice_batch::Reader;
-use urlslice_columns::{Condition, Plan, read_suffix_list};
+use urlslice_columns::{Condition, Error, Plan, read_suffix_list};
 use urlslice_core::{Kernel, Part, Reading};
 use urlslice_parts::{Extractor, Field};
 
 use crate::error::{exception, value_error};
+use crate::sites::Sites;
 
 const MAX_THREADS: usize = 1024;
 
@@ -109,10 +110,14 @@ impl<'py> Options<'py> {
         Ok(plan)
     }
 
-    /// Applies the options that choose rows and other columns of a file.
-    pub fn selection(&self, mut plan: Plan) -> PyResult<Plan> {
+    /// Applies the options that test rows. `parse` reads one of `where`.
+    pub fn tests(
+        &self,
+        mut plan: Plan,
+        parse: fn(&str) -> Result<Condition, Error>,
+    ) -> PyResult<Plan> {
         for test in self.texts("where")? {
-            plan = plan.filter(Condition::of_row(&test).map_err(exception)?);
+            plan = plan.filter(parse(&test).map_err(exception)?);
         }
         if let Some(listed) = self.sites("site")? {
             plan = plan.filter(listed);
@@ -120,6 +125,12 @@ impl<'py> Options<'py> {
         if let Some(listed) = self.sites("not_site")? {
             plan = plan.filter(!listed);
         }
+        Ok(plan)
+    }
+
+    /// Applies the options that choose rows and other columns of a file.
+    pub fn selection(&self, plan: Plan) -> PyResult<Plan> {
+        let mut plan = self.tests(plan, Condition::of_row)?;
         if let Some(column) = self.text("base_column")? {
             plan = plan.base_column(column);
         }
@@ -183,12 +194,15 @@ impl<'py> Options<'py> {
 
     /// An empty list is a test too: no host is on it.
     fn sites(&self, name: &str) -> PyResult<Option<Condition>> {
-        let is_given = self.is_given(name)?;
-        let names = self.texts(name)?;
+        let Some(given) = self.take::<Bound<'py, PyAny>>(name, "")? else { return Ok(None) };
+        let sites = match given.cast::<Sites>() {
+            Ok(loaded) => loaded.get().0.clone(),
+            Err(_) => Condition::sites(one_or_many(name, &given)?).map_err(exception)?,
+        };
         // The reader takes this option later, and checks its type.
         let is_strict =
             self.rest.get_item("strict")?.is_some_and(|value| value.extract().unwrap_or(false));
-        is_given.then(|| Condition::sites(names)?.strict(is_strict)).transpose().map_err(exception)
+        sites.strict(is_strict).map(Some).map_err(exception)
     }
 
     fn is_given(&self, name: &str) -> PyResult<bool> {

@@ -2,7 +2,6 @@
 
 use std::mem;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -13,19 +12,20 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3_arrow::ffi::to_schema_pycapsule;
-use urlslice_batch::{Input, Monitor, Reader};
+use urlslice_batch::{Monitor, Reader};
 use urlslice_columns::{Error, Plan, Report};
 
-use crate::error::{exception, with_keywords};
+use crate::error::warn;
+use crate::files::{Failure, Files};
 use crate::options::{Options, one_or_many};
-use crate::table::{Batch, Capsule, column_names, export};
+use crate::table::{Batch, Capsule, Table, column_names, export};
 
 const BATCHES_AHEAD: usize = 4;
 pub const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
 #[pyfunction]
 pub fn scan(
-    paths: Vec<PathBuf>,
+    open_all: Bound<'_, PyAny>,
     fields: &Bound<'_, PyAny>,
     options: &Bound<'_, PyDict>,
 ) -> PyResult<Scan> {
@@ -34,22 +34,18 @@ pub fn scan(
     let (plan, _) = options.splitting(options.selection(options.meaning(plan)?)?)?;
     let reader = options.reader()?;
     options.finish()?;
-    let mut inputs = inputs_of(&paths);
-    let schema = fields.py().detach(|| plan.schema_for(&reader, &mut inputs)).map_err(exception)?;
-    let described = Arc::new(Mutex::new(Some(inputs)));
-    Ok(Scan { schema, query: Query { plan, reader, paths, described } })
-}
-
-fn inputs_of(paths: &[PathBuf]) -> Vec<Input> {
-    let input =
-        |path: &PathBuf| if path == Path::new("-") { Input::stdin() } else { Input::path(path) };
-    paths.iter().map(input).collect()
+    let (py, mut files) = (fields.py(), Files::open(&open_all)?);
+    let schema = py.detach(|| plan.schema_for(&reader, &mut files.inputs));
+    let (schema, file_count) = (files.failure.or(py, schema)?, files.inputs.len());
+    let (open_all, described) = (Arc::new(open_all.unbind()), Arc::new(Mutex::new(Some(files))));
+    Ok(Scan { schema, file_count, query: Query { plan, reader, open_all, described } })
 }
 
 /// The batches of some files. Each loop over it, or query of it, reads the files anew.
 #[pyclass(frozen, module = "urlslice")]
 pub struct Scan {
     schema: SchemaRef,
+    file_count: usize,
     query: Query,
 }
 
@@ -61,12 +57,27 @@ impl Scan {
         column_names(&self.schema)
     }
 
+    /// Reads all rows into a `pyarrow.Table`.
+    fn to_arrow<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Table::to_arrow(&self.read_all(py)?)
+    }
+
+    /// Reads all rows into a `polars.DataFrame`.
+    fn to_polars<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Table::to_polars(&self.read_all(py)?)
+    }
+
+    /// Reads all rows into a `pandas.DataFrame`.
+    fn to_pandas<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Table::to_pandas(&self.read_all(py)?)
+    }
+
     fn __iter__(&self) -> Batches {
         Batches(Mutex::new(Pass::Ready(self.query.clone().into())))
     }
 
     fn __repr__(&self) -> String {
-        let (files, names) = (self.query.paths.len(), self.column_names().join(", "));
+        let (files, names) = (self.file_count, self.column_names().join(", "));
         format!("<urlslice.Scan of {files} files: {names}>")
     }
 
@@ -87,6 +98,14 @@ impl Scan {
                 .transpose()
         });
         export(py, &self.schema, batches, requested_schema)
+    }
+}
+
+impl Scan {
+    fn read_all<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Table>> {
+        let mut pass = Pass::Ready(self.query.clone().into());
+        let batches = std::iter::from_fn(|| pass.next(py).transpose()).collect::<PyResult<_>>()?;
+        Bound::new(py, Table::new(self.schema.clone(), batches))
     }
 }
 
@@ -120,9 +139,9 @@ impl Batches {
 struct Query {
     plan: Plan,
     reader: Reader,
-    paths: Vec<PathBuf>,
+    open_all: Arc<Py<PyAny>>,
     /// For the first reading, since the schema may have taken the start of a pipe.
-    described: Arc<Mutex<Option<Vec<Input>>>>,
+    described: Arc<Mutex<Option<Files>>>,
 }
 
 /// One reading of the files. It starts late, since DuckDB asks for a stream to learn its schema.
@@ -135,7 +154,7 @@ enum Pass {
 impl Pass {
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<RecordBatch>> {
         let mut run = match mem::replace(self, Self::Ended) {
-            Self::Ready(query) => ReadAhead::start(*query)?,
+            Self::Ready(query) => ReadAhead::start(py, *query)?,
             Self::Running(run) => run,
             Self::Ended => return Ok(None),
         };
@@ -144,7 +163,7 @@ impl Pass {
                 *self = Self::Running(run);
                 Ok(Some(batch))
             }
-            Message::End(report) => warn(py, &report.map_err(exception)?).map(|()| None),
+            Message::End(report) => warn(py, &run.failure.or(py, report)?).map(|()| None),
         }
     }
 }
@@ -157,19 +176,18 @@ enum Message {
 struct ReadAhead {
     messages: Receiver<Message>,
     monitor: Monitor,
+    failure: Failure,
     process: u32,
 }
 
 impl ReadAhead {
-    fn start(Query { plan, reader, paths, described }: Query) -> PyResult<Self> {
+    fn start(py: Python<'_>, Query { plan, reader, open_all, described }: Query) -> PyResult<Self> {
         let (sender, messages) = mpsc::sync_channel(BATCHES_AHEAD);
         let monitor = Monitor::default();
         let reader = reader.monitor(monitor.clone());
-        let inputs = described
-            .lock()
-            .ok()
-            .and_then(|mut first| first.take())
-            .unwrap_or_else(|| inputs_of(&paths));
+        let described = described.lock().ok().and_then(|mut first| first.take());
+        let Files { inputs, failure } =
+            described.map_or_else(|| Files::open(open_all.bind(py)), Ok)?;
         std::thread::Builder::new().spawn(move || {
             let report =
                 plan.scan(&reader, inputs, |batch| match sender.send(Message::Batch(batch)) {
@@ -178,7 +196,7 @@ impl ReadAhead {
                 });
             let _ = sender.send(Message::End(report));
         })?;
-        Ok(Self { messages, monitor, process: std::process::id() })
+        Ok(Self { messages, monitor, failure, process: std::process::id() })
     }
 
     fn receive(&mut self, py: Python<'_>) -> PyResult<Message> {
@@ -207,15 +225,4 @@ impl Drop for ReadAhead {
             mem::forget(mem::replace(&mut self.messages, mpsc::channel().1));
         }
     }
-}
-
-pub fn warn(py: Python<'_>, report: &Report) -> PyResult<()> {
-    for warning in report.warnings() {
-        let mut text = with_keywords(&warning.message);
-        if let Some(first) = warning.examples.first() {
-            text += &format!("; first: {}", with_keywords(&first.message()));
-        }
-        py.import("warnings")?.call_method1("warn", (text,))?;
-    }
-    Ok(())
 }

@@ -1,35 +1,34 @@
 //! A first look at files, which Ctrl-C can stop.
 
-use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use urlslice_batch::{Input, Monitor};
+use urlslice_batch::Monitor;
 use urlslice_columns::summarize;
 
-use crate::error::exception;
+use crate::error::warn;
+use crate::files::Files;
 use crate::options::Options;
-use crate::scan::{SIGNAL_CHECKS, warn};
+use crate::scan::SIGNAL_CHECKS;
 
 /// Gives JSON, so that the command and Python have the same keys.
 #[pyfunction]
-pub fn summary(paths: Vec<PathBuf>, options: &Bound<'_, PyDict>) -> PyResult<String> {
+pub fn summary(open_all: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyResult<String> {
     let (py, options) = (options.py(), Options::new("summary", options)?);
     let monitor = Monitor::default();
     let reader = options.splitting_reader()?.monitor(monitor.clone());
     options.finish()?;
 
     let (sender, mut result) = mpsc::channel();
-    let input = |path| if path == Path::new("-") { Input::stdin() } else { Input::path(path) };
-    std::thread::Builder::new()
-        .spawn(move || drop(sender.send(summarize(&reader, paths.into_iter().map(input)))))?;
+    let Files { inputs, failure } = Files::open(open_all)?;
+    std::thread::Builder::new().spawn(move || drop(sender.send(summarize(&reader, inputs))))?;
     let overview = loop {
         py.check_signals().inspect_err(|_| monitor.stop())?;
         let result = &mut result;
         match py.detach(move || result.recv_timeout(SIGNAL_CHECKS)) {
-            Ok(overview) => break overview.map_err(exception)?,
+            Ok(overview) => break failure.or(py, overview)?,
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
                 return Err(PyRuntimeError::new_err("the reading thread failed"));

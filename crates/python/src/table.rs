@@ -6,6 +6,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Int32Type, Int64Type};
 use arrow_array::{ArrayIterator, ArrayRef, RecordBatch, StructArray};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, SchemaRef};
+use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict, PyList, PyTuple};
 use pyo3_arrow::ffi::{to_array_pycapsules, to_schema_pycapsule, to_stream_pycapsule};
@@ -15,8 +16,22 @@ pub type Capsule<'py> = Bound<'py, PyCapsule>;
 /// Columns in Arrow's format, for `pyarrow.table`, `polars.DataFrame` or a DuckDB query.
 #[pyclass(frozen, subclass, module = "urlslice")]
 pub struct Table {
-    pub schema: SchemaRef,
-    pub batches: Vec<RecordBatch>,
+    schema: SchemaRef,
+    batches: Vec<RecordBatch>,
+    /// That of the pandas column which the rows belong to.
+    index: Option<Py<PyAny>>,
+}
+
+impl Table {
+    pub fn new(schema: SchemaRef, batches: Vec<RecordBatch>) -> Self {
+        Self { schema, batches, index: None }
+    }
+
+    fn list<'py>(&self, py: Python<'py>, column: usize) -> PyResult<Bound<'py, PyList>> {
+        let cells = PyList::empty(py);
+        self.batches.iter().try_for_each(|batch| extend(&cells, batch, column))?;
+        Ok(cells)
+    }
 }
 
 #[pymethods]
@@ -31,11 +46,42 @@ impl Table {
     fn to_pydict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let columns = PyDict::new(py);
         for (index, name) in self.column_names().into_iter().enumerate() {
-            let cells = PyList::empty(py);
-            self.batches.iter().try_for_each(|batch| extend(&cells, batch.column(index)))?;
-            columns.set_item(name, cells)?;
+            columns.set_item(name, self.list(py, index)?)?;
         }
         Ok(columns)
+    }
+
+    /// Gives a `pyarrow.Table`, with no copy.
+    pub fn to_arrow<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("pyarrow")?.call_method1("table", (this,))
+    }
+
+    /// Gives a `polars.DataFrame`.
+    pub fn to_polars<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("polars")?.call_method1("DataFrame", (this,))
+    }
+
+    /// Gives a `pandas.DataFrame`, with the index of the pandas column that was split.
+    pub fn to_pandas<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let convert = this.py().import("urlslice._frames")?.getattr("to_pandas")?;
+        convert.call1((Self::to_arrow(this)?, &this.get().index))
+    }
+
+    fn _with_index(&self, index: Py<PyAny>) -> Self {
+        Self { index: Some(index), ..Self::new(self.schema.clone(), self.batches.clone()) }
+    }
+
+    /// Copies one column into a list.
+    fn __getitem__<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyList>> {
+        let missing = |_| {
+            let names = self.column_names().join(", ");
+            PyKeyError::new_err(format!("there is no column '{name}'; there are: {names}"))
+        };
+        self.list(py, self.schema.index_of(name).map_err(missing)?)
+    }
+
+    fn __contains__(&self, name: &str) -> bool {
+        self.schema.index_of(name).is_ok()
     }
 
     fn __len__(&self) -> usize {
@@ -67,7 +113,7 @@ pub struct Batch;
 
 impl Batch {
     pub fn of(py: Python<'_>, batch: RecordBatch) -> PyResult<Bound<'_, Self>> {
-        let table = Table { schema: batch.schema(), batches: vec![batch] };
+        let table = Table::new(batch.schema(), vec![batch]);
         Bound::new(py, PyClassInitializer::from(table).add_subclass(Self))
     }
 }
@@ -79,7 +125,7 @@ impl Batch {
         this: &Bound<'py, Self>,
         requested_schema: Option<Capsule<'py>>,
     ) -> PyResult<Bound<'py, PyTuple>> {
-        let Table { schema, batches } = this.as_super().get();
+        let Table { schema, batches, .. } = this.as_super().get();
         let rows = StructArray::from(batches[0].clone());
         Ok(to_array_pycapsules(this.py(), as_struct(schema), &rows, requested_schema)?)
     }
@@ -106,19 +152,27 @@ fn as_struct(schema: &Schema) -> FieldRef {
     Arc::new(rows.with_metadata(schema.metadata().clone()))
 }
 
-fn extend(list: &Bound<'_, PyList>, column: &ArrayRef) -> PyResult<()> {
+fn extend(list: &Bound<'_, PyList>, batch: &RecordBatch, index: usize) -> PyResult<()> {
     fn with<'py>(
         list: &Bound<'py, PyList>,
         cells: impl IntoIterator<Item: IntoPyObject<'py>>,
     ) -> PyResult<()> {
         cells.into_iter().try_for_each(|cell| list.append(cell))
     }
+    let column = batch.column(index);
     match column.data_type() {
         DataType::Int32 => with(list, column.as_primitive::<Int32Type>()),
         DataType::Int64 => with(list, column.as_primitive::<Int64Type>()),
         DataType::Boolean => with(list, column.as_boolean()),
         DataType::Binary => with(list, column.as_binary::<i32>()),
         DataType::Utf8View => with(list, column.as_string_view()),
-        _ => with(list, column.as_string::<i32>()),
+        DataType::Utf8 => with(list, column.as_string::<i32>()),
+        DataType::LargeUtf8 => with(list, column.as_string::<i64>()),
+        // No field has any other type, but an input's own column may.
+        _ => {
+            let whole = Table::to_arrow(Batch::of(list.py(), batch.clone())?.as_super())?;
+            let cells = whole.get_item(index)?.call_method0("to_pylist")?;
+            list.call_method1("extend", (cells,)).map(drop)
+        }
     }
 }

@@ -6,8 +6,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import s3_server
 
 REPOSITORY = Path(__file__).resolve().parents[3]
+
+# The tests reach their own servers on loopback, and no proxy or cloud.
+os.environ.update(no_proxy="*", AWS_EC2_METADATA_DISABLED="true")
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +50,17 @@ def command():
 @pytest.fixture(scope="session")
 def command_rows(command):
     return lambda *args: [json.loads(row) for row in command(*args, "--to", "jsonl").splitlines()]
+
+
+@pytest.fixture(scope="session")
+def s3_endpoint():
+    with s3_server.running() as endpoint:
+        yield endpoint
+
+
+@pytest.fixture
+def s3(s3_endpoint):
+    return s3_server.Bucket(s3_endpoint)
 
 
 @pytest.fixture

@@ -1,15 +1,15 @@
 """The manual's Python gives what it shows. Its Spark examples run in `test_spark.py`."""
 
 import doctest
+import importlib
 
 import duckdb
 import pytest
 
-import urlslice
 
-
-def test_docstrings():
-    outcome = doctest.testmod(urlslice)
+@pytest.mark.parametrize("name", ["", "._sites", "._url", ".duckdb", ".pandas", ".polars"])
+def test_docstrings(name):
+    outcome = doctest.testmod(importlib.import_module(f"urlslice{name}"))
     assert outcome.attempted and not outcome.failed
 
 

@@ -1,4 +1,4 @@
-//! A file, or bytes in memory, that many threads read at once.
+//! A file, bytes in memory or a caller's store, that many threads read at once.
 //!
 //! Files are read by position and not mapped, since a log that is truncated under a mapping kills
 //! the process.
@@ -19,7 +19,10 @@ pub struct RandomAccess {
 enum Store {
     File(File),
     Memory(Vec<u8>),
+    Callers(Box<ReadAt>),
 }
+
+type ReadAt = dyn Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync;
 
 impl RandomAccess {
     pub(crate) fn of_file(file: File) -> io::Result<Self> {
@@ -28,6 +31,10 @@ impl RandomAccess {
 
     pub(crate) fn of_memory(bytes: Vec<u8>) -> Self {
         Self { size: bytes.len() as u64, store: Arc::new(Store::Memory(bytes)) }
+    }
+
+    pub(crate) fn of_function(size: u64, read_at: Box<ReadAt>) -> Self {
+        Self { size, store: Arc::new(Store::Callers(read_at)) }
     }
 
     /// The number of bytes when the file was opened.
@@ -62,6 +69,18 @@ impl RandomAccess {
             #[cfg(windows)]
             Store::File(file) => std::os::windows::fs::FileExt::seek_read(file, out, position),
             Store::Memory(bytes) => (&bytes[position.min(self.size) as usize..]).read(out),
+            Store::Callers(read_at) => {
+                let room = self.size.saturating_sub(position).min(out.len() as u64) as usize;
+                // As from a file, a read is short only at the end.
+                let mut filled = 0;
+                while filled < room {
+                    match read_at(&mut out[filled..room], position + filled as u64)? {
+                        0 => return Err(io::Error::other("the file ends before its size")),
+                        count => filled += count,
+                    }
+                }
+                Ok(room)
+            }
         }
     }
 }

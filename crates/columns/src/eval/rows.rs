@@ -74,7 +74,7 @@ impl<'a> Rows<'a> {
         self.selected.as_ref().map_or(index, |rows| rows[index] as usize)
     }
 
-    pub(super) fn rows(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
         (0..self.len()).map(|index| self.row(index))
     }
 

@@ -39,6 +39,13 @@ fn place_in(filter: &[u64], hash: u64) -> (usize, u64) {
 }
 
 impl KeySet {
+    /// In no order.
+    pub fn for_each(&self, mut each: impl FnMut(&[u8])) {
+        for table in &self.tables {
+            table.arena().for_each(|_, key, _| each(key.unwrap_or_default()));
+        }
+    }
+
     #[inline]
     pub fn contains(&self, key: &[u8]) -> bool {
         let hash = hash(&self.seed, Some(key));

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use urlslice_batch::Message;
 use urlslice_core::{Kernel, Reading};
 use urlslice_parts::Extractor;
 
@@ -250,6 +251,15 @@ impl Plan {
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
+    }
+
+    /// What a user should know of the conditions: lines of a list that were skipped, or a value
+    /// that no field can have. A run on files has these among its warnings.
+    pub fn doubts(&self) -> Vec<Message> {
+        let of_test = |(index, test): (usize, &Condition)| {
+            test.hints(&self.conditions[..index], &self.extractor)
+        };
+        self.conditions.iter().enumerate().flat_map(of_test).collect()
     }
 
     fn new(goal: Goal) -> Self {

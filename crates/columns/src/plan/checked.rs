@@ -245,11 +245,8 @@ impl<'a> Checked<'a> {
         if self.subject != Subject::Files {
             return Vec::new();
         }
-        let conditions = &self.plan.conditions;
-        let of_tests = (conditions.iter().enumerate())
-            .flat_map(|(index, test)| test.hints(&conditions[..index], self.extractor));
         let notes = self.notes.hints(self.plan.rewriting.default_scheme.is_some());
-        of_tests
+        (self.plan.doubts().into_iter())
             .chain(self.rewrites.hint())
             .chain(notes)
             .chain(hidden_columns(self.plan, inputs))

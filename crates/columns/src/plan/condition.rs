@@ -65,6 +65,14 @@ impl Condition {
         Ok(Self { subject, rule, is_negated: false })
     }
 
+    /// Gives each name and range of a test of [`sites`](Self::sites), in no order. The same test can be
+    /// made of these on another machine.
+    pub fn for_each_site(&self, each: impl FnMut(&str)) {
+        if let Rule::IsWithin(sites) = &self.rule {
+            sites.for_each(each);
+        }
+    }
+
     /// Parses a test in which a name that is no field is a column of the input.
     ///
     /// # Errors

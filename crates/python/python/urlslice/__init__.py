@@ -7,21 +7,38 @@
 
 from __future__ import annotations
 
+import importlib
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, AnyStr, Generic
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._inputs import Column, Paths, as_column, expand
+from ._files import Paths, find, open_all
+from ._inputs import Column, as_column, column_like, index_of
 from ._native import Batch, Scan, Table
+from ._prepared import with_base
+from ._sites import Sites
+from ._url import Url, split
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import FieldOptions, InputOptions, Reading, ScanOptions, SplitOptions
+    from ._options import FieldOptions, InputOptions, MatchOptions, ScanOptions, SplitOptions
 
-__all__ = ["Batch", "Scan", "Table", "Url", "fields", "offsets", "scan", "split", "summary"]
+__all__ = [
+    "Batch",
+    "Scan",
+    "Sites",
+    "Table",
+    "Url",
+    "fields",
+    "matches",
+    "offsets",
+    "scan",
+    "split",
+    "summary",
+]
 __version__: str = _native.VERSION
 
 _PARTS = ("scheme", "userinfo", "host", "port", "path", "query", "fragment")
@@ -50,9 +67,33 @@ def fields(
         TypeError: If `urls` holds anything else, or an option is unknown or of the wrong type.
         ValueError: If a field is unknown, or an option's value is wrong.
     """
-    if base is None or isinstance(base, str):
-        return _native.fields(as_column(urls), fields, None, {"base": base, **options})
-    return _native.fields(as_column(urls), fields, as_column(base), options)
+    settings, bases = with_base(options, base)
+    return _apply(_native.Prepared.fields(fields, settings), urls, bases)
+
+
+def matches(
+    urls: Column, *, base: str | Column | None = None, **options: Unpack[MatchOptions]
+) -> Any:
+    """Tells of each URL whether it passes all tests, as the rows of a `scan` must.
+
+    The booleans come in the kind of column that `urls` is, so they can filter it: a Polars or
+    pandas series, a pyarrow array, or else a list. None is null: a null URL passes only negated tests.
+
+    >>> matches(["https://example.org/a.pdf", "https://example.net/", None], where="extension=pdf")
+    [True, False, False]
+
+    Args:
+        urls: As for `fields`.
+        base: As for `fields`.
+        options: `where`, such as "extension=pdf"; `site` and `not_site`, which take names, "@FILE"
+            or `Sites`; `strict`; and those of `fields`, whose rewrites come before the tests.
+
+    Raises:
+        TypeError: If `urls` holds no text, or an option is unknown or of the wrong type.
+        ValueError: If a test or an option's value is wrong.
+    """
+    settings, bases = with_base(options, base)
+    return column_like(urls, _apply(_native.Prepared.matches(settings), urls, bases))
 
 
 def offsets(urls: Column, *, with_url: bool = False, **options: Unpack[SplitOptions]) -> Table:
@@ -63,12 +104,14 @@ def offsets(urls: Column, *, with_url: bool = False, **options: Unpack[SplitOpti
         with_url: Whether to append the URL, as bytes.
         options: `reading`, `kernel` and `threads`.
     """
-    return _native.offsets(as_column(urls), {"with_url": with_url, **options})
+    return _apply(_native.Prepared.offsets({"with_url": with_url, **options}), urls, None)
 
 
 def scan(
     paths: Paths,
     fields: str | Iterable[str] = _PARTS,
+    *,
+    storage_options: Mapping[str, Any] | None = None,
     **options: Unpack[ScanOptions],
 ) -> Scan:
     """Streams the fields of files as record batches, in order and in flat memory.
@@ -76,9 +119,11 @@ def scan(
     Compression and format are detected. Malformed records give rows of nulls and one warning.
 
     Args:
-        paths: One or more files, directories or glob patterns.
+        paths: One or more files, directories, glob patterns or binary file objects. A string such
+            as "s3://bucket/cdx-*.gz" or "https://example.org/urls.parquet" is fetched.
         fields: Names such as "host", "domain" or "source", or of the input's columns, which keep
             their types. "*" is every column.
+        storage_options: For the file system of fsspec; for HTTP, `headers` and `timeout`.
         options: Those of `fields`, and `format`, `column`, `links`, `log_format`, `encoding`,
             `unescape`, `skip`, `comment`, `keep_blank`, `strict`, `max_line_bytes`, `base_column`,
             `keep`, `where`, `site`, `not_site`, `unique`, `unique_by` and `max_per`.
@@ -87,10 +132,15 @@ def scan(
         OSError: If a path matches no file; while reading, if a file is unreadable or corrupt.
         ValueError: If a field or option is wrong; while reading, if a file does not fit them.
     """
-    return _native.scan(expand(paths), fields, options)
+    return _native.scan(partial(open_all, find(paths, storage_options)), fields, options)
 
 
-def summary(paths: Paths, **options: Unpack[InputOptions]) -> dict[str, Any]:
+def summary(
+    paths: Paths,
+    *,
+    storage_options: Mapping[str, Any] | None = None,
+    **options: Unpack[InputOptions],
+) -> dict[str, Any]:
     """Takes a first look at files, in one pass, and gives what `urlslice summary --json` writes.
 
     That is `format`, `url_column`, `columns` and `other_formats`; the numbers of `rows`, and of
@@ -98,7 +148,8 @@ def summary(paths: Paths, **options: Unpack[InputOptions]) -> dict[str, Any]:
     `domains`, `extensions` and `query_keys`, each of which says whether it is `estimated`.
 
     Args:
-        paths: One or more files, directories or glob patterns.
+        paths: As for `scan`.
+        storage_options: As for `scan`.
         options: `reading`, `kernel`, `threads`, `format`, `column`, `links`, `log_format`,
             `encoding`, `unescape`, `skip`, `comment`, `keep_blank`, `strict` and `max_line_bytes`.
 
@@ -106,33 +157,19 @@ def summary(paths: Paths, **options: Unpack[InputOptions]) -> dict[str, Any]:
         OSError: If a path matches no file, or a file is unreadable or corrupt.
         ValueError: If an option is wrong, or a file does not fit the options.
     """
-    overview: dict[str, Any] = json.loads(_native.summary(expand(paths), options))
+    files = find(paths, storage_options)
+    overview: dict[str, Any] = json.loads(_native.summary(partial(open_all, files), options))
     return overview
 
 
-@dataclass(frozen=True, slots=True)
-class Url(Generic[AnyStr]):
-    """The parts of a URL as written, without delimiters. None means absent, which is not empty."""
-
-    scheme: AnyStr | None
-    userinfo: AnyStr | None
-    host: AnyStr | None
-    port: AnyStr | None
-    path: AnyStr
-    query: AnyStr | None
-    fragment: AnyStr | None
-    authority: AnyStr | None
-    user: AnyStr | None
-    password: AnyStr | None
+def _apply(plan: _native.Prepared, urls: Column, bases: Column | None) -> Table:
+    table = plan.apply(as_column(urls), None if bases is None else as_column(bases))
+    index = index_of(urls)
+    return table if index is None else table._with_index(index)
 
 
-def split(url: AnyStr, *, reading: Reading = "web") -> Url[AnyStr]:
-    """Gives the parts of one URL. Every string splits. For many URLs, `fields` is far faster.
-
-    With `reading="browser"`, they are the parts of what a browser makes of the URL, and one that
-    it refuses raises `ValueError`.
-
-    >>> split("https://example.org:8080/a?b").port
-    '8080'
-    """
-    return Url(*_native.split(url, reading))
+def __getattr__(name: str) -> Any:
+    """An engine's module is imported when it is first used, since it imports its engine."""
+    if name not in ("duckdb", "pandas", "polars", "spark"):
+        raise AttributeError(f"module 'urlslice' has no attribute '{name}'")
+    return importlib.import_module(f"urlslice.{name}")

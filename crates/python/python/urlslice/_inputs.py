@@ -1,13 +1,10 @@
-"""Turns what callers pass into what the native module takes."""
+"""Turns the columns that callers pass into what the native module takes."""
 
-import errno
-import glob
-import os
 import sys
 from collections.abc import Iterable
-from typing import Protocol
+from typing import Any, Protocol
 
-from ._native import files_below
+from ._native import Table
 
 
 class ArrowArray(Protocol):
@@ -19,31 +16,50 @@ class ArrowStream(Protocol):
 
 
 Column = ArrowArray | ArrowStream | Iterable[str | bytes | None]
-Path = str | os.PathLike[str]
-Paths = Path | Iterable[Path]
+Names = str | Iterable[str]
+
+
+def listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def as_column(column: Column) -> object:
-    """A pandas column that holds Python objects exports Arrow only with pyarrow's help."""
+    """Neither library is imported here: a caller who has one of its columns has done so."""
+    pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
+    if polars and isinstance(column, polars.Series):
+        return _of_polars(column, polars)
+    if pandas and isinstance(column, pandas.Series | pandas.Index):
+        return _of_pandas(column, pandas)
+    return column
+
+
+def index_of(column: Column) -> object | None:
     pandas = sys.modules.get("pandas")
-    if pandas is None or not isinstance(column, (pandas.Series, pandas.Index)):
-        return column
+    return column.index if pandas and isinstance(column, pandas.Series) else None
+
+
+def column_like(model: Any, answers: Table) -> Any:
+    """A table's one column of booleans, in the library of `model`."""
+    [name], library = answers.column_names, type(model).__module__.partition(".")[0]
+    if library == "polars":
+        return answers.to_polars().to_series()
+    if library == "pyarrow":
+        column = answers.to_arrow().column(0)
+        return column if hasattr(model, "chunks") else column.combine_chunks()
+    if library == "pandas":
+        return sys.modules["pandas"].Series(answers[name], index_of(model), bool, name)
+    return answers[name]
+
+
+def _of_polars(column: Any, polars: Any) -> object:
+    """Polars exports these two types in ways of its own."""
+    if column.dtype == polars.Null:
+        return column.cast(polars.String)
+    return column.to_list() if column.dtype == polars.Object else column
+
+
+def _of_pandas(column: Any, pandas: Any) -> object:
+    """A column that holds Python objects exports Arrow only with pyarrow's help."""
     if isinstance(column.array, pandas.arrays.ArrowExtensionArray):
         return column.array.__arrow_array__()
     return column.astype(object).to_numpy(na_value=None)
-
-
-def expand(paths: Paths) -> list[str]:
-    """The files that paths, directories and patterns name. A mistyped one fails at once."""
-    files: list[str] = []
-    for path in map(os.fsdecode, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        if os.path.isdir(path):
-            files += files_below(path)
-            continue
-        is_literal = path == "-" or os.path.exists(path)
-        matches = [path] if is_literal else sorted(glob.glob(path, recursive=True))
-        matches = [match for match in matches if not os.path.isdir(match)]
-        if not matches:
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-        files += matches
-    return files

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import Literal, TypedDict
 
+from ._sites import Sites
+
 Reading = Literal["web", "reference", "target", "browser"]
 
 
@@ -29,6 +31,13 @@ class FieldOptions(SplitOptions, total=False):
     drop: str | Iterable[str] | None
 
 
+class MatchOptions(FieldOptions, total=False):
+    where: str | Iterable[str] | None
+    site: str | Iterable[str] | Sites | None
+    not_site: str | Iterable[str] | Sites | None
+    strict: bool
+
+
 class InputOptions(SplitOptions, total=False):
     format: str | None
     column: str | int | None
@@ -43,13 +52,10 @@ class InputOptions(SplitOptions, total=False):
     max_line_bytes: int | None
 
 
-class ScanOptions(FieldOptions, InputOptions, total=False):
+class ScanOptions(MatchOptions, InputOptions, total=False):
     base: str | None
     base_column: str | None
     keep: str | Iterable[str] | None
-    where: str | Iterable[str] | None
-    site: str | Iterable[str] | None
-    not_site: str | Iterable[str] | None
     unique: bool
     unique_by: str | Iterable[str] | None
     max_per: dict[str, int] | dict[tuple[str, ...], int] | None

@@ -55,6 +55,11 @@ impl AddressSet {
         Self(ranges)
     }
 
+    /// Each range, as [`AddressRange::parse`] reads it.
+    pub fn texts(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|AddressRange { first, last }| format!("{first}-{last}"))
+    }
+
     /// Whether the hostname is an address in the set. `::ffff:192.0.2.1` is also `192.0.2.1`.
     #[inline]
     pub fn has_host(&self, hostname: &[u8]) -> bool {

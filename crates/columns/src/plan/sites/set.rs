@@ -94,6 +94,12 @@ impl Sites {
             || self.addresses.has_host(hostname)
     }
 
+    /// Each name and range, as `new` reads it.
+    pub fn for_each(&self, mut each: impl FnMut(&str)) {
+        self.names.for_each(|name| each(&String::from_utf8_lossy(name)));
+        self.addresses.texts().for_each(|range| each(&range));
+    }
+
     /// Fails if a line of any file was skipped.
     pub fn check_complete(&self) -> Result<(), Error> {
         self.skipped.first().map_or(Ok(()), |skipped| Err(Error::BadList(skipped.first.clone())))

@@ -1,0 +1,73 @@
+"""Finds the files that a caller names, and opens them for the native module."""
+
+import errno
+import glob
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import IO, Any
+
+from .._native import files_below
+from . import store, web
+from .file_object import FileObject
+from .read_ahead import ReadAhead
+from .remote import Remote
+
+Path = str | os.PathLike[str]
+Paths = Path | IO[bytes] | Iterable[Path | IO[bytes]]
+File = str | FileObject | Remote | web.Download
+Opened = str | tuple[str, int | None, Callable[[int, int], bytes]]
+
+_URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://")
+_LOOKUPS_AT_ONCE = 16
+
+
+def find(paths: Paths, storage_options: Mapping[str, Any] | None) -> list[File]:
+    """The files that paths, directories, patterns and URLs name. A mistyped one fails at once."""
+    is_one = isinstance(paths, str | os.PathLike) or hasattr(paths, "read")
+    given: list[Any] = [paths] if is_one else list(paths)  # type: ignore[arg-type]
+    find_one = partial(_find_one, options=dict(storage_options or {}))
+    if sum(map(_is_url, given)) < 2:
+        return [file for path in given for file in find_one(path)]
+    with ThreadPoolExecutor(_LOOKUPS_AT_ONCE) as pool:
+        return [file for files in pool.map(find_one, given) for file in files]
+
+
+def open_all(files: list[File]) -> list[Opened]:
+    """For one reading. A file that is no path is its name, size and `read(position, count)`."""
+    read_ahead = ReadAhead()
+
+    def opened(file: File) -> Opened:
+        if isinstance(file, str):
+            return file
+        read = partial(read_ahead.read, file) if isinstance(file, Remote) else file.open()
+        return file.name, file.size, read
+
+    return list(map(opened, files))
+
+
+def _is_url(path: object) -> bool:
+    return isinstance(path, str) and bool(_URL.match(path)) and not os.path.exists(path)
+
+
+def _find_one(path: Any, options: dict[str, Any]) -> Iterable[File]:
+    if hasattr(path, "read"):
+        return [FileObject(path)]
+    if not _is_url(path):
+        return _find_local(os.fsdecode(path))
+    if path.lower().startswith(("http://", "https://")):
+        return [web.find(path, options)]
+    return store.find(path, options)
+
+
+def _find_local(path: str) -> list[str]:
+    if os.path.isdir(path):
+        return files_below(path)
+    is_literal = path == "-" or os.path.exists(path)
+    matches = [path] if is_literal else sorted(glob.glob(path, recursive=True))
+    matches = [match for match in matches if not os.path.isdir(match)]
+    if not matches:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+    return matches

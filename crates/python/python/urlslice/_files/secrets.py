@@ -1,0 +1,66 @@
+"""Keeps credentials out of names and messages.
+
+A library's message may quote a signed URL, a header or a key. So none is passed on: an error
+is told by its type, and by the few phrases of it that are known to hold no secret.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# The second form is a password with a slash in it, as AWS's keys have.
+_USERINFO = re.compile(r"^([^/]*://)(?:[^/:\[]*:(?!\d*(?:/|$)).*@|[^/]*@)", re.S)
+_SAFE_PHRASES = re.compile(
+    r"HTTP Error \d{3}|AWS Error [A-Z_]+|(?<=An error occurred \()\w+(?=\))"
+    r"|unexpected keyword argument '\w+'|Unable to locate credentials|Protocol not known"
+    r"|CERTIFICATE_VERIFY_FAILED|Name or service not known|Unable to load lib\w+"
+)
+_KINDS = (FileNotFoundError, PermissionError, TimeoutError, ConnectionError)
+
+
+class Refusal(OSError):
+    """An error in our own words, which hold no secret."""
+
+
+def without_userinfo(url: str) -> str:
+    return _USERINFO.sub(r"\1", url)
+
+
+def without_secrets(url: str) -> str:
+    """A query may hold a signature or a token."""
+    return re.split(r"[?#]", without_userinfo(url))[0]
+
+
+def guarded(name: str, action: Callable[[], T]) -> T:
+    """Runs `action`. Any error of it becomes an `OSError` that names the file and no secret."""
+    try:
+        return action()
+    except ImportError:
+        raise
+    except Exception as error:
+        failure = _retold(name, error)
+    # Out here it has no context, which a traceback would print.
+    raise failure
+
+
+def _retold(name: str, error: Exception) -> OSError:
+    if isinstance(error, Refusal):
+        return OSError(f"{name}: {error}")
+    causes = list(_causes(error))
+    facts = [phrase for cause in causes for phrase in _SAFE_PHRASES.findall(str(cause))]
+    numbers = [getattr(cause, "errno", None) for cause in causes]
+    facts += [os.strerror(number) for number in numbers if isinstance(number, int) and number > 0]
+    kind = next((kind for kind in _KINDS for cause in causes if isinstance(cause, kind)), OSError)
+    what = "there is no such file" if kind is FileNotFoundError else "it could not be read"
+    return kind(f"{name}: {what} ({', '.join(dict.fromkeys([type(error).__name__, *facts]))})")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    seen: list[BaseException] = []
+    while error is not None and error not in seen:
+        seen.append(error)
+        yield error
+        error = error.__cause__ or error.__context__

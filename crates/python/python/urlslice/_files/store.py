@@ -1,0 +1,101 @@
+"""Files in an object store, or wherever else fsspec reaches."""
+
+import os
+from typing import Any
+
+from .remote import CHANGED, Remote
+from .secrets import Refusal, guarded, without_secrets, without_userinfo
+
+_EXTRAS = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs", "hdfs": "hdfs"}
+# What stores call the thing that changes with a file's content.
+_VERSION_KEYS = ("ETag", "etag", "generation", "mtime")
+
+
+class _Store:
+    """Its file system is made anew in each process, since one does not outlast a fork."""
+
+    def __init__(self, url: str, options: dict[str, Any]) -> None:
+        self.url, self._options = url, options
+        self._made: tuple[int, Any, str] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Store, (self.url, self._options)
+
+    def connect(self) -> tuple[Any, str]:
+        """The file system, and the URL as a path in it."""
+        if self._made is None or self._made[0] != os.getpid():
+            self._made = (os.getpid(), *self._make())
+        return self._made[1:]
+
+    def _make(self) -> Any:
+        try:
+            import fsspec
+
+            # A remembered listing would hide new files, and changes to old ones.
+            return fsspec.core.url_to_fs(self.url, **{"use_listings_cache": False, **self._options})
+        except ImportError as error:
+            protocol = self.url.partition(":")[0]
+            package = f"urlslice[{_EXTRAS[protocol]}]" if protocol in _EXTRAS else "fsspec"
+            raise ImportError(f"{protocol}:// needs `pip install '{package}'`") from error
+
+
+class _Object(Remote):
+    def __init__(self, store: _Store, name: str, path: str, details: dict[str, Any]) -> None:
+        self._store, self._path = store, path
+        self.name, self.size = name, details["size"]
+        self._version = {key: details[key] for key in ("size", *_VERSION_KEYS) if key in details}
+
+    def fetch_some(self, start: int, end: int) -> bytes:
+        """The library makes its own further attempts."""
+        system, _ = self._store.connect()
+        with system.open(self._path, "rb", cache_type="none") as file:
+            details = getattr(file, "details", None) or system.info(self._path)
+            if any(details.get(key, value) != value for key, value in self._version.items()):
+                raise Refusal(CHANGED)
+            file.seek(start)
+            return bytes(file.read(end - start))
+
+
+def find(url: str, options: dict[str, Any]) -> list[Remote]:
+    return guarded(without_secrets(url), lambda: _find(_Store(url, options)))
+
+
+def _find(store: _Store) -> list[Remote]:
+    system, path = store.connect()
+    path, shown = path.rstrip("/"), without_userinfo(store.url).rstrip("/")
+    found = _listed(system, path)
+    if not found:
+        raise FileNotFoundError
+
+    def name(own: str) -> str:
+        is_as_given = shown.endswith(path)
+        return shown.removesuffix(path) + own if is_as_given else system.unstrip_protocol(own)
+
+    return [_Object(store, name(own), own, found[own]) for own in sorted(found)]
+
+
+def _listed(system: Any, path: str) -> dict[str, Any]:
+    """As on a disk, a folder stands for its files, but for Hadoop's marks and checksums."""
+    if any(sign in path for sign in "*?["):
+        matches = _files(system.glob(path, detail=True))
+        shown = {own: it for own, it in matches.items() if not _last_name(own).startswith(".")}
+        if shown:
+            return shown
+    details = system.info(path)
+    if details["type"] != "directory":
+        return {path: details}
+    below = _files(system.find(path, detail=True))
+    return {own: it for own, it in below.items() if not _is_left_out(own.removeprefix(path))}
+
+
+def _files(entries: dict[str, Any]) -> dict[str, Any]:
+    """Some programs mark a folder with an empty object whose name ends in a slash."""
+    return {own: it for own, it in entries.items() if it["type"] == "file" and _last_name(own)}
+
+
+def _last_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _is_left_out(path: str) -> bool:
+    return path.endswith(".crc") or any(name.startswith((".", "_")) for name in path.split("/"))

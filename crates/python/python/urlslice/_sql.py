@@ -1,0 +1,79 @@
+"""The SQL functions of DuckDB and Spark: one for each field, over Arrow arrays."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ._native import field_names
+from ._prepared import Prepared
+from ._settings import Settings
+
+# For the fields that take an argument: its type, and one that will do for learning the result's.
+_ARGUMENTS = {"KEY": (pa.string(), "q"), "N": (pa.int64(), 1)}
+_PLANS_KEPT = 64
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    parameters: list[pa.DataType]
+    result: pa.DataType
+    call: Callable[..., pa.ChunkedArray]
+
+
+def functions(prefix: str, options: Mapping[str, Any]) -> Iterator[Function]:
+    if options.get("template") is not None:
+        raise TypeError("a function gives one field, so it takes no template")
+    for name, _, placeholder in (name.partition(":") for name in field_names()):
+        if placeholder:
+            argument, example = _ARGUMENTS[placeholder]
+            varying = _WithArgument(name, options)
+            result = varying.column(pa.nulls(0), example).type
+            yield Function(prefix + name, [pa.string(), argument], result, varying.call)
+        else:
+            yield of_plan(prefix + name, Prepared(name, options))
+
+
+def of_plan(name: str, prepared: Prepared) -> Function:
+    """`prepared` gives one column."""
+
+    def call(urls: pa.Array) -> pa.ChunkedArray:
+        return pa.table(prepared(urls)).column(0)
+
+    return Function(name, [pa.string()], call(pa.nulls(0)).type, call)
+
+
+class _WithArgument:
+    """The argument is nearly always a constant, but SQL lets each row have its own."""
+
+    def __init__(self, field: str, options: Mapping[str, Any]) -> None:
+        self._field, self._settings = field, Settings(options)
+        self._plans: dict[object, Prepared] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_plans": {}}
+
+    def column(self, urls: pa.Array, argument: object) -> pa.ChunkedArray:
+        if argument is None:
+            return pa.chunked_array([pa.nulls(len(urls), pa.string())])
+        if (plan := self._plans.get(argument)) is None:
+            if len(self._plans) >= _PLANS_KEPT:
+                self._plans = {}
+            with self._settings.options() as options:
+                plan = self._plans[argument] = Prepared(f"{self._field}:{argument}", options)
+        return pa.table(plan(urls)).column(0)
+
+    def call(self, urls: pa.Array, arguments: pa.Array) -> pa.ChunkedArray:
+        distinct = pc.unique(arguments)
+        if len(distinct) <= 1:
+            return self.column(urls, distinct[0].as_py() if len(distinct) else None)
+        order = pc.sort_indices(arguments)
+        urls, chunks, start = pc.take(urls, order), [], 0
+        # The counts come in the order of first appearance, which is the sorted one here.
+        for group in pc.value_counts(pc.take(arguments, order)).to_pylist():
+            chunks += self.column(urls.slice(start, group["counts"]), group["values"]).chunks
+            start += group["counts"]
+        return pa.chunked_array(chunks).take(pc.sort_indices(order))

@@ -1,0 +1,55 @@
+import duckdb
+import pyarrow as pa
+import pytest
+
+import urlslice
+from urlslice._native import field_names
+from urlslice.duckdb import register, register_matches
+
+
+@pytest.fixture
+def connection():
+    with duckdb.connect() as connection:
+        register(connection)
+        yield connection
+
+
+def test_each_field_has_a_function(connection, urls):
+    many = [*urls, None] * (5000 // len(urls))
+    names = [name.replace("KEY", "q").replace(":N", ":-1") for name in field_names()]
+    calls = {"param:q": "url_param(u, 'q')", "segment:-1": "url_segment(u, -1)"}
+    columns = ", ".join(f'{calls.get(name, f"url_{name}(u)")} AS "{name}"' for name in names)
+    connection.register("urls", pa.table({"u": many}))
+    result = pa.table(connection.sql(f"SELECT {columns} FROM urls"))
+    assert result.equals(urlslice.fields(many, names).to_arrow())
+
+
+def test_null_and_no_rows_work(connection):
+    query = "SELECT url_host(NULL), url_param(NULL, 'q'), url_param('?q=1', NULL), url_valid(NULL)"
+    assert connection.sql(query).fetchall() == [(None,) * 4]
+    assert connection.sql("SELECT url_host(i::TEXT) FROM range(0) t(i)").fetchall() == []
+
+
+def test_each_row_may_have_its_own_argument(connection):
+    query = """
+        SELECT url_param('?k0=a&k1=b&k99=' || i, key), url_segment('/x/y', (i % 3) + 1)
+        FROM (SELECT i, CASE WHEN i % 7 > 0 THEN 'k' || i % 100 END AS key FROM range(5000) t(i))
+    """
+    values = [{0: "a", 1: "b", 99: str(i)}.get(i % 100) if i % 7 else None for i in range(5000)]
+    want = [(value, ["x", "y", None][i % 3]) for i, value in enumerate(values)]
+    assert connection.sql(query).fetchall() == want
+    with pytest.raises(duckdb.Error, match="segment"):
+        connection.sql("SELECT url_segment('/a', 0)").fetchall()
+
+
+def test_options_apply_and_a_second_call_replaces_the_first(connection):
+    register(connection, prefix="browser_", reading="browser")
+    register(connection, base="http://a.com/")
+    query = "SELECT url_host('x/y/../z'), browser_host('https:/B.org')"
+    assert connection.sql(query).fetchall() == [("a.com", "b.org")]
+
+
+def test_a_block_list_becomes_a_function(connection):
+    register_matches(connection, "is_ad", site=urlslice.Sites(["a.com"]))
+    query = "SELECT is_ad('http://www.a.com/'), is_ad('b.org'), is_ad(NULL)"
+    assert connection.sql(query).fetchall() == [(True, False, False)]

@@ -1,0 +1,265 @@
+"""Scans of file objects, of a web server and of an S3 server, both on loopback."""
+
+import gzip
+import io
+import multiprocessing
+import os
+import random
+import traceback
+import urllib.request
+import zipfile
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from web_server import WebServer
+
+import urlslice
+from urlslice._files import remote
+
+URLS = [f"https://h{row}.example/{random.Random(row).getrandbits(99)}" for row in range(20_000)]
+LIST = "\n".join(URLS).encode()
+
+
+def written(write):
+    out = io.BytesIO()
+    write(out)
+    return out.getvalue()
+
+
+def as_zip(out):
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("urls.txt", LIST)
+
+
+def as_arrow(out):
+    with pa.ipc.new_file(out, pa.schema({"url": pa.string()})) as writer:
+        writer.write_table(pa.table({"url": URLS}), 5000)
+
+
+def as_warc(url):
+    head = f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\nContent-Length: 0\r\n"
+    return head.encode() + b"\r\n\r\n\r\n"
+
+
+FILES = {
+    "list": LIST,
+    "gzip": gzip.compress(LIST),
+    "members": b"".join(gzip.compress(LIST[at : at + 9999]) for at in range(0, len(LIST), 9999)),
+    "warc": b"".join(map(as_warc, URLS)),
+    "zip": written(as_zip),
+    "arrow": written(as_arrow),
+    "parquet": written(lambda out: pq.write_table(pa.table({"url": URLS}), out, 5000)),
+}
+each_format = pytest.mark.parametrize("content", FILES.values(), ids=FILES)
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr(remote, "_PAUSES", (0, 0, 0, 0))
+
+
+@pytest.fixture
+def web():
+    with WebServer() as server:
+        yield server
+
+
+def column(files, name="url", **options):
+    return urlslice.scan(files, name, **options).to_arrow()[name].to_pylist()
+
+
+def story_of(error):
+    """All that a traceback or a debugger would show of an error, but for lines of source."""
+    assert error.value.__cause__ is None and error.value.__context__ is None
+    return "".join(traceback.format_exception_only(error.value))
+
+
+class Pipe(io.RawIOBase):
+    def __init__(self, content):
+        self.read = io.BytesIO(content).read
+
+
+@each_format
+def test_a_file_object_is_read_from_where_it_stands_and_left_there(content):
+    file = io.BytesIO(b"skip" + content)
+    file.seek(4)
+    scan = urlslice.scan(file, "url")
+    assert scan.to_polars()["url"].to_list() == scan.to_polars()["url"].to_list() == URLS
+    assert column([file, file]) == URLS * 2
+
+
+@each_format
+def test_a_file_object_that_cannot_seek_is_read_once(content):
+    scan = urlslice.scan(Pipe(content), "url")
+    assert scan.to_polars()["url"].to_list() == URLS
+    with pytest.raises(OSError, match="only once"):
+        list(scan)
+
+
+def test_file_objects_of_the_standard_library(tmp_path):
+    path = tmp_path / "urls.gz"
+    path.write_bytes(FILES["gzip"])
+    with path.open("rb") as plain, gzip.open(path) as unpacked, path.open() as text:
+        assert column([plain, unpacked, path], "source") == [str(path)] * len(URLS) * 3
+        with pytest.raises(TypeError, match="binary mode"):
+            urlslice.scan(text)
+    assert urlslice.summary(io.BytesIO(LIST))["rows"] == len(URLS)
+
+
+@each_format
+def test_the_error_of_a_file_object_is_raised_as_it_is(content):
+    class Failing(io.BytesIO):
+        def read(self, count):
+            if self.tell() <= len(content) // 2 < self.tell() + count:
+                raise ZeroDivisionError
+            return super().read(count)
+
+    with pytest.raises(ZeroDivisionError):
+        column(Failing(content))
+
+
+@each_format
+@pytest.mark.parametrize("has_ranges", [True, False])
+def test_a_web_server_gives_each_format(web, content, has_ranges):
+    web.has_ranges = has_ranges
+    assert column([web.serve("a", content), web.serve("empty", b"")]) == URLS
+
+
+def test_a_long_file_takes_few_requests_and_comes_once(web):
+    content = (LIST + b"\n") * 60
+    assert urlslice.summary(web.serve("a", content), threads=2)["rows"] == 60 * len(URLS)
+    assert len(web.requests) < 40 and web.sent < 1.05 * len(content)
+
+
+def test_only_the_needed_columns_of_parquet_are_fetched(web):
+    texts = [random.Random(row).randbytes(1500) for row in range(len(URLS))]
+    table = pa.table({"text": texts, "url": URLS, "more": texts})
+    content = written(lambda out: pq.write_table(table, out, 5000))
+    assert column(web.serve("wide", content)) == URLS
+    assert web.sent < len(content) / 20
+
+
+@each_format
+def test_a_dropped_connection_resumes(web, content):
+    web.cut = lambda start, end: min(end, start + 30_000)
+    assert column(web.serve("a", content)) == URLS
+
+
+@each_format
+@pytest.mark.parametrize("has_ranges", [True, False])
+def test_a_connection_that_stays_down_is_an_error(web, content, has_ranges):
+    middle, web.has_ranges = len(content) // 2, has_ranges
+    web.cut = lambda start, end: middle if start <= middle < end else end
+    with pytest.raises(OSError, match=f"{web.url}/a: the connection"):
+        column(web.serve("a", content))
+
+
+def test_a_dropped_connection_of_the_callers_own_is_an_error(web):
+    web.cut = lambda start, end: end // 2
+    with urllib.request.urlopen(web.serve("a", LIST)) as answer:
+        with pytest.raises(OSError, match="closed with"):
+            column(answer)
+
+
+def test_a_server_that_tells_no_length_gets_a_warning(web):
+    web.has_ranges = web.tells_length = False
+    with pytest.warns(UserWarning, match="tells no length"):
+        assert column(web.serve("a", LIST)) == URLS
+
+
+def test_a_file_that_changes_is_an_error(web):
+    scan = urlslice.scan(web.serve("a", LIST))
+    web.serve("a", LIST.upper())
+    with pytest.raises(OSError, match="has changed"):
+        list(scan)
+
+
+def test_credentials_reach_their_own_server_and_no_message(web):
+    web.serve("a", b"a.com")
+    signed = web.url.replace("//", "//kim:SECRET@") + "/a?signature=SECRET"
+    assert column(signed, "source") == [f"{web.url}/a"]
+    path, headers = web.requests[-1]
+    assert (path, headers["Authorization"]) == ("/a?signature=SECRET", "Basic a2ltOlNFQ1JFVA==")
+
+    options = {"headers": {"X-Token": "SECRET"}}
+    with WebServer() as other:
+        web.redirects = {"/near": "/a", "/far": other.serve("b", b"b.org")}
+        assert column(f"{web.url}/near", storage_options=options) == ["a.com"]
+        assert web.requests[-1][1]["X-Token"] == "SECRET"
+        assert column(f"{web.url}/far", storage_options=options) == ["b.org"]
+        assert not any("X-Token" in headers for _, headers in other.requests)
+
+    for url, headers, told in [
+        (signed.replace("/a?", "/b?"), {}, f"{web.url}/b: there is no such file"),
+        (signed, {"X-Token": "SECRET\n\n"}, "ValueError"),
+        (f"{other.url}/b?SECRET", {}, "Connection refused"),
+    ]:
+        with pytest.raises(OSError, match=told) as error:
+            urlslice.scan(url, storage_options={"headers": headers})
+        assert "SECRET" not in story_of(error)
+
+
+def test_nothing_but_a_path_is_fetched(web, tmp_path):
+    url = web.serve("a", b"a.com")
+    page = web.serve("page", f'<html><a href="{url}">a</a></html>'.encode())
+    (tmp_path / "urls").write_text(url)
+    assert column(tmp_path / "urls", base=url) == urlslice.fields([url], "url")["url"] == [url]
+    for options in ({"site": f"@{url}"}, {"where": f"host@{url}"}, {"suffix_list": url}):
+        with pytest.raises(OSError):
+            urlslice.scan(tmp_path / "urls", **options)
+    with pytest.raises(OSError):
+        urlslice.Sites(url)
+    assert web.requests == []
+    assert column(page) == [url]
+    assert {path for path, _ in web.requests} == {"/page"}
+
+
+@each_format
+def test_s3_gives_each_format(s3, content):
+    assert column(s3.put("a", content), storage_options=s3.options) == URLS
+
+
+def test_s3_lists_folders_and_patterns_as_a_disk_does(s3):
+    for key in ["b.gz", "a.gz", "deep/c.gz", "_SUCCESS", ".d.gz", "a.crc", "_tmp/e.gz", "mark/"]:
+        s3.put(f"crawl/{key}", b"" if key.endswith("/") else b"a.com")
+    folder = f"{s3.url}/crawl"
+    everything = [f"{folder}/{key}" for key in ["a.gz", "b.gz", "deep/c.gz"]]
+    for path, want in [(folder, 3), (f"{folder}/", 3), (f"{folder}/*.gz", 2)]:
+        assert column(path, "source", storage_options=s3.options) == everything[:want]
+    for missing in (f"{folder}/z", f"{folder}/z*"):
+        with pytest.raises(FileNotFoundError, match="crawl/z"):
+            urlslice.scan(missing, storage_options=s3.options)
+
+
+def test_s3_takes_its_settings_from_the_environment_and_works_after_a_fork(s3, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL", s3.options["endpoint_url"])
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "key")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "secret")
+    scan = urlslice.scan(s3.put("a", LIST), "url")
+    assert len(scan.to_arrow()) == len(URLS)
+    if hasattr(os, "fork"):
+        count = multiprocessing.get_context("fork").Process(
+            target=lambda: os._exit(sum(map(len, scan)) != len(URLS)), daemon=True
+        )
+        count.start()
+        count.join(60)
+        assert count.exitcode == 0
+
+
+def test_an_s3_object_that_changes_is_an_error(s3):
+    scan = urlslice.scan(s3.put("a", LIST), storage_options=s3.options)
+    s3.put("a", LIST.upper())
+    with pytest.raises(OSError, match="has changed"):
+        list(scan)
+
+
+def test_s3_credentials_are_in_no_message(s3):
+    for url, options in [
+        (s3.url.replace("//", "//key:SEC/RET@") + "/a", {}),
+        (f"{s3.url}/a", {"token": "SEC\nRET"}),
+        (f"{s3.url}/a", {"mistyped": "SECRET"}),
+    ]:
+        with pytest.raises(OSError, match=f"^{s3.url}/a: ") as error:
+            urlslice.scan(url, storage_options={**s3.options, **options})
+        assert "SEC" not in story_of(error)
