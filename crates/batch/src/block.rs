@@ -131,11 +131,13 @@ impl<'a> Block<'a> {
 
     /// Whether the values of a kept column are JSON, which [`Reader::typed`](crate::Reader::typed)
     /// asks for.
+    #[doc(hidden)]
     pub fn is_json(&self, index: usize) -> bool {
         self.input.names.json_cells.contains(&(index + 1))
     }
 
     /// What a [`Section`](crate::decode::Section) has decoded, if that is of this type.
+    #[doc(hidden)]
     pub fn cells<T: Cells>(&self) -> Option<&'a T> {
         (self.cells? as &dyn Any).downcast_ref()
     }

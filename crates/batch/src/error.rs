@@ -88,6 +88,10 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
+    pub fn is_of_format(&self) -> bool {
+        self.kind == ErrorKind::Format
+    }
+
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
         Self { kind, cause: Message::new(cause), line: None, unit: Unit::Line }
     }

@@ -61,6 +61,7 @@ impl Input {
     }
 
     /// Rows that the caller decodes, such as those of an Arrow array.
+    #[doc(hidden)]
     pub fn rows(name: impl Into<String>, rows: impl Section + 'static) -> Self {
         Self { name: name.into(), content: Content::Rows(Box::new(rows)) }
     }

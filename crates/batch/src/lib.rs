@@ -37,6 +37,7 @@ mod format;
 
 #[doc(hidden)]
 pub mod block_rules;
+#[doc(hidden)]
 pub mod decode;
 mod description;
 mod expand;
@@ -67,4 +68,5 @@ pub use message::{Message, Setting};
 pub use monitor::Monitor;
 pub use reader::Reader;
 pub use summary::Summary;
+#[doc(hidden)]
 pub use workers::{FollowUps, Workers};

@@ -66,6 +66,7 @@ impl Reader {
     /// Has the kept columns with these indices keep their types. Members of JSON records then come
     /// as they are written, as [`Block::is_json`] tells, and a [`Decoder`] need not make text.
     #[must_use]
+    #[doc(hidden)]
     pub fn typed(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
         self.parsing.typed = indices.into_iter().collect();
         self
@@ -74,6 +75,7 @@ impl Reader {
     /// Adds one more kept column, with the members of a JSON record that no other column names, as
     /// in `"a":1,"b":[]`. In other formats it is null.
     #[must_use]
+    #[doc(hidden)]
     pub fn keep_rest(mut self, keep_rest: bool) -> Self {
         self.parsing.keeps_rest = keep_rest;
         self
@@ -225,6 +227,7 @@ impl Reader {
     /// As [`interleave`](Self::interleave), and for the row groups of one file too. This suits a
     /// caller that only adds rows up.
     #[must_use]
+    #[doc(hidden)]
     pub fn in_any_order(self) -> Self {
         Self { order: Order::BySection, ..self }
     }
@@ -237,6 +240,7 @@ impl Reader {
 
     /// Reads Parquet and Arrow files with `decoder`. `urlslice-columns` has one.
     #[must_use]
+    #[doc(hidden)]
     pub fn decoder(mut self, decoder: impl Decoder + 'static) -> Self {
         self.opening.decoder = Some(Arc::new(decoder));
         self
@@ -246,6 +250,7 @@ impl Reader {
     ///
     /// # Errors
     /// If their threads cannot start.
+    #[doc(hidden)]
     pub fn workers(&self) -> Result<Workers, Error> {
         Workers::new(self.threads, self.pool.clone())
     }
@@ -295,6 +300,7 @@ impl Reader {
     ///
     /// # Errors
     /// As for `run`.
+    #[doc(hidden)]
     pub fn run_on<'t, S: Send, T: Send>(
         &self,
         workers: &Workers,

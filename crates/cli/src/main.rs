@@ -8,13 +8,11 @@ mod progress;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
     // Once it has freed a large allocation, glibc keeps that much memory for reuse. Otherwise each
     // block's output would be fresh pages, which costs a tenth of a run.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 
-    let command = args::Cli::parse().command;
+    let command = args::Cli::of_process().command;
     failure::exit_code(|| commands::run(command))
 }

@@ -123,6 +123,7 @@ impl Columns {
     ///
     /// # Panics
     /// If there is no such row.
+    #[doc(hidden)]
     pub fn replace_rows(&mut self, rows: impl IntoIterator<Item = usize>, others: &Self) {
         for (row, (&offset, cuts)) in
             rows.into_iter().zip(others.offset().iter().zip(others.each(|_, cuts| cuts)))
@@ -144,6 +145,7 @@ impl Columns {
     /// # Panics
     /// If a row's bytes are not in `text`, or the copy has over 4 GiB.
     #[must_use]
+    #[doc(hidden)]
     pub fn gather(&mut self, text: &[u8]) -> Vec<u8> {
         let mut copy =
             Vec::with_capacity(self.length().iter().map(|&length| length as usize).sum());

@@ -65,12 +65,12 @@ def s3(s3_endpoint):
 
 @pytest.fixture
 def run_examples(samples, monkeypatch):
-    """Runs a page's `pycon` blocks among the samples: those that use Spark, or the others."""
+    """Runs a page's `pycon` blocks among the samples."""
 
     def run(page, **names):
         monkeypatch.chdir(samples)
         blocks = re.findall(r"```pycon\n(.*?)```", (REPOSITORY / page).read_text("utf-8"), re.S)
-        text = "\n".join(block for block in blocks if ("spark" in block) == ("spark" in names))
+        text = "\n".join(blocks)
         examples = doctest.DocTestParser().get_doctest(text, names, page, page, 0)
         outcome = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
         assert outcome.attempted and not outcome.failed

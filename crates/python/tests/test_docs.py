@@ -13,7 +13,9 @@ def test_docstrings(name):
     assert outcome.attempted and not outcome.failed
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "docs/guide.md", "crates/python/README.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/python.md", "docs/frames.md", "docs/guide.md", "crates/python/README.md"]
+)
 def test_pages(page, run_examples):
     run_examples(page)
 

@@ -109,7 +109,10 @@ def test_fields_and_tests_are_columns(spark, helpers, urls, either_kind_of_funct
 
     links = spark.sql("SELECT 'b' link, 'http://h/a/' page, NULL nothing")
     resolved = helpers.field("link", "resolved", base=links.page)
-    assert links.select(resolved, helpers.field("nothing", "host")).first() == ("http://h/a/b", None)
+    assert links.select(resolved, helpers.field("nothing", "host")).first() == (
+        "http://h/a/b",
+        None,
+    )
 
 
 def test_only_the_url_crosses_to_python_and_only_once(spark, helpers, capsys):
@@ -168,7 +171,10 @@ def test_each_task_gives_the_types_of_the_whole(spark, helpers, tmp_path):
     second = {"u": pa.array([1], pa.uint8()), "url": ["b.org"], "n": [2**40]}
     for name, columns in {"1": first, "2": second}.items():
         pq.write_table(pa.table(columns), tmp_path / name)
-    assert helpers.scan(spark, tmp_path, "*").collect() == [("a.com", None, 255), ("b.org", 2**40, 1)]
+    assert helpers.scan(spark, tmp_path, "*").collect() == [
+        ("a.com", None, 255),
+        ("b.org", 2**40, 1),
+    ]
 
 
 def test_scan_reads_file_objects_and_web_servers(spark, helpers, samples, urls):

@@ -9,25 +9,42 @@ const DECLARING_BYTES: usize = 4 << 10;
 
 /// The encoding after `key`, as in `text/html; charset=koi8-r` or `encoding="UTF-8"`.
 fn named_after(key: &[u8], text: &[u8]) -> Option<&'static Encoding> {
-    let at = text.windows(key.len()).position(|window| window.eq_ignore_ascii_case(key))?;
-    let value = text[at + key.len()..].trim_ascii_start().strip_prefix(b"=")?;
+    let value =
+        text[position_of(key, text)? + key.len()..].trim_ascii_start().strip_prefix(b"=")?;
     let mut words = value.split(|byte| b"\"'; \t\r\n/>?,".contains(byte));
     Encoding::for_label_no_replacement(words.find(|word| !word.is_empty())?)
 }
 
 /// What a `<meta>` or XML's first line declares. That it can be read proves it no UTF-16.
 pub(crate) fn declared(page: &[u8]) -> Option<&'static Encoding> {
-    let start = &page[..page.len().min(DECLARING_BYTES)];
-    let of_tag = |at: usize| {
-        let rest = &start[at..];
-        let key: &[u8] = match &rest.first_chunk::<5>()?.map(|byte| byte.to_ascii_lowercase()) {
-            b"<meta" => b"charset",
-            b"<?xml" => b"encoding",
-            _ => return None,
+    let mut rest = &page[..page.len().min(DECLARING_BYTES)];
+    loop {
+        rest = &rest[memchr::memchr(b'<', rest)? + 1..];
+        let tag = || rest.split(|byte| b"<>".contains(byte)).next();
+        let encoding = match &rest.first_chunk::<4>()?.map(|byte| byte.to_ascii_lowercase()) {
+            b"meta" => in_meta(tag()?),
+            b"?xml" => named_after(b"encoding", tag()?),
+            [b'!', b'-', b'-', _] => {
+                rest = &rest[memchr::memmem::find(rest, b"-->")?..];
+                None
+            }
+            _ => None,
         };
-        named_after(key, rest[1..].split(|byte| b"<>".contains(byte)).next()?)
-    };
-    memchr::memchr_iter(b'<', start).find_map(of_tag).map(Encoding::output_encoding)
+        if let Some(encoding) = encoding {
+            return Some(encoding.output_encoding());
+        }
+    }
+}
+
+/// Inside another attribute's quotes, a charset counts only beside `http-equiv`.
+fn in_meta(tag: &[u8]) -> Option<&'static Encoding> {
+    let before = &tag[..position_of(b"charset", tag)?];
+    let is_quoted = before.iter().filter(|byte| b"\"'".contains(byte)).count() % 2 == 1;
+    named_after(b"charset", tag).filter(|_| !is_quoted || position_of(b"http-equiv", tag).is_some())
+}
+
+fn position_of(word: &[u8], text: &[u8]) -> Option<usize> {
+    text.windows(word.len()).position(|window| window.eq_ignore_ascii_case(word))
 }
 
 /// The page in UTF-8, and whether it has bytes that its encoding has not. It is borrowed if nothing

@@ -17,6 +17,8 @@ pub(crate) struct Sitemap {
     /// The depth inside the open entry, and the full name of the child that is sought. It has the
     /// entry's prefix, which rules out `image:loc` and `atom:link`.
     entry: Option<(usize, String)>,
+    /// The name of the entry's last child. Its end also closes what it has left open, such as a `<br>`.
+    child: String,
     is_damaged: bool,
 }
 
@@ -35,13 +37,12 @@ impl Finder for Sitemap {
         let mut start = 0;
         let settled = loop {
             let Stop { settled, position } = self.read(document, start, links);
-            // The reader stops at `<!` before anything but a comment, CDATA or a doctype.
-            match text[position..] {
-                [b'<', b'!', next, ..] if !b"-[dD".contains(&next) => {
-                    (start, self.is_damaged) = (position + 2, true)
-                }
-                _ if is_last => break settled,
-                _ => return settled,
+            if starts_with_stray_bracket(&document.ascii[position..]) {
+                (start, self.is_damaged) = (position + 1, true);
+            } else if is_last {
+                break settled;
+            } else {
+                return settled;
             }
         };
         self.is_damaged |= self.depth > 0 || text[settled..].contains(&b'<');
@@ -50,6 +51,15 @@ impl Finder for Sitemap {
 
     fn is_damaged(&self) -> bool {
         self.is_damaged
+    }
+}
+
+/// A `<` that opens no tag, comment, CDATA or doctype, as in `I <3 you`.
+fn starts_with_stray_bracket(ascii: &str) -> bool {
+    match ascii.as_bytes() {
+        [b'<', b'!', next, ..] => !b"-[dD".contains(next),
+        [b'<', next, ..] => !next.is_ascii_alphabetic() && !b"_:/!?".contains(next),
+        _ => false,
     }
 }
 
@@ -84,6 +94,9 @@ impl Sitemap {
         loop {
             let before = start + reader.buffer_position() as usize;
             let stop = Stop { settled, position: before };
+            if starts_with_stray_bracket(&document.ascii[before..]) {
+                return stop;
+            }
             let Ok(event) = reader.read_event() else { return stop };
             let after = start + reader.buffer_position() as usize;
             match (event, &mut open) {
@@ -109,10 +122,7 @@ impl Sitemap {
                     self.add(text, position.unwrap_or(before), links);
                     open = None;
                 }
-                (Event::End(_), None) => {
-                    self.entry.take_if(|(depth, _)| *depth == self.depth);
-                    self.depth = self.depth.saturating_sub(1);
-                }
+                (Event::End(tag), None) => self.leave(tag.name().0),
                 // The URL's element is not closed, and is given up.
                 (Event::Start(_), Some(_)) => {
                     (self.depth, open, self.is_damaged) = (self.depth + 2, None, true)
@@ -126,8 +136,11 @@ impl Sitemap {
     }
 
     fn enter(&mut self, tag: &BytesStart<'_>) {
-        self.depth += 1;
         let name = tag.name().0;
+        if self.entry.as_ref().is_some_and(|(depth, _)| *depth == self.depth) {
+            name.clone_into(&mut self.child);
+        }
+        self.depth += 1;
         let (prefix, local) = name.split_at(name.find(':').map_or(0, |colon| colon + 1));
         // Inside an entry, only another of its kind starts one: the last was not closed.
         let sought = ENTRIES
@@ -138,6 +151,18 @@ impl Sitemap {
             sought.filter(|child| self.entry.as_ref().is_none_or(|(_, own)| own == child))
         {
             self.entry = Some((self.depth, child));
+        }
+    }
+
+    fn leave(&mut self, name: &str) {
+        match self.entry {
+            Some((depth, _)) if depth + 1 < self.depth && name == self.child => {
+                (self.depth, self.is_damaged) = (depth, true);
+            }
+            _ => {
+                self.entry.take_if(|(depth, _)| *depth == self.depth);
+                self.depth = self.depth.saturating_sub(1);
+            }
         }
     }
 

@@ -37,5 +37,5 @@ pub(crate) use kit::{
     TextFramer, column_index, lines, range_in, without_line_end,
 };
 pub use links::LINK_COLUMNS;
-pub(crate) use links::{Expansion, Holder};
+pub(crate) use links::{CONTENT_COLUMNS, Expansion, Holder};
 pub(crate) use log::check_template;

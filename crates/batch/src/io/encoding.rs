@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::opened::Opened;
+use super::opened::{Opened, TextStart};
 use super::stream::{HEAD_BYTES, Stream};
 use crate::error::Fault;
 
@@ -23,9 +23,11 @@ impl Encoding {
     }
 }
 
-/// Returns whether positions in the stream are still those of the file's text. A byte order mark
-/// outweighs the `given` encoding.
-pub(crate) fn normalize_text(opened: &mut Opened, given: Option<Encoding>) -> Result<bool, Fault> {
+/// A byte order mark outweighs the `given` encoding.
+pub(crate) fn normalize_text(
+    opened: &mut Opened,
+    given: Option<Encoding>,
+) -> Result<TextStart, Fault> {
     let is_live = opened.stream.is_live;
     let encoding = match opened.stream.ahead() {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
@@ -33,6 +35,7 @@ pub(crate) fn normalize_text(opened: &mut Opened, given: Option<Encoding>) -> Re
         }
         head => encoding_rs::Encoding::for_bom(head).or(given.map(|given| (given.0, 0))),
     };
+    let has_known_encoding = encoding.is_some();
     let (encoding, mark_bytes) = encoding.unwrap_or((encoding_rs::UTF_8, 0));
     opened.stream.consume(mark_bytes);
     let has_offsets = encoding == encoding_rs::UTF_8;
@@ -50,7 +53,7 @@ pub(crate) fn normalize_text(opened: &mut Opened, given: Option<Encoding>) -> Re
         opened.stream = Stream::new(CrToLf(opened.take_stream()), is_live);
         opened.stream.position = position;
     }
-    Ok(has_offsets)
+    Ok(TextStart { has_offsets, has_known_encoding, skipped_lines: 0 })
 }
 
 /// Turns each CR that no LF follows into an LF.

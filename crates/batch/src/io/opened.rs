@@ -63,6 +63,8 @@ pub(crate) struct Opened {
 pub(crate) struct TextStart {
     /// Positions in the stream are those of the file's text.
     pub has_offsets: bool,
+    /// A byte order mark or the caller has told it.
+    pub has_known_encoding: bool,
     pub skipped_lines: u64,
 }
 

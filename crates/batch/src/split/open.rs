@@ -10,7 +10,9 @@ use super::supply::{StreamSupply, Supply};
 use crate::decode::{Decoder, Request, Section};
 use crate::description::{Description, Profile};
 use crate::error::Fault;
-use crate::format::{self, Cutting, Expansion, Format, Framer, Method, Names, Sample, TextFramer};
+use crate::format::{
+    self, CONTENT_COLUMNS, Cutting, Expansion, Format, Framer, Method, Names, Sample, TextFramer,
+};
 use crate::io::{self, Encoding, Opened, Origin, TextStart};
 use crate::monitor::{Monitor, Stop};
 use crate::settings::Parsing;
@@ -92,10 +94,7 @@ pub(super) fn examine(
 ) -> Result<Way, Fault> {
     let parsing = &context.parsing;
     if parsing.links {
-        // A first look tells which columns there are.
-        let bare =
-            Parsing { keep: Vec::new(), typed: Vec::new(), keeps_rest: false, ..parsing.clone() };
-        examine_with(opened, profile, context, &bare)?;
+        learn_columns(opened, profile, context)?;
         let Description { format, ref columns, has_links, is_empty, .. } = profile.description;
         if !has_links && !is_empty {
             let expansion =
@@ -107,6 +106,39 @@ pub(super) fn examine(
         }
     }
     examine_with(opened, profile, context, parsing)
+}
+
+/// A first look, for links. A table need have no URLs then, so its text's name may have to show its header.
+fn learn_columns(
+    opened: &mut Opened,
+    profile: &mut Profile,
+    context: &Context,
+) -> Result<(), Fault> {
+    let parsing = context.parsing.clone();
+    let bare = Parsing { keep: Vec::new(), typed: Vec::new(), keeps_rest: false, ..parsing };
+    let outcome = examine_with(opened, profile, context, &bare).map(drop);
+    let has = |profile: &Profile, name: &str| {
+        profile.description.columns.iter().any(|own| own.eq_ignore_ascii_case(name))
+    };
+    let is_settled = match &outcome {
+        Ok(()) => {
+            !matches!(
+                profile.description.format,
+                Format::Csv | Format::Tsv | Format::Lines | Format::Words
+            ) || CONTENT_COLUMNS.iter().any(|name| has(profile, name))
+        }
+        Err(fault) => !fault.is_of_format(),
+    };
+    if is_settled || bare.column.is_some() {
+        return outcome;
+    }
+    for name in CONTENT_COLUMNS {
+        let named = Parsing { column: Some(name.into()), ..bare.clone() };
+        if examine_with(opened, profile, context, &named).is_ok() && has(profile, name) {
+            return Ok(());
+        }
+    }
+    outcome
 }
 
 fn examine_with(
@@ -166,8 +198,9 @@ fn examine_text(
     let start = opened.text.map_or_else(|| start_text(opened, opening), Ok)?;
     let (stream, given) = (&mut opened.stream, opening.format);
     stream.head(|head| given == Some(Format::Lines) || format::is_enough(head, given, parsing));
-    let sample =
+    let mut sample =
         Sample::new(stream.ahead(), stream.has_ended(), &opened.name, given.is_some(), parsing);
+    sample.has_known_encoding = start.has_known_encoding;
     profile.description.is_empty = sample.is_whole_input && sample.telling.is_empty();
     let (format, setup) = match format::set_up_text(&sample, given, parsing) {
         Ok(found) => found,
@@ -181,10 +214,9 @@ fn examine_text(
 }
 
 fn start_text(opened: &mut Opened, opening: &Opening) -> Result<TextStart, Fault> {
-    let has_offsets = io::normalize_text(opened, opening.encoding)?;
-    let mut skipped_lines = 0;
-    while skipped_lines < opening.skip && opened.stream.skip_until(b'\n')? > 0 {
-        skipped_lines += 1;
+    let mut start = io::normalize_text(opened, opening.encoding)?;
+    while start.skipped_lines < opening.skip && opened.stream.skip_until(b'\n')? > 0 {
+        start.skipped_lines += 1;
     }
-    Ok(*opened.text.insert(TextStart { has_offsets, skipped_lines }))
+    Ok(*opened.text.insert(start))
 }

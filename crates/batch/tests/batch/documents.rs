@@ -34,6 +34,8 @@ fn a_url_in_a_text_ends_where_a_reader_would_end_it() {
             "['⟦http://a.example⟧','⟦http://b.example⟧'] `⟦http://c.example⟧`s ⟦http://d.example/it's⟧",
             "end.⟦http://a.example⟧ here⟦https://b.example⟧ ⟦git+https://c.example⟧ ⟦sftp://d⟧ 1.⟦chrome-extension://e⟧",
             "⟦https://a.example/r?to=http://www.b.example⟧ ...⟦www.c.example⟧",
+            "⟦http://a.example⟧,⟦http://b.example/c,d;e⟧ **⟦www.f.example⟧**g ⟦http://h.example⟧—i |⟦x://j/k⟧|⟦x://l⟧|",
+            "⟦https://*.a.example/⟧ ⟦x://kim:a,b*c@d.example/⟧ ⟦http://e.example/f|g⟧ ⟦file:///a,b⟧",
             "kim@www.example.com awww.no a.www.no www. http:// ://a http://... a[.]example hxxp[:]//a",
         ],
     );
@@ -45,6 +47,7 @@ fn defanged_urls_are_found_if_asked_for() {
         Reader::new().for_links(None, true),
         &[
             "⟦hxxp[:]//a[.]example/b⟧, ⟦hxxp[s][://]c(.)example⟧ (⟦d.e[dot]example⟧) and ⟦192.0.2[.]1:80⟧.",
+            "⟦a[.]example⟧,⟦b[.]example⟧;⟦c[.]example⟧",
             "kim@a[.]b[.]example, kim[@]c[.]example, [.] a[.] f(x) a[1].b",
         ],
     );
@@ -140,6 +143,25 @@ fn a_page_is_read_in_its_charset_and_may_be_cut_short() {
 }
 
 #[test]
+fn only_a_true_declaration_tells_the_charset() {
+    for start in [
+        "<html><!-- <meta charset=koi8-r> -->",
+        "<html><meta name=description content='on charset=koi8-r'>",
+        "\u{feff}<html><meta charset=koi8-r>",
+    ] {
+        assert_eq!(urls(format!("{start}<a href=é>")), ["é"], "{start}");
+    }
+    let page =
+        b"<html><meta content='text/html; charset=koi8-r' http-equiv=content-type><a href=\xc4>";
+    assert_eq!(urls(page), ["д"]);
+}
+
+#[test]
+fn a_nested_svg_does_not_end_the_outer_one() {
+    assert_eq!(urls("<html><svg><svg></svg><style/></svg><a href=a>"), ["a"]);
+}
+
+#[test]
 fn sitemaps_and_feeds_give_their_pages() {
     let sitemap = "<?xml version='1.0'?><!-- a --><s:sitemapindex><s:sitemap><s:loc>é?a&b=&#49;;&c;</s:loc></s:sitemap></s:sitemapindex>";
     assert_eq!(urls(sitemap), ["é?a&b=1;&c;"]);
@@ -162,6 +184,21 @@ fn no_entity_of_a_document_is_expanded() {
     let sitemap = r#"<!DOCTYPE urlset [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;"><!ENTITY c SYSTEM "Cargo.toml">]>
                      <urlset><url><loc>/&b;&c;</loc></url></urlset>"#;
     assert_eq!(urls(sitemap), ["/&b;&c;"]);
+}
+
+#[test]
+fn raw_html_in_a_feed_costs_no_link() {
+    let items = ["a<br>b", "I <3 it's", "a < b"]
+        .map(|title| format!("<item><title>{title}</title><link>a</link></item>"));
+    assert_eq!(urls(format!("<rss><channel>{}</channel></rss>", items.concat())), ["a"; 3]);
+}
+
+#[test]
+fn what_is_no_sitemap_gets_a_hint() {
+    for text in ["<html><body>Not found</body></html>", "http://a.example/\n"] {
+        let hints = hints(&Reader::new().format(Format::Sitemap), "in", text);
+        assert!(matches!(&hints[..], [one] if one.contains("no XML sitemap")), "{hints:?}");
+    }
 }
 
 #[test]

@@ -97,7 +97,10 @@ fn chunks_and_charsets_are_undone() {
 
     assert_eq!(links("; charset=Shift_JIS", b"<a href=a>\x95\x5c</a>"), ("a|表".into(), false));
     assert_eq!(
-        links("", b"<meta content='text/html; charset=koi8-r'><a href=\xc4>"),
+        links(
+            "",
+            b"<meta http-equiv=content-type content='text/html; charset=koi8-r'><a href=\xc4>"
+        ),
         ("д".into(), false)
     );
     assert_eq!(links("", b"<a href=a>caf\xe9 noir</a>"), ("a|café noir".into(), false));
@@ -170,5 +173,9 @@ fn a_cell_is_searched_as_text_or_as_html() {
         (vec!["x://a|1".into(), "~".into()], 1)
     );
     assert_eq!(cells(&reader("n"), "in", r#"[{"n": 1, "text": "x://a"}]"#), ["x://a|1"]);
+    for name in ["in", "in.csv"] {
+        let table = "id,Text\n1,<kim> see x://a\n2,<!-- b --><p><img src=c> x://no\n";
+        assert_eq!(cells(&reader("id"), name, table), ["x://a|1", "c|2"]);
+    }
     assert!(refusal(&reader(""), "in", "http://a.example/\n").contains("no text to search"));
 }

@@ -7,12 +7,14 @@ mod limits;
 mod meaning;
 mod output;
 mod rewrites;
+mod short_help;
 
 use std::ffi::OsString;
 
 pub use choices::ReadAs;
 use choices::reading;
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand};
 pub use input::InputArgs;
 pub use limits::LimitArgs;
 pub use meaning::{MeaningArgs, TestArgs};
@@ -26,6 +28,18 @@ use urlslice_columns::Plan;
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Cli {
+    /// Exits if help is asked for, or the usage is wrong.
+    pub fn of_process() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            if error.kind() == ErrorKind::DisplayHelp && std::env::args_os().any(|it| it == "-h") {
+                Self::command().mut_subcommands(short_help::shortened).get_matches();
+            }
+            error.exit()
+        })
+    }
 }
 
 #[derive(Subcommand)]

@@ -56,6 +56,18 @@ fn every_help_has_examples_that_run() {
 }
 
 #[test]
+fn short_help_has_the_common_flags_on_about_one_screen() {
+    let folder = Folder::new();
+    for name in ["offsets", "fields", "params", "count", "filter", "edit", "summary", "bench"] {
+        let [short, long] =
+            ["-h", "--help"].map(|flag| folder.run(&format!("{name} {flag}"), "").ok());
+        assert!(short.lines().count() <= 40, "{short}");
+        assert!(short.contains("--from") && short.contains("Examples:"), "{short}");
+        assert!(!short.contains("--max-line-bytes") && long.contains("--max-line-bytes"));
+    }
+}
+
+#[test]
 fn the_reference_lists_every_field_and_scheme() {
     let page = fs::read_to_string(repository("docs/fields.md")).unwrap();
     let fields = Field::TABLE.iter().map(|row| {

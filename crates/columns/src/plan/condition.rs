@@ -67,6 +67,7 @@ impl Condition {
 
     /// Gives each name and range of a test of [`sites`](Self::sites), in no order. The same test can be
     /// made of these on another machine.
+    #[doc(hidden)]
     pub fn for_each_site(&self, each: impl FnMut(&str)) {
         if let Rule::IsWithin(sites) = &self.rule {
             sites.for_each(each);

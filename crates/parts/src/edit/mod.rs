@@ -102,12 +102,14 @@ impl Editor {
     }
 
     /// Whether the values of this key, as it is written, are redacted.
+    #[doc(hidden)]
     pub fn redacts_key(&mut self, key: &[u8]) -> bool {
         self.cleaning.redacts(key, &mut self.workspace)
     }
 
     /// The reading in which to split the result of `url`. A request target's `//host` would be a path.
     #[inline]
+    #[doc(hidden)]
     pub fn reading_after(&self, url: &Url<'_>) -> Reading {
         let moves_host = |(part, text): &(Part, Option<_>)| {
             url.host().is_some() || (*part == Part::Host && text.is_some())

@@ -124,7 +124,9 @@ class Url(_Written, Generic[AnyStr]):
             ("#", self.fragment, ""),
         ]
         like: Any = str if isinstance(self.path, str) else str.encode
-        written = (like(before) + it + like(after) for before, it, after in layout if it is not None)
+        written = (
+            like(before) + it + like(after) for before, it, after in layout if it is not None
+        )
         return self.path[:0].join(written)
 
 

@@ -17,7 +17,14 @@ pub(crate) const MAX_BASE_BYTES: usize = 8 << 10;
 pub(super) struct Context {
     /// In XHTML, and inside `<svg>`, `<script/>` is whole.
     pub is_xml: bool,
-    is_in_svg: bool,
+    /// How many `<svg>` and `<math>` are open.
+    svg_depth: u8,
+}
+
+impl Context {
+    fn has_xml_rules(self) -> bool {
+        self.is_xml || self.svg_depth > 0
+    }
 }
 
 /// A place between tokens from which the search could start afresh.
@@ -134,7 +141,8 @@ impl<'a> Collector<'a> {
         match &self.tag.name[..] {
             b"a" => self.end_anchor(),
             b"svg" | b"math" if !self.tag.is_self_closing => {
-                self.context.is_in_svg = !self.tag.is_end
+                let step = if self.tag.is_end { -1 } else { 1 };
+                self.context.svg_depth = self.context.svg_depth.saturating_add_signed(step);
             }
             _ => {}
         }
@@ -240,7 +248,7 @@ impl Emitter for &mut Collector<'_> {
 
     fn emit_current_tag(&mut self) -> Option<State> {
         self.end_tag();
-        let is_whole = self.tag.is_self_closing && (self.context.is_xml || self.context.is_in_svg);
+        let is_whole = self.tag.is_self_closing && self.context.has_xml_rules();
         let state = state_inside(&self.tag.name).filter(|_| !self.tag.is_end && !is_whole);
         self.raw_text_of.clear();
         self.raw_text_of.extend(state.iter().flat_map(|_| &self.tag.name));
@@ -254,7 +262,7 @@ impl Emitter for &mut Collector<'_> {
     }
 
     fn adjusted_current_node_present_but_not_in_html_namespace(&mut self) -> bool {
-        self.context.is_in_svg || self.context.is_xml
+        self.context.has_xml_rules()
     }
 
     fn init_comment(&mut self) {

@@ -4,7 +4,7 @@ use urlslice_core::{ByteSet, Kernel};
 
 /// All but the bytes that never end a URL.
 static MAY_END: ByteSet = ByteSet::of(
-    b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789!#$%&*+,-./:;=?@\\^_|~",
+    b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789!#$%&*+,-./:;=?@\\^_~",
 )
 .complement();
 
@@ -12,8 +12,28 @@ static MAY_END: ByteSet = ByteSet::of(
 static TRAILING: ByteSet = ByteSet::of(b".,;:!?*'`\\([{");
 const TRAILING_CHARACTERS: [char; 9] = ['…', '’', '”', '“', '»', '«', '–', '—', '›'];
 
-/// The length of the run that `text` starts with. A URL that follows an opening quote, as in code,
-/// also ends at the closing one.
+static NOT_IN_HOST: ByteSet =
+    ByteSet::of(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._:[](){}@")
+        .complement();
+const MAX_AUTHORITY_BYTES: usize = 256;
+
+/// Where a host is followed by a sign that parts it from the next word, as in `a.com,b.com`.
+#[inline]
+pub(super) fn of_bare_host(text: &[u8], kernel: Kernel) -> Option<usize> {
+    let text = &text[..text.len().min(MAX_AUTHORITY_BYTES)];
+    // A first `*` is a wildcard.
+    let end = 1 + kernel.find(&NOT_IN_HOST, text.get(1..)?)?;
+    let is_parted = b",;*|".contains(&text[end]) || text[end..].starts_with("—".as_bytes());
+    let is_in_authority = |byte: &&u8| !b"/?#".contains(byte) && !byte.is_ascii_whitespace();
+    let is_in_password = || {
+        text[..end].contains(&b':')
+            && text.iter().take_while(is_in_authority).any(|&byte| byte == b'@')
+    };
+    (is_parted && !text.starts_with(b"/") && !is_in_password()).then_some(end)
+}
+
+/// The length of the run that `text` starts with. A URL that follows an opening quote or a bar, as in
+/// code or a Markdown table, also ends at the next one.
 #[inline]
 pub(super) fn run_length(text: &[u8], quote: Option<u8>, kernel: Kernel) -> usize {
     let (mut at, mut open) = (0, [0_usize; 3]);
@@ -26,7 +46,7 @@ pub(super) fn run_length(text: &[u8], quote: Option<u8>, kernel: Kernel) -> usiz
                 false
             }
             (_, _, Some(kind)) => open[kind].checked_sub(1).map(|left| open[kind] = left).is_none(),
-            (byte @ (b'\'' | b'`'), ..) => Some(byte) == quote,
+            (byte @ (b'\'' | b'`' | b'|'), ..) => Some(byte) == quote,
             (0x80.., ..) => starts_with_separator(&text[at..]),
             _ => true,
         };

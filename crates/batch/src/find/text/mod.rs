@@ -33,7 +33,9 @@ impl TextFinder {
             let Some((start, more)) = opening else { continue };
             let (start, body) = (from + start, mark + 1 + more);
             let quote = start.checked_sub(1).map(|before| text[before]);
-            from = body + end::run_length(&text[body..], quote, kernel);
+            let rest = &text[body..];
+            let rest = &rest[..end::of_bare_host(rest, kernel).unwrap_or(rest.len())];
+            from = body + end::run_length(rest, quote, kernel);
             let length = end::without_punctuation(&text[body..from]).len();
             if length > 0 {
                 each(start, &text[start..body + length]);

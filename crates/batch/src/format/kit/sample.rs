@@ -17,6 +17,8 @@ pub(crate) struct Sample<'a> {
     pub name: &'a str,
     /// The caller has named the format, so no other may be tried.
     pub is_format_given: bool,
+    /// It has been brought to UTF-8, whatever the text itself declares.
+    pub has_known_encoding: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -38,6 +40,7 @@ impl<'a> Sample<'a> {
             is_whole_input,
             name,
             is_format_given,
+            has_known_encoding: false,
         }
     }
 

@@ -12,7 +12,7 @@ use crate::records::{Malformed, Page, Records};
 use crate::settings::Parsing;
 
 /// Where a table has its text, unless a column is named, and where its pages' URLs.
-const CONTENT_COLUMNS: [&str; 4] = ["text", "html", "content", "body"];
+pub(crate) const CONTENT_COLUMNS: [&str; 4] = ["text", "html", "content", "body"];
 const PAGE_COLUMNS: [&str; 3] = ["url", "uri", "page"];
 
 #[derive(Debug)]

@@ -7,6 +7,7 @@ use crate::find::html::{Html, starts_with_markup};
 use crate::find::sitemap::Sitemap;
 use crate::find::{Finder, charset};
 use crate::format::kit::{Cutting, Framer, Method, Sample, Setup, Sign, Spec};
+use crate::message::Message;
 use crate::settings::Parsing;
 
 pub(in crate::format) const HTML: Spec = Spec {
@@ -20,7 +21,12 @@ pub(in crate::format) const HTML: Spec = Spec {
 pub(in crate::format) const SITEMAP: Spec = Spec {
     signs: &[Sign::Declaration(is_sitemap)],
     method: Method::Text(|sample, options| {
-        set_up(Box::new(Sitemap::default()), false, sample, options)
+        let mut setup = set_up(Box::new(Sitemap::default()), false, sample, options)?;
+        if is_html(sample) || !(sample.telling.is_empty() || sample.head.contains(&b'<')) {
+            let doubt = Message::new("this is no XML sitemap or feed, so it may give no row");
+            setup.hints.push(doubt.with_advice("; {format=auto} tells each file's format"));
+        }
+        Ok(setup)
     }),
 };
 
@@ -32,10 +38,8 @@ fn set_up(
 ) -> Result<Setup, Fault> {
     let ((roles, names), declared) =
         (standalone::columns(options)?, charset::declared(sample.head));
+    let encoding = declared.filter(|&own| !sample.has_known_encoding && own != encoding_rs::UTF_8);
     let new_framer = move |offset: Option<u64>, block_bytes| -> Box<dyn Framer> {
-        // A text that has no offsets has been decoded already.
-        let encoding =
-            declared.filter(|&encoding| offset.is_some() && encoding != encoding_rs::UTF_8);
         Box::new(DocumentFramer::new(finder, is_page, roles, encoding, offset, block_bytes))
     };
     Ok(Setup::new(Cutting::Own(Box::new(new_framer)), names))
@@ -58,7 +62,8 @@ pub(in crate::format) fn is_sitemap(sample: &Sample<'_>) -> bool {
 }
 
 /// The name in the doctype or else of the first element, in lower case and without a prefix.
-fn first_name(mut text: &[u8]) -> Vec<u8> {
+pub(super) fn first_name(mut text: &[u8]) -> Vec<u8> {
+    text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     loop {
         text = text.trim_ascii_start();
         let closing: &[u8] = match text {

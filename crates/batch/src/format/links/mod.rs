@@ -11,6 +11,6 @@ mod text;
 mod wat;
 
 pub use columns::LINK_COLUMNS;
-pub(crate) use expansion::{Expansion, Holder};
+pub(crate) use expansion::{CONTENT_COLUMNS, Expansion, Holder};
 pub(super) use markup::{HTML, SITEMAP, is_html, is_sitemap};
 pub(super) use text::TEXT;

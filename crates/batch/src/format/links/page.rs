@@ -2,6 +2,7 @@
 
 use urlslice_core::Kernel;
 
+use super::markup::first_name;
 use super::wat;
 use crate::find::body::Body;
 use crate::find::html::{Html, starts_with_markup};
@@ -17,6 +18,12 @@ const MAX_LINKS: usize = 200_000;
 /// Each link grows by its base. These bound what all do together, against the page's size and in all.
 const MAX_GROWTH: usize = 64;
 const MAX_GROWTH_BYTES: usize = 64 << 20;
+
+/// What a cell of HTML may start with. A text may start with `<kim>` or `<think>`.
+const FIRST_ELEMENTS: &str = "html head body meta link script style title base div span p a img br \
+    hr h1 h2 h3 h4 h5 h6 ul ol li dl table tr td b i em strong font center blockquote pre form iframe \
+    frameset object embed video audio source picture figure svg article section header footer nav \
+    main aside noscript";
 
 pub(super) struct Searcher {
     kernel: Kernel,
@@ -119,5 +126,7 @@ impl Searcher {
 /// Whether a cell holds HTML, and not a text that may mention a tag.
 fn is_html(cell: &[u8]) -> bool {
     let closes_anchor = |at: usize| matches!(cell[at..], [b'<', b'/', b'a' | b'A', b'>', ..]);
-    starts_with_markup(cell) || memchr::memchr_iter(b'<', cell).any(closes_anchor)
+    let is_element = |name: Vec<u8>| FIRST_ELEMENTS.split(' ').any(|own| own.as_bytes() == name);
+    (starts_with_markup(cell) && is_element(first_name(cell)))
+        || memchr::memchr_iter(b'<', cell).any(closes_anchor)
 }
