@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyString};
 use pyo3_arrow::input::AnyArray;
 
-use crate::options::wrong_type;
+use crate::error::wrong_type;
 
 /// The column's chunks, of which there is at least one. Those of an Arrow column are shared.
 pub fn chunks(name: &str, column: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {

@@ -52,3 +52,10 @@ pub fn warn_of(py: Python<'_>, message: &Message) -> PyResult<()> {
 fn warn_with(py: Python<'_>, text: String) -> PyResult<()> {
     py.import("warnings")?.call_method1("warn", (text,)).map(drop)
 }
+
+pub fn wrong_type(name: &str, wanted: &str, found: &Bound<'_, PyAny>) -> PyErr {
+    match found.get_type().name() {
+        Ok(found) => PyTypeError::new_err(format!("{name} must be {wanted}, not {found}")),
+        Err(error) => error,
+    }
+}

@@ -3,6 +3,7 @@
 mod column;
 mod error;
 mod files;
+mod names;
 mod options;
 mod prepared;
 mod scan;

@@ -7,13 +7,14 @@ use std::str::FromStr;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyString};
+use pyo3::types::{PyDict, PyInt};
 use urlslice_batch::Reader;
 use urlslice_columns::{Condition, Error, Plan, read_suffix_list};
 use urlslice_core::{Kernel, Part, Reading};
 use urlslice_parts::{Extractor, Field};
 
-use crate::error::{exception, value_error};
+use crate::error::{exception, value_error, wrong_type};
+use crate::names::one_or_many;
 use crate::sites::Sites;
 
 const MAX_THREADS: usize = 1024;
@@ -248,21 +249,4 @@ fn part(name: &str) -> PyResult<Part> {
     part.ok_or_else(|| {
         value_error(format!("'{name}' is no part, such as scheme, host or fragment"))
     })
-}
-
-/// A string, or any iterable of them.
-pub fn one_or_many(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
-    if value.is_instance_of::<PyString>() {
-        return Ok(vec![value.extract()?]);
-    }
-    let wrong = |found: &Bound<'_, PyAny>| wrong_type(name, "a string or a list of strings", found);
-    let items = value.try_iter().map_err(|_| wrong(value))?;
-    items.map(|item| item.and_then(|item| item.extract().map_err(|_| wrong(&item)))).collect()
-}
-
-pub fn wrong_type(name: &str, wanted: &str, found: &Bound<'_, PyAny>) -> PyErr {
-    match found.get_type().name() {
-        Ok(found) => PyTypeError::new_err(format!("{name} must be {wanted}, not {found}")),
-        Err(error) => error,
-    }
 }

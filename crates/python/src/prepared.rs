@@ -12,7 +12,8 @@ use urlslice_columns::{Error, Plan};
 
 use crate::column::chunks;
 use crate::error::{exception, warn_of};
-use crate::options::{Options, one_or_many};
+use crate::names::one_or_many;
+use crate::options::Options;
 use crate::slices::{Slice, slices};
 use crate::table::Table;
 

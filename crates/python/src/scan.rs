@@ -17,7 +17,8 @@ use urlslice_columns::{Error, Plan, Report};
 
 use crate::error::warn;
 use crate::files::{Failure, Files};
-use crate::options::{Options, one_or_many};
+use crate::names::one_or_many;
+use crate::options::Options;
 use crate::table::{Batch, Capsule, Table, column_names, export};
 
 const BATCHES_AHEAD: usize = 4;

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use urlslice_columns::{Condition, Plan};
 
 use crate::error::{exception, warn_of};
-use crate::options::one_or_many;
+use crate::names::one_or_many;
 
 #[pyclass(frozen, subclass, module = "urlslice._native")]
 pub struct Sites(pub Condition);

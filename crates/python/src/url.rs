@@ -7,8 +7,7 @@ use urlslice_core::{Reading, Tokenizer};
 use urlslice_parts::{Basis, Browser, Extractor, Field, Value};
 
 use crate::column::bytes_of;
-use crate::error::value_error;
-use crate::options::wrong_type;
+use crate::error::{value_error, wrong_type};
 
 type Parts<'py> = [Option<Bound<'py, PyAny>>; 10];
 

@@ -157,9 +157,9 @@ def test_a_connection_that_stays_down_is_an_error(web, content, has_ranges):
 
 def test_a_dropped_connection_of_the_callers_own_is_an_error(web):
     web.cut = lambda start, end: end // 2
-    with urllib.request.urlopen(web.serve("a", LIST)) as answer:
-        with pytest.raises(OSError, match="closed with"):
-            column(answer)
+    answer = urllib.request.urlopen(web.serve("a", LIST))
+    with answer, pytest.raises(OSError, match="closed with"):
+        column(answer)
 
 
 def test_a_server_that_tells_no_length_gets_a_warning(web):

@@ -6,13 +6,11 @@ mod parts;
 
 use std::sync::Arc;
 
-use pairs::{Cleaning, Workspace};
+use pairs::{Cleaning, REDACTED, Workspace};
 use parts::Parts;
 use urlslice_core::{Part, Reading, Tokenizer, Url};
 
 use crate::{Error, Extractor};
-
-const REDACTED: &[u8] = b"REDACTED";
 
 /// Drops, redacts and sorts query pairs, and then sets or drops parts. Clone one for each thread.
 ///

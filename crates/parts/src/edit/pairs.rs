@@ -2,11 +2,12 @@
 
 use urlslice_core::Kernel;
 
-use super::REDACTED;
 use super::keys::Keys;
 use crate::Separators;
 use crate::pair_list::{self, Pair};
 use crate::tracking::is_tracking;
+
+pub(super) const REDACTED: &[u8] = b"REDACTED";
 
 /// What is to be done with pairs.
 #[derive(Clone, Debug, Default)]

@@ -11,7 +11,7 @@ from . import _native
 
 
 class Sites(_native.Sites):
-    """A list of sites for `site=` and `not_site=`. It pickles with its names, and needs no file then.
+    """A list of sites for `site=` and `not_site=`. It pickles with its names.
 
     >>> from urlslice import Sites, matches
     >>> ads = Sites(["ads.example", "192.0.2.0/24"])

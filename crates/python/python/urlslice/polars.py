@@ -54,7 +54,7 @@ def fields(
     base: pl.Expr | str | None = None,
     **options: Unpack[FieldOptions],
 ) -> pl.Expr:
-    """Several fields in one pass, as a struct with the name of `expr`. Arguments are as for `field`."""
+    """Several fields in one pass, as a struct with the name of `expr`. Otherwise as `field`."""
     return _expression(expr, names, base, options, _struct)
 
 

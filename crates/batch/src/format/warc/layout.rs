@@ -99,10 +99,11 @@ impl WarcLayout {
         let headers = &self.headers;
         let described;
         let (page, response) = if headers.may_be_wat() {
-            described = self
-                .needs_response
-                .then(|| DescribedResponse::by(content.bytes))
-                .unwrap_or_default();
+            described = if self.needs_response {
+                DescribedResponse::by(content.bytes)
+            } else {
+                DescribedResponse::default()
+            };
             (Some(Page { kind: PageKind::Wat, is_cut: false }), described.response())
         } else {
             let response = headers.response(content.bytes);

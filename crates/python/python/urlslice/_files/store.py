@@ -24,7 +24,8 @@ class _Store:
     def connect(self) -> tuple[Any, str]:
         """The file system, and the URL as a path in it."""
         if self._made is None or self._made[0] != os.getpid():
-            self._made = (os.getpid(), *self._make())
+            system, path = self._make()
+            self._made = (os.getpid(), system, path)
         return self._made[1:]
 
     def _make(self) -> Any:

@@ -26,7 +26,7 @@ _PIECE_BYTES = 1 << 20
 class _Redirects(urllib.request.HTTPRedirectHandler):
     """The caller's headers may be credentials, so they go to the caller's own origin only."""
 
-    def redirect_request(self, request: Any, *answer: Any) -> Any:  # type: ignore[override]
+    def redirect_request(self, request: Any, *answer: Any) -> Any:
         following = super().redirect_request(request, *answer)
         if following is None or following.type not in (request.type, "https"):
             raise Refusal("it redirects to a scheme that is not followed")

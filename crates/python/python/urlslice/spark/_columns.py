@@ -156,11 +156,10 @@ def _struct(table: pa.Table) -> pa.ChunkedArray:
 
 def _function(call: Callable[..., pa.ChunkedArray], result: pa.DataType) -> Any:
     """Spark reads a function's annotations to tell its kind, so it is given lambdas."""
-    if hasattr(F, "arrow_udf"):
-        over_arrow: Any = F.arrow_udf
-        return over_arrow(lambda *arrays: _joined(call(*arrays)), from_arrow_type(result))
-    over_pandas: Any = F.pandas_udf
-    return over_pandas(lambda *series: _through_pandas(call, series), from_arrow_type(result))
+    udfs: Any = F
+    if hasattr(udfs, "arrow_udf"):
+        return udfs.arrow_udf(lambda *arrays: _joined(call(*arrays)), from_arrow_type(result))
+    return udfs.pandas_udf(lambda *series: _through_pandas(call, series), from_arrow_type(result))
 
 
 def _joined(cells: pa.ChunkedArray) -> pa.Array:
