@@ -86,6 +86,7 @@ def domains(frame: pl.DataFrame) -> Iterator[list[str]]:
 def on_spark(path: Path) -> Iterator[list[str]]:
     os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
     builder = SparkSession.builder.master(f"local[{THREADS}]").config("spark.ui.enabled", "false")
+    builder = builder.config("spark.driver.memory", "6g")
     spark = builder.config("spark.ui.showConsoleProgress", "false").getOrCreate()
     urls = spark.read.text(str(path))
 

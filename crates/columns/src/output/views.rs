@@ -1,16 +1,27 @@
 //! String views that point into the input, so that a raw field is not copied.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use arrow_array::StringViewArray;
 use arrow_array::builder::make_view;
 use arrow_buffer::{Buffer, NullBuffer};
 
-use crate::data::Texts;
+use crate::data::{Span, Texts};
 use crate::input::TextColumn;
 
 /// A view holds a cell of up to this many bytes itself.
 const MAX_INLINE: usize = 12;
+
+/// By their number, the mask of a word's first bytes.
+static FIRST_BYTES: [u128; MAX_INLINE + 1] = {
+    let (mut masks, mut count) = ([0; MAX_INLINE + 1], 0);
+    while count <= MAX_INLINE {
+        masks[count] = (1 << (8 * count)) - 1;
+        count += 1;
+    }
+    masks
+};
 
 /// A view holds a cell's length and offset as signed 32-bit numbers.
 const MAX_SHARED_BYTES: usize = i32::MAX as usize;
@@ -50,14 +61,21 @@ impl<'a> SharedText<'a> {
         if !std::ptr::eq(self.input, &*cells.buffer) {
             return None;
         }
-        let mut views = Vec::with_capacity(cells.spans.len());
-        for range in cells.spans.iter().map(|span| span.range()) {
-            views.push(if range.is_empty() { 0 } else { self.view(range)? });
+        let mut are_slices = true;
+        let view = |span: &Span| {
+            self.view(span.range()).unwrap_or_else(|| {
+                are_slices = false;
+                0
+            })
+        };
+        let views: Vec<u128> = cells.spans.iter().map(view).collect();
+        if !are_slices {
+            return None;
         }
         assert!(nulls.as_ref().is_none_or(|nulls| nulls.len() == views.len()));
         // Checking each cell again would take longer than all the rest.
         #[expect(unsafe_code)]
-        // SAFETY: each view is empty, or is that of a slice which `str::get` found in `text`, and so
+        // SAFETY: each view is that of a slice which `str::get` found in `text`, and so
         // is UTF-8. Buffer 0 has the bytes of `text`, and `new` has checked that any length or offset
         // in them fits a view. There is a null bit for each view, or none.
         Some(unsafe {
@@ -73,15 +91,16 @@ impl<'a> SharedText<'a> {
     /// ```
     #[inline(always)]
     fn view(&self, in_input: Range<usize>) -> Option<u128> {
-        let offset = in_input.start.checked_sub(self.start)?;
+        // An empty cell may lie anywhere, and whether a URL has a query is hard to predict.
+        let start = select_unpredictable(in_input.is_empty(), self.start, in_input.start);
+        let offset = start.checked_sub(self.start)?;
         let cell = self.text.get(offset..offset + in_input.len())?.as_bytes();
         let Some(&bytes) = self.text.as_bytes()[offset..].first_chunk() else {
             return Some(make_view(cell, 0, offset as u32));
         };
         let is_inline = cell.len() <= MAX_INLINE;
-        let (kept, offset) =
-            std::hint::select_unpredictable(is_inline, (cell.len(), 0), (4, offset));
-        let start = u128::from_le_bytes(bytes) & ((1 << (8 * kept)) - 1);
+        let (kept, offset) = select_unpredictable(is_inline, (cell.len(), 0), (4, offset));
+        let start = u128::from_le_bytes(bytes) & FIRST_BYTES[kept];
         Some(cell.len() as u128 | start << 32 | (offset as u128) << 96)
     }
 }

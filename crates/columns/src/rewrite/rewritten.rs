@@ -7,7 +7,7 @@ use crate::data::{MAX_COLUMN_BYTES, Texts, Urls};
 use crate::error::Error;
 
 /// With more than this between two URLs on average, gathering them beats copying the block.
-const MAX_GAP_BYTES: usize = 128;
+const MAX_GAP_BYTES: usize = 384;
 
 pub(crate) struct Rewritten {
     /// The text from before the first change, and then each new one.
