@@ -94,7 +94,18 @@ impl<'a> Rows<'a> {
         let (mut kept, mut spans) =
             (Vec::with_capacity(self.len()), Vec::with_capacity(self.len()));
         let (mut changed, mut sweep) = (Vec::new(), plan.rewrites.sweep(self.input));
+        let as_it_is = |editor: &RecordEditor<'_>, row| {
+            Span::within(text, editor.record(row)).ok_or(Error::TooLarge)
+        };
         for row in self.rows() {
+            // This spares most rows a branch on whether they have a referrer, which is hard to predict.
+            let stays =
+                |result: Option<&Urls<'_>>| result.is_none_or(|urls| urls.is_untouched(row));
+            if !redacts && stays(self.rewritten) && stays(results.as_ref()) {
+                kept.push(row as u32);
+                spans.push(as_it_is(&editor, row)?);
+                continue;
+            }
             let url = Fate::of(row, self.input, self.rewritten);
             let referrer = match &referrers {
                 Some(urls) if !urls.is_null(row) => Fate::of(row, urls, results.as_ref()),
@@ -124,7 +135,7 @@ impl<'a> Rows<'a> {
             }
             let span = match is_written || redacts {
                 true => Span::new(Some(text.len() + start..text.len() + changed.len())),
-                false => Span::within(text, editor.record(row)).ok_or(Error::TooLarge)?,
+                false => as_it_is(&editor, row)?,
             };
             kept.push(row as u32);
             spans.push(span);

@@ -24,13 +24,13 @@ impl Edit {
     pub fn apply(&self, urls: &Urls<'_>) -> [Changes; 2] {
         let mut editor = self.editor_for(urls);
         let [mut own, mut others] = [urls.reading, Reading::Reference].map(Changes::new);
-        urls.for_each(|row, url| {
-            let changes =
-                if editor.reading_after(url) == urls.reading { &mut own } else { &mut others };
-            if let Some(text) = editor.edit(url) {
-                changes.push(row, Some(text));
+        for (row, url) in urls.columns.rows(urls.text).enumerate() {
+            let keeps_reading = editor.reading_after(&url) == urls.reading;
+            // Null is asked about last: it is hard to predict, and few URLs change.
+            if let Some(text) = editor.edit(&url).filter(|_| !urls.is_null(row)) {
+                (if keeps_reading { &mut own } else { &mut others }).push(row, Some(text));
             }
-        });
+        }
         [own, others]
     }
 }
