@@ -110,6 +110,15 @@ def on_spark(path: Path) -> Iterator[list[str]]:
     }
     yield from race("the same, beside 2 KB of text", added(documents), peers, rounds=3)
 
+    spark.conf.set("spark.sql.execution.arrow.pythonUDF.columnarInput.enabled", "false")
+    functions: Any = F
+    idle = functions.arrow_udf(lambda urls: urls.is_null(), "boolean")
+    peers = {
+        "`try_parse_url`": peers["`try_parse_url`"],
+        "an idle Arrow function": computing(documents.select("*", idle("value"))),
+    }
+    yield from race("the same, without columnar input", added(documents), peers, rounds=3)
+
 
 def with_texts(urls: DataFrame, folder: Path) -> DataFrame:
     """From Parquet, since Spark could put off making a text until the fields are found."""

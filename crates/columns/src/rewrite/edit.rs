@@ -24,11 +24,13 @@ impl Edit {
     pub fn apply(&self, urls: &Urls<'_>) -> [Changes; 2] {
         let mut editor = self.editor_for(urls);
         let [mut own, mut others] = [urls.reading, Reading::Reference].map(Changes::new);
-        for (row, url) in urls.columns.rows(urls.text).enumerate() {
-            let keeps_reading = editor.reading_after(&url) == urls.reading;
-            // Null is asked about last: it is hard to predict, and few URLs change.
-            if let Some(text) = editor.edit(&url).filter(|_| !urls.is_null(row)) {
-                (if keeps_reading { &mut own } else { &mut others }).push(row, Some(text));
+        let rows = editor.rows_to_edit(urls.columns);
+        for row in rows.into_iter().filter(|&row| !urls.is_null(row)) {
+            let url = urls.columns.row(urls.text, row);
+            let changes =
+                if editor.reading_after(&url) == urls.reading { &mut own } else { &mut others };
+            if let Some(text) = editor.edit(&url) {
+                changes.push(row, Some(text));
             }
         }
         [own, others]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use pairs::{Cleaning, REDACTED, Workspace};
 use parts::Parts;
-use urlslice_core::{Part, Reading, Tokenizer, Url};
+use urlslice_core::{Columns, Part, Reading, Tokenizer, Url};
 
 use crate::{Error, Extractor};
 
@@ -116,6 +116,22 @@ impl Editor {
             Reading::Target if self.parts.iter().any(moves_host) => Reading::Reference,
             reading => reading,
         }
+    }
+
+    /// The rows that [`edit`](Self::edit) may change.
+    #[doc(hidden)]
+    pub fn rows_to_edit(&self, columns: &Columns) -> Vec<usize> {
+        let (mut rows, mut count) = (vec![0; columns.len()], 0);
+        let tails = columns.path_end().iter().zip(columns.length());
+        let userinfos = columns.authority_start().iter().zip(columns.host_start());
+        // Each row is written, and only some are kept, since which have a query is hard to predict.
+        for (row, (tail, userinfo)) in tails.zip(userinfos).enumerate() {
+            rows[count] = row;
+            let has_more = (tail.0 ^ tail.1) | (userinfo.0 ^ userinfo.1) | self.parts.len() as u32;
+            count += has_more.min(1) as usize;
+        }
+        rows.truncate(count);
+        rows
     }
 
     /// The edited URL, or `None` if nothing changes.
