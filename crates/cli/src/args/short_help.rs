@@ -16,7 +16,7 @@ const COMMON_IN_EDIT: [&str; 9] = [
     "column",
     "output",
 ];
-const EXAMPLES: usize = 3;
+const EXAMPLES: usize = 2;
 
 pub fn shortened(command: Command) -> Command {
     let common = if command.get_name() == "edit" { COMMON_IN_EDIT } else { COMMON };
