@@ -76,6 +76,12 @@ impl Input {
         matches!(&self.content, Content::Bytes(origin) if origin.is_live())
     }
 
+    /// Whether it is a stream that a thread of this process has begun to read.
+    #[doc(hidden)]
+    pub fn is_begun(&self) -> bool {
+        self.is_stream() && self.stop().is_some()
+    }
+
     /// What ends the reading of a stream that is open already.
     pub(crate) fn stop(&self) -> Option<Stop> {
         let Content::Bytes(Origin::Opened(opened)) = &self.content else { return None };

@@ -120,6 +120,14 @@ impl Plan {
         schema(&plan.headings, &plan.metadata, self.string_views)
     }
 
+    /// Says that other inputs have had the columns which the plan names, so these may lack them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn continuation(mut self, is_continuation: bool) -> Self {
+        self.is_continuation = is_continuation;
+        self
+    }
+
     fn checked(
         &self,
         subject: Subject,
@@ -127,7 +135,8 @@ impl Plan {
         inputs: &mut [Input],
     ) -> Result<Checked<'_>, Error> {
         check(self, subject)?;
-        let columns = InputColumns::find(self, reader, inputs, Unknown::Refused)?;
+        let unknown = if self.is_continuation { Unknown::Read } else { Unknown::Refused };
+        let columns = InputColumns::find(self, reader, inputs, unknown)?;
         Checked::new(self, subject, &columns, Shown::default())
     }
 

@@ -2,15 +2,18 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use urlslice_batch::Input;
 use urlslice_columns::Error;
 
 use crate::error::exception;
+use crate::exit::{EXITING, with_python};
 
 #[pyfunction]
 pub fn files_below(py: Python<'_>, directory: PathBuf) -> PyResult<Vec<OsString>> {
@@ -19,7 +22,7 @@ pub fn files_below(py: Python<'_>, directory: PathBuf) -> PyResult<Vec<OsString>
     Ok(found.into_iter().map(|file| file.path.into_os_string()).collect())
 }
 
-/// An item of what `open_all` in `_files.py` gives.
+/// An item of what `open_all` in `_files` gives.
 #[derive(FromPyObject)]
 enum Opened {
     /// A name, the size unless it is a stream, and `read(position, count)`.
@@ -31,6 +34,7 @@ enum Opened {
 pub struct Files {
     pub inputs: Vec<Input>,
     pub failure: Failure,
+    process: u32,
 }
 
 impl Files {
@@ -48,7 +52,19 @@ impl Files {
             }
         };
         let inputs = open_all.call0()?.extract::<Vec<Opened>>()?.into_iter().map(input).collect();
-        Ok(Self { inputs, failure })
+        Ok(Self { inputs, failure, process: std::process::id() })
+    }
+
+    /// Files that were opened before a fork are opened again, since their threads are gone.
+    pub fn in_this_process(self, open_all: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if self.process == std::process::id() {
+            return Ok(self);
+        }
+        // Those threads may hold locks that dropping would take.
+        if ManuallyDrop::new(self).inputs.iter().any(Input::is_begun) {
+            return Err(PyOSError::new_err("this scan began to read a stream before a fork"));
+        }
+        Self::open(open_all)
     }
 }
 
@@ -77,8 +93,9 @@ impl Fetcher {
             count.map_err(|error| self.failure.0.set(error)).ok()
         };
         // After one failure, no other read should wait for its own.
-        let count = self.failure.0.get().is_none().then(|| Python::try_attach(fill));
-        count.flatten().flatten().ok_or_else(|| io::Error::other("it could not be read"))
+        let count = if self.failure.0.get().is_none() { with_python(fill) } else { Some(None) };
+        let count = count.ok_or_else(|| io::Error::other(EXITING))?;
+        count.ok_or_else(|| io::Error::other("it could not be read"))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod column;
 mod error;
+mod exit;
 mod files;
 mod names;
 mod options;
@@ -17,6 +18,7 @@ mod url;
 mod _native {
     #[pymodule_export]
     use crate::{
+        exit::{close_gate, reset_gate},
         files::files_below,
         prepared::Prepared,
         scan::{Scan, scan},

@@ -35,7 +35,11 @@ impl<'py> Options<'py> {
         let threads = self.threads()?;
         match self.text("reading")?.as_deref() {
             Some("browser") => plan = plan.as_browser(true),
-            Some(name) => plan = plan.reading(name.parse().map_err(value_error)?),
+            Some(name) => {
+                let choices = "choose web, reference, target or browser";
+                let unknown = |_| value_error(format!("there is no reading '{name}'; {choices}"));
+                plan = plan.reading(name.parse().map_err(unknown)?);
+            }
             None => {}
         }
         Ok((plan.kernel(self.kernel()?).threads(threads), threads))
@@ -44,7 +48,11 @@ impl<'py> Options<'py> {
     /// A reader that takes those options itself, for a function that has no plan.
     pub fn splitting_reader(&self) -> PyResult<Reader> {
         let reader = self.reader()?.threads(self.threads()?).kernel(self.kernel()?);
-        Ok(reader.reading(self.parsed::<Reading>("reading")?))
+        let reading = |name: String| match &*name {
+            "browser" => Err(value_error("this takes URLs as they are written, not as a browser")),
+            _ => name.parse::<Reading>().map_err(value_error),
+        };
+        Ok(reader.reading(self.text("reading")?.map(reading).transpose()?))
     }
 
     fn threads(&self) -> PyResult<usize> {
@@ -100,9 +108,13 @@ impl<'py> Options<'py> {
         if redacts {
             plan = plan.redact(keys).map_err(exception)?;
         }
-        let texts =
-            self.take::<BTreeMap<String, String>>("set", "a dict such as {\"scheme\": \"https\"}")?;
+        let texts = self.take::<BTreeMap<String, Bound<'py, PyAny>>>(
+            "set",
+            "a dict such as {\"scheme\": \"https\"}",
+        )?;
         for (name, text) in texts.unwrap_or_default() {
+            let text: String =
+                text.extract().map_err(|_| wrong_type("each value of set", "a string", &text))?;
             plan = plan.set_part(part(&name)?, &text).map_err(exception)?;
         }
         for name in self.names("drop")? {

@@ -16,6 +16,7 @@ use urlslice_batch::{Monitor, Reader};
 use urlslice_columns::{Error, Plan, Report};
 
 use crate::error::warn;
+use crate::exit::{EXITING, is_awaited, with_python};
 use crate::files::{Failure, Files};
 use crate::names::one_or_many;
 use crate::options::Options;
@@ -24,16 +25,19 @@ use crate::table::{Batch, Capsule, Table, column_names, export};
 const BATCHES_AHEAD: usize = 4;
 pub const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
+/// With `is_continuation`, other files have shown that the names are right.
 #[pyfunction]
+#[pyo3(signature = (open_all, fields, options, is_continuation = false))]
 pub fn scan(
     open_all: Bound<'_, PyAny>,
     fields: &Bound<'_, PyAny>,
     options: &Bound<'_, PyDict>,
+    is_continuation: bool,
 ) -> PyResult<Scan> {
     let options = Options::new("scan", options)?;
     let plan = options.template_or(|| Ok(Plan::select(one_or_many("fields", fields)?)))?;
     let (plan, _) = options.splitting(options.selection(options.meaning(plan)?)?)?;
-    let reader = options.reader()?;
+    let (plan, reader) = (plan.continuation(is_continuation), options.reader()?);
     options.finish()?;
     let (py, mut files) = (fields.py(), Files::open(&open_all)?);
     let schema = py.detach(|| plan.schema_for(&reader, &mut files.inputs));
@@ -94,8 +98,8 @@ impl Scan {
     ) -> PyResult<Capsule<'py>> {
         let mut pass = Pass::Ready(self.query.clone().into());
         let batches = std::iter::from_fn(move || {
-            Python::try_attach(|py| pass.next(py).map_err(|error| arrow_error(py, error)))
-                .unwrap_or_else(|| Err(ArrowError::ComputeError("Python is shutting down".into())))
+            with_python(|py| pass.next(py).map_err(|error| arrow_error(py, error)))
+                .unwrap_or_else(|| Err(ArrowError::ComputeError(EXITING.into())))
                 .transpose()
         });
         export(py, &self.schema, batches, requested_schema)
@@ -187,8 +191,10 @@ impl ReadAhead {
         let monitor = Monitor::default();
         let reader = reader.monitor(monitor.clone());
         let described = described.lock().ok().and_then(|mut first| first.take());
-        let Files { inputs, failure } =
-            described.map_or_else(|| Files::open(open_all.bind(py)), Ok)?;
+        let Files { inputs, failure, .. } = match described {
+            Some(files) => files.in_this_process(open_all.bind(py))?,
+            None => Files::open(open_all.bind(py))?,
+        };
         std::thread::Builder::new().spawn(move || {
             let report =
                 plan.scan(&reader, inputs, |batch| match sender.send(Message::Batch(batch)) {
@@ -209,6 +215,9 @@ impl ReadAhead {
             let messages = &mut self.messages;
             match py.detach(move || messages.recv_timeout(SIGNAL_CHECKS)) {
                 Ok(message) => return Ok(message),
+                Err(RecvTimeoutError::Timeout) if is_awaited() => {
+                    return Err(PyRuntimeError::new_err(EXITING));
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(PyRuntimeError::new_err("the reading thread failed"));

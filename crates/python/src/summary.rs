@@ -22,7 +22,7 @@ pub fn summary(open_all: &Bound<'_, PyAny>, options: &Bound<'_, PyDict>) -> PyRe
     options.finish()?;
 
     let (sender, mut result) = mpsc::channel();
-    let Files { inputs, failure } = Files::open(open_all)?;
+    let Files { inputs, failure, .. } = Files::open(open_all)?;
     std::thread::Builder::new().spawn(move || drop(sender.send(summarize(&reader, inputs))))?;
     let overview = loop {
         py.check_signals().inspect_err(|_| monitor.stop())?;

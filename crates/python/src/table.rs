@@ -6,7 +6,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Int32Type, Int64Type};
 use arrow_array::{ArrayIterator, ArrayRef, RecordBatch, StructArray};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, SchemaRef};
-use pyo3::exceptions::PyKeyError;
+use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict, PyList, PyTuple};
 use pyo3_arrow::ffi::{to_array_pycapsules, to_schema_pycapsule, to_stream_pycapsule};
@@ -72,7 +72,10 @@ impl Table {
     }
 
     /// Copies one column into a list.
-    fn __getitem__<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyList>> {
+    fn __getitem__<'py>(&self, name: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
+        let no_name =
+            |_| PyTypeError::new_err("a table gives columns by name; for a loop, use to_pydict()");
+        let (py, name) = (name.py(), &name.extract::<String>().map_err(no_name)?);
         let missing = |_| {
             let names = self.column_names().join(", ");
             PyKeyError::new_err(format!("there is no column '{name}'; there are: {names}"))

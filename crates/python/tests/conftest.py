@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import s3_server
+from web_server import WebServer
 
 REPOSITORY = Path(__file__).resolve().parents[3]
 
@@ -50,6 +51,12 @@ def command():
 @pytest.fixture(scope="session")
 def command_rows(command):
     return lambda *args: [json.loads(row) for row in command(*args, "--to", "jsonl").splitlines()]
+
+
+@pytest.fixture
+def web():
+    with WebServer() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

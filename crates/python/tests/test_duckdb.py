@@ -38,8 +38,31 @@ def test_each_row_may_have_its_own_argument(connection):
     values = [{0: "a", 1: "b", 99: str(i)}.get(i % 100) if i % 7 else None for i in range(5000)]
     want = [(value, ["x", "y", None][i % 3]) for i, value in enumerate(values)]
     assert connection.sql(query).fetchall() == want
-    with pytest.raises(duckdb.Error, match="segment"):
-        connection.sql("SELECT url_segment('/a', 0)").fetchall()
+
+
+@pytest.mark.parametrize("has_views", [False, True])
+def test_the_last_segment_of_an_empty_path_is_null(connection, has_views):
+    connection.sql(f"SET arrow_output_version = '1.4'; SET produce_arrow_string_view = {has_views}")
+    query = """
+        SELECT url_segment(u, url_depth(u)), url_param(u, key)
+        FROM (VALUES ('/a/b?p=1', 'p'), ('/?q=2', 'q')) t(u, key)
+    """
+    assert connection.sql(query).fetchall() == [("b", "1"), (None, "2")]
+
+
+def test_a_suffix_list_may_go_once_the_functions_are_made(connection, tmp_path):
+    (tmp_path / "suffixes").write_text("a.com")
+    register(connection, suffix_list=tmp_path / "suffixes")
+    (tmp_path / "suffixes").unlink()
+    query = "SELECT url_domain('c.b.a.com'), url_param('?z=1', 'z')"
+    assert connection.sql(query).fetchall() == [("b.a.com", "1")]
+
+
+def test_other_connections_share_the_functions(connection):
+    other = connection.cursor()
+    assert other.sql("SELECT url_tld('a.com')").fetchall() == [("com",)]
+    with pytest.raises(ValueError, match="connections share"):
+        register(other)
 
 
 def test_options_apply_and_a_second_call_replaces_the_first(connection):

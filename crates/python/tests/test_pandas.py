@@ -35,3 +35,18 @@ def test_names_and_bases():
         with_fields(frame, 0, "host", base="http://h/", base_column="page")
     with pytest.raises(TypeError, match="not int"):
         with_fields(frame, "path", "host")
+
+
+def test_a_name_of_the_first_level_of_columns_is_taken():
+    frame = pd.DataFrame({("link", "url"): ["a.com"], ("host", "kind"): ["own"]})
+    assert with_fields(frame, ("link", "url"), "tld").iloc[0].tolist() == ["a.com", "own", "com"]
+    with pytest.raises(ValueError, match="'host' already"):
+        with_fields(frame, ("link", "url"), "host")
+
+
+@pytest.mark.parametrize("dtype", [object, "str", "string[python]", "category"])
+def test_arrays_and_indexes_go_by_position_and_keep_their_nulls(dtype):
+    urls = pd.Series(["c.net", float("nan"), "a.com"], [2, 1, 0], dtype)
+    for column in (urls.values, urls.array, urls.unique(), pd.Index(urls)):
+        assert urlslice.fields(column, "tld")["tld"] == ["net", None, "com"]
+        assert urls[urlslice.matches(column, site="a.com")].tolist() == ["a.com"]

@@ -116,3 +116,12 @@ def test_mistakes_are_told_clearly(collect):
         collect(pl.LazyFrame({"url": [1]}).select(field("url", "host")))
     with pytest.raises(TypeError):
         urlslice.fields(pl.Series([[None]]), "host")
+
+
+def test_what_would_give_another_column_than_the_named_one_is_refused():
+    with pytest.raises(TypeError, match="no template"):
+        urlslice.polars.field("url", "host", template="{path}")
+    with pytest.raises(TypeError, match="URL or an expression, not list"):
+        urlslice.polars.field("url", "host", base=["http://a.com/"])
+    with pytest.raises(ValueError, match="one column"):
+        urlslice.polars.fields(pl.col("a", "b"), "host", base=pl.col("page"))

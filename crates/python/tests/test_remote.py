@@ -1,57 +1,20 @@
-"""Scans of file objects, of a web server and of an S3 server, both on loopback."""
+"""Scans of a web server and of an S3 server, both on loopback."""
 
-import gzip
-import io
 import multiprocessing
 import os
 import random
 import traceback
 import urllib.request
-import zipfile
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from each_format import LIST, URLS, column, each_format, written
 from web_server import WebServer
 
 import urlslice
 from urlslice._files import remote
-
-URLS = [f"https://h{row}.example/{random.Random(row).getrandbits(99)}" for row in range(20_000)]
-LIST = "\n".join(URLS).encode()
-
-
-def written(write):
-    out = io.BytesIO()
-    write(out)
-    return out.getvalue()
-
-
-def as_zip(out):
-    with zipfile.ZipFile(out, "w") as archive:
-        archive.writestr("urls.txt", LIST)
-
-
-def as_arrow(out):
-    with pa.ipc.new_file(out, pa.schema({"url": pa.string()})) as writer:
-        writer.write_table(pa.table({"url": URLS}), 5000)
-
-
-def as_warc(url):
-    head = f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\nContent-Length: 0\r\n"
-    return head.encode() + b"\r\n\r\n\r\n"
-
-
-FILES = {
-    "list": LIST,
-    "gzip": gzip.compress(LIST),
-    "members": b"".join(gzip.compress(LIST[at : at + 9999]) for at in range(0, len(LIST), 9999)),
-    "warc": b"".join(map(as_warc, URLS)),
-    "zip": written(as_zip),
-    "arrow": written(as_arrow),
-    "parquet": written(lambda out: pq.write_table(pa.table({"url": URLS}), out, 5000)),
-}
-each_format = pytest.mark.parametrize("content", FILES.values(), ids=FILES)
 
 
 @pytest.fixture(autouse=True)
@@ -59,64 +22,10 @@ def no_pauses(monkeypatch):
     monkeypatch.setattr(remote, "_PAUSES", (0, 0, 0, 0))
 
 
-@pytest.fixture
-def web():
-    with WebServer() as server:
-        yield server
-
-
-def column(files, name="url", **options):
-    return urlslice.scan(files, name, **options).to_arrow()[name].to_pylist()
-
-
 def story_of(error):
     """All that a traceback or a debugger would show of an error, but for lines of source."""
     assert error.value.__cause__ is None and error.value.__context__ is None
     return "".join(traceback.format_exception_only(error.value))
-
-
-class Pipe(io.RawIOBase):
-    def __init__(self, content):
-        self.read = io.BytesIO(content).read
-
-
-@each_format
-def test_a_file_object_is_read_from_where_it_stands_and_left_there(content):
-    file = io.BytesIO(b"skip" + content)
-    file.seek(4)
-    scan = urlslice.scan(file, "url")
-    assert scan.to_polars()["url"].to_list() == scan.to_polars()["url"].to_list() == URLS
-    assert column([file, file]) == URLS * 2
-
-
-@each_format
-def test_a_file_object_that_cannot_seek_is_read_once(content):
-    scan = urlslice.scan(Pipe(content), "url")
-    assert scan.to_polars()["url"].to_list() == URLS
-    with pytest.raises(OSError, match="only once"):
-        list(scan)
-
-
-def test_file_objects_of_the_standard_library(tmp_path):
-    path = tmp_path / "urls.gz"
-    path.write_bytes(FILES["gzip"])
-    with path.open("rb") as plain, gzip.open(path) as unpacked, path.open() as text:
-        assert column([plain, unpacked, path], "source") == [str(path)] * len(URLS) * 3
-        with pytest.raises(TypeError, match="binary mode"):
-            urlslice.scan(text)
-    assert urlslice.summary(io.BytesIO(LIST))["rows"] == len(URLS)
-
-
-@each_format
-def test_the_error_of_a_file_object_is_raised_as_it_is(content):
-    class Failing(io.BytesIO):
-        def read(self, count):
-            if self.tell() <= len(content) // 2 < self.tell() + count:
-                raise ZeroDivisionError
-            return super().read(count)
-
-    with pytest.raises(ZeroDivisionError):
-        column(Failing(content))
 
 
 @each_format
@@ -168,7 +77,27 @@ def test_a_server_that_tells_no_length_gets_a_warning(web):
         assert column(web.serve("a", LIST)) == URLS
 
 
-def test_a_file_that_changes_is_an_error(web):
+@pytest.mark.parametrize("has_ranges", [True, False])
+def test_a_passing_fault_is_outlasted_and_a_lasting_one_is_named(web, has_ranges):
+    web.has_ranges, web.statuses = has_ranges, [503, 0, 429]
+    scan = urlslice.scan(web.serve("a", b"a.com"), "url")
+    web.statuses = [0, 500, 0]
+    assert scan.to_arrow()["url"].to_pylist() == ["a.com"]
+    web.statuses = [503] * 4
+    with pytest.raises(OSError, match="HTTP Error 503"):
+        list(scan)
+
+
+def test_a_whole_answer_is_not_taken_for_a_range(web):
+    scan = urlslice.scan(web.serve("a", LIST))
+    web.has_ranges = False
+    with pytest.raises(OSError, match="stopped answering for ranges"):
+        list(scan)
+
+
+@pytest.mark.parametrize("has_ranges", [True, False])
+def test_a_file_that_changes_is_an_error(web, has_ranges):
+    web.has_ranges = has_ranges
     scan = urlslice.scan(web.serve("a", LIST))
     web.serve("a", LIST.upper())
     with pytest.raises(OSError, match="has changed"):
@@ -200,6 +129,14 @@ def test_credentials_reach_their_own_server_and_no_message(web):
         assert "SECRET" not in story_of(error)
 
 
+def test_a_url_that_is_not_fetched_says_so_and_shows_no_secret(web):
+    url = web.url.replace("//", "//kim:SECRET@") + "/a?signature=SECRET"
+    for call, given in [(column, f" {url}"), (column, Path(url)), (urlslice.Sites, url)]:
+        with pytest.raises(FileNotFoundError, match=f"^{web.url}/a: .* fetched") as error:
+            call(given)
+        assert "SECRET" not in story_of(error)
+
+
 def test_nothing_but_a_path_is_fetched(web, tmp_path):
     url = web.serve("a", b"a.com")
     page = web.serve("page", f'<html><a href="{url}">a</a></html>'.encode())
@@ -220,16 +157,26 @@ def test_s3_gives_each_format(s3, content):
     assert column(s3.put("a", content), storage_options=s3.options) == URLS
 
 
-def test_s3_lists_folders_and_patterns_as_a_disk_does(s3):
-    for key in ["b.gz", "a.gz", "deep/c.gz", "_SUCCESS", ".d.gz", "a.crc", "_tmp/e.gz", "mark/"]:
-        s3.put(f"crawl/{key}", b"" if key.endswith("/") else b"a.com")
-    folder = f"{s3.url}/crawl"
-    everything = [f"{folder}/{key}" for key in ["a.gz", "b.gz", "deep/c.gz"]]
-    for path, want in [(folder, 3), (f"{folder}/", 3), (f"{folder}/*.gz", 2)]:
-        assert column(path, "source", storage_options=s3.options) == everything[:want]
-    for missing in (f"{folder}/z", f"{folder}/z*"):
-        with pytest.raises(FileNotFoundError, match="crawl/z"):
-            urlslice.scan(missing, storage_options=s3.options)
+def test_s3_lists_folders_and_patterns_as_a_disk_does(s3, tmp_path):
+    keys = "b.gz a.gz _SUCCESS .d.gz a.crc _tmp/e.gz .git/f.gz x[1].gz x1.gz s/c.gz s-1/c.gz s.gz"
+    s3.put("crawl/mark/", b"")
+    for key in keys.split():
+        s3.put(f"crawl/{key}", b"a.com")
+        (tmp_path / "crawl" / key).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "crawl" / key).write_text("a.com")
+
+    def names(root, path):
+        found = column(f"{root}/crawl{path}", "source", storage_options=s3.options)
+        return [Path(name[len(f"{root}/") :]).as_posix() for name in found]
+
+    assert names(s3.url, "/[ab].gz") == ["crawl/a.gz", "crawl/b.gz"]
+    for path in ["", "/", "/*.gz", "/**/*.gz", "/.*", "/.git/*", "/*/?.gz", "/x[1].gz"]:
+        assert names(s3.url, path) == names(tmp_path, path), path
+    for missing in ["/z", "/z*", "/z?.gz", "/*/"]:
+        for root in (s3.url, tmp_path):
+            with pytest.raises(FileNotFoundError) as error:
+                names(root, missing)
+            assert missing in str(error.value)
 
 
 def test_s3_takes_its_settings_from_the_environment_and_works_after_a_fork(s3, monkeypatch):

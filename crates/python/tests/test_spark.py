@@ -1,5 +1,7 @@
 """The Spark helpers, on a cluster of two executor processes, against the command."""
 
+import datetime
+import decimal
 import importlib.util
 import os
 import runpy
@@ -175,6 +177,41 @@ def test_each_task_gives_the_types_of_the_whole(spark, helpers, tmp_path):
         ("a.com", None, 255),
         ("b.org", 2**40, 1),
     ]
+
+
+def test_types_that_spark_lacks_get_the_nearest(spark, helpers, tmp_path):
+    start, number = datetime.datetime(1970, 1, 1), decimal.Decimal("1.5")
+    cases = [
+        (1001, pa.timestamp("ns"), start.replace(microsecond=1)),
+        (1, pa.timestamp("ms"), start.replace(microsecond=1000)),
+        (1, pa.duration("ms"), datetime.timedelta(milliseconds=1)),
+        (1, pa.time32("ms"), "00:00:00.001"),
+        (b"ab", pa.binary(2), b"ab"),
+        (number, pa.decimal256(5, 1), number),
+        (number, pa.decimal256(50, 1), "1.5"),
+        ([2**32 - 1], pa.list_(pa.uint32(), 1), [2**32 - 1]),
+        ({"n": [255]}, pa.struct({"n": pa.large_list(pa.uint8())}), ([255],)),
+        ([("k", 255)], pa.map_(pa.string(), pa.uint8()), {"k": 255}),
+    ]
+    columns = {f"c{n}": pa.array([cell], own) for n, (cell, own, _) in enumerate(cases)}
+    pq.write_table(pa.table({"url": ["a.com"], **columns}), tmp_path / "typed")
+    found = helpers.scan(spark, tmp_path / "typed", list(columns)).first()
+    assert list(found) == [want for *_, want in cases]
+
+
+def test_a_task_may_lack_a_member_that_the_first_file_has(spark, helpers, tmp_path):
+    (tmp_path / "1.jsonl").write_text('{"url": "a.com", "b": "x"}\n')
+    (tmp_path / "2.jsonl").write_text('{"url": "b.org"}\n')
+    frame = helpers.scan(spark, tmp_path, ["tld", "b"])
+    assert frame.rdd.getNumPartitions() == 2
+    assert frame.collect() == [("com", "x"), ("org", None)]
+    with pytest.raises(ValueError, match="no field 'c'"):
+        helpers.scan(spark, tmp_path, "c")
+
+
+def test_keys_that_differ_in_case_are_two_columns(spark, helpers):
+    frame = helpers.with_fields(spark.sql("SELECT '?q=1&Q=2' url"), "url", ["param:q", "param:Q"])
+    assert frame.first() == ("?q=1&Q=2", "1", "2")
 
 
 def test_scan_reads_file_objects_and_web_servers(spark, helpers, samples, urls):

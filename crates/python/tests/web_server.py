@@ -10,6 +10,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def do_GET(self):
         server, path = self.server, self.path.partition("?")[0]
         server.requests.append((self.path, self.headers))
+        if server.statuses:
+            status = server.statuses.pop(0)
+            return status and self.start(status)
         if path in server.redirects:
             return self.start(302, Location=server.redirects[path])
         if path not in server.files:
@@ -45,6 +48,8 @@ class WebServer(http.server.ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.redirects, self.requests, self.sent = {}, {}, [], 0
         self.has_ranges = self.tells_length = True
+        # For the next requests. With 0 the server hangs up.
+        self.statuses = []
         # Where the connection drops, in an answer for these bytes.
         self.cut = lambda start, end: end
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

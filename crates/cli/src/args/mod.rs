@@ -66,7 +66,7 @@ pub enum Command {
     #[command(after_help = help::with_fields(help::FIELDS))]
     Fields {
         /// The fields or input columns to write, separated by commas; * is every column
-        #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_values = Plan::DEFAULT_FIELDS)]
+        #[arg(short, long, value_name = "LIST", value_delimiter = ',', default_value = Plan::DEFAULT_FIELDS.join(","))]
         fields: Vec<String>,
         /// Write a line for each row, such as '{scheme}://{host}{path}'; null is empty, and {{ is {
         #[arg(long, value_name = "TEXT", conflicts_with = "fields", allow_hyphen_values = true)]

@@ -36,6 +36,8 @@ pub struct Plan {
     pub(super) top: Option<usize>,
     #[cfg(feature = "arrow")]
     pub(crate) string_views: bool,
+    #[cfg(feature = "arrow")]
+    pub(crate) is_continuation: bool,
     pub(super) extractor: Extractor,
     pub(super) reading: Option<Reading>,
     pub(super) kernel: Option<Kernel>,
@@ -281,6 +283,8 @@ impl Plan {
             top: None,
             #[cfg(feature = "arrow")]
             string_views: false,
+            #[cfg(feature = "arrow")]
+            is_continuation: false,
             extractor: Extractor::default(),
             reading: None,
             kernel: None,

@@ -77,8 +77,8 @@ def matches(
     """Tells of each URL whether it passes all tests, as the rows of a `scan` must.
 
     The booleans come in the kind of column that `urls` is, so they can filter it: a Polars or
-    pandas series, a pyarrow array, or else a list. No answer is null: a null URL passes only
-    negated tests.
+    pandas series, a pyarrow array, a NumPy array for an array or index of pandas, or else a list.
+    No answer is null: a null URL passes only negated tests.
 
     >>> matches(["https://example.org/a.pdf", "https://example.net/", None], where="extension=pdf")
     [True, False, False]

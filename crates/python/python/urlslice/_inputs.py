@@ -30,6 +30,10 @@ def as_column(column: Column) -> object:
         return _of_polars(column, polars)
     if pandas and isinstance(column, pandas.Series | pandas.Index):
         return _of_pandas(column, pandas)
+    if pandas and isinstance(column, pandas.api.extensions.ExtensionArray):
+        return _of_pandas(pandas.Series(column, dtype=column.dtype), pandas)
+    if pandas and _is_array_of_objects(column):
+        return _of_pandas(pandas.Series(column, dtype=object), pandas)
     return column
 
 
@@ -47,8 +51,16 @@ def column_like(model: Any, answers: Table) -> Any:
         column = answers.to_arrow().column(0)
         return column if hasattr(model, "chunks") else column.combine_chunks()
     if library == "pandas":
-        return sys.modules["pandas"].Series(answers[name], index_of(model), bool, name)
+        series = sys.modules["pandas"].Series(answers[name], index_of(model), bool, name)
+        # pandas would align a series by its labels, and an array or an index has none.
+        return series.to_numpy() if index_of(model) is None else series
     return answers[name]
+
+
+def _is_array_of_objects(column: Any) -> bool:
+    """That is what the `values` of a pandas column may be, with NaN for null."""
+    is_array = isinstance(column, sys.modules["numpy"].ndarray)
+    return is_array and column.ndim == 1 and column.dtype == object
 
 
 def _of_polars(column: Any, polars: Any) -> object:

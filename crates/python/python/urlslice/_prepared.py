@@ -35,6 +35,11 @@ def with_base(options: Mapping[str, Any], base: object) -> tuple[dict[str, Any],
     return ({**options, "base": base}, None) if isinstance(base, str) else (dict(options), base)
 
 
+def refuse_template(options: Mapping[str, Any]) -> None:
+    if options.get("template") is not None:
+        raise TypeError("this gives the field that it names, so it takes no template")
+
+
 def added_names(result: _native.Table, prefix: str, taken: list[str]) -> list[str]:
     """The names of a result's columns in a frame that has others."""
     names = [prefix + name for name in result.column_names]

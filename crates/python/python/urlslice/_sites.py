@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from . import _native
+from ._files.secrets import refuse_url
 
 
 class Sites(_native.Sites):
@@ -35,6 +36,7 @@ class Sites(_native.Sites):
             path = os.fspath(path_or_names)
             is_marked = path.startswith("@") and not os.path.exists(path)
             if not is_marked and not os.path.exists(path):
+                refuse_url(path, "a list is never fetched")
                 raise FileNotFoundError(f"there is no file '{path}'; give names in a list")
             path_or_names = [path if is_marked else f"@{path}"]
         return super().__new__(cls, path_or_names, strict)

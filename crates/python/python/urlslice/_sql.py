@@ -1,5 +1,6 @@
 """The SQL functions of DuckDB and Spark: one for each field, over Arrow arrays."""
 
+import copy
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ._native import field_names
-from ._prepared import Prepared
+from ._prepared import Prepared, refuse_template
 from ._settings import Settings
 
 # For the fields that take an argument: its type, and one that will do for learning the result's.
@@ -25,8 +26,7 @@ class Function:
 
 
 def functions(prefix: str, options: Mapping[str, Any]) -> Iterator[Function]:
-    if options.get("template") is not None:
-        raise TypeError("a function gives one field, so it takes no template")
+    refuse_template(options)
     for name, _, placeholder in (name.partition(":") for name in field_names()):
         if placeholder:
             argument, example = _ARGUMENTS[placeholder]
@@ -50,14 +50,16 @@ class _WithArgument:
     """The argument is nearly always a constant, but SQL lets each row have its own."""
 
     def __init__(self, field: str, options: Mapping[str, Any]) -> None:
-        self._field, self._settings = field, Settings(options)
+        # A copy holds the content of the lists, which later plans need.
+        self._field, self._settings = field, copy.copy(Settings(options))
         self._plans: dict[object, Prepared] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_plans": {}}
 
     def column(self, urls: pa.Array, argument: object) -> pa.ChunkedArray:
-        if argument is None:
+        # There is no segment 0, which `url_depth` gives for an empty path.
+        if argument in (None, 0):
             return pa.chunked_array([pa.nulls(len(urls), pa.string())])
         if (plan := self._plans.get(argument)) is None:
             if len(self._plans) >= _PLANS_KEPT:
@@ -70,6 +72,7 @@ class _WithArgument:
         distinct = pc.unique(arguments)
         if len(distinct) <= 1:
             return self.column(urls, distinct[0].as_py() if len(distinct) else None)
+        urls, arguments = _without_views(urls), _without_views(arguments)
         order = pc.sort_indices(arguments)
         urls, chunks, start = pc.take(urls, order), [], 0
         # The counts come in the order of first appearance, which is the sorted one here.
@@ -77,3 +80,8 @@ class _WithArgument:
             chunks += self.column(urls.slice(start, group["counts"]), group["values"]).chunks
             start += group["counts"]
         return pa.chunked_array(chunks).take(pc.sort_indices(order))
+
+
+def _without_views(cells: pa.Array) -> pa.Array:
+    """pyarrow cannot sort those."""
+    return cells.cast(pa.large_string()) if cells.type == pa.string_view() else cells

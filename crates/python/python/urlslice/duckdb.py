@@ -41,7 +41,8 @@ def register(
     [('example.co.uk', None)]
 
     Args:
-        connection: Functions that an earlier call gave it under the same names are replaced.
+        connection: Functions that an earlier call gave it under the same names are replaced. Other
+            connections to its database have them too, and need no call.
         prefix: Put before each field's name. With another, a second set can have other options.
         base: A URL to resolve links against.
         options: As for `urlslice.fields`, but `threads` is 1 unless given.
@@ -66,10 +67,10 @@ def _add(connection: duckdb.DuckDBPyConnection, function: Function) -> None:
         connection.remove_function(function.name)
     # Without "special", a function may not give null, as most fields can.
     over_vectors: dict[str, Any] = {"type": "arrow", "null_handling": "special"}
-    connection.create_function(
-        function.name,
-        function.call,
-        [_SQL_TYPES[parameter] for parameter in function.parameters],
-        _SQL_TYPES[function.result],
-        **over_vectors,
-    )
+    parameters: list[Any] = [_SQL_TYPES[parameter] for parameter in function.parameters]
+    result = _SQL_TYPES[function.result]
+    try:
+        connection.create_function(function.name, function.call, parameters, result, **over_vectors)
+    except duckdb.CatalogException as error:
+        cause = "all its connections share a function, and only the first can replace it"
+        raise ValueError(f"this database has '{function.name}' already; {cause}") from error

@@ -55,9 +55,11 @@ def with_fields(
     bases = base if base_column is None else _column(df, base_column)
     found = urlslice.fields(_column(df, column), names, base=bases, **options)
     added, result = found.to_pandas(), df.copy(deep=False)
-    for name, (_, cells) in zip(added_names(found, prefix, list(df)), added.items(), strict=True):
+    labels = added_names(found, prefix, list(df.columns.get_level_values(0)))
+    lower_levels = ("",) * (df.columns.nlevels - 1)
+    for name, (_, cells) in zip(labels, added.items(), strict=True):
         # By position, since an index may have one label twice.
-        result[name] = cells.array
+        result[(name, *lower_levels) if lower_levels else name] = cells.array
     return result
 
 

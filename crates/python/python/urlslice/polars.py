@@ -16,7 +16,7 @@ import polars as pl
 
 from ._inputs import Names
 from ._native import Table
-from ._prepared import Prepared, with_base
+from ._prepared import Prepared, refuse_template, with_base
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,6 +44,7 @@ def field(
     Raises:
         ValueError: If the field is unknown, or an option's value is wrong.
     """
+    refuse_template(options)
     return _expression(expr, [name], base, options, _only_column).alias(name)
 
 
@@ -75,6 +76,8 @@ def _expression(
     options: Mapping[str, Any],
     as_series: Callable[[Table], pl.Series],
 ) -> pl.Expr:
+    if not isinstance(base, pl.Expr | str | None):
+        raise TypeError(f"base must be a URL or an expression, not {type(base).__name__}")
     options, bases = with_base(options, base)
     prepared, urls = Prepared(names, options), pl.col(expr) if isinstance(expr, str) else expr
 
@@ -87,6 +90,8 @@ def _expression(
     # A struct keeps the name of its first member, and repeats one that is a literal.
     source, function = (urls, of_urls)
     if bases is not None:
+        if urls.meta.has_multiple_outputs():
+            raise ValueError("with an expression as base, expr must be one column")
         source, function = pl.struct(urls, bases.alias("urlslice:base")), of_pairs
     # Being typed and elementwise lets Polars stream it, and push filters past it.
     return source.map_batches(function, as_series(prepared([])).dtype, is_elementwise=True)

@@ -14,6 +14,7 @@ from . import store, web
 from .file_object import FileObject
 from .read_ahead import ReadAhead
 from .remote import Remote
+from .secrets import refuse_url
 
 Path = str | os.PathLike[str]
 Paths = Path | IO[bytes] | Iterable[Path | IO[bytes]]
@@ -26,8 +27,8 @@ _LOOKUPS_AT_ONCE = 16
 
 def find(paths: Paths, storage_options: Mapping[str, Any] | None) -> list[File]:
     """The files that paths, directories, patterns and URLs name. A mistyped one fails at once."""
-    is_one = isinstance(paths, str | os.PathLike) or hasattr(paths, "read")
-    given: list[Any] = [paths] if is_one else list(paths)  # type: ignore[arg-type]
+    is_one = isinstance(paths, str | bytes) or hasattr(paths, "read")
+    given: list[Any] = list(paths) if isinstance(paths, Iterable) and not is_one else [paths]
     find_one = partial(_find_one, options=dict(storage_options or {}))
     if sum(map(_is_url, given)) < 2:
         return [file for path in given for file in find_one(path)]
@@ -56,6 +57,8 @@ def _find_one(path: Any, options: dict[str, Any]) -> Iterable[File]:
     if hasattr(path, "read"):
         return [FileObject(path)]
     if not _is_url(path):
+        if not isinstance(path, str | bytes | os.PathLike):
+            raise TypeError(f"paths must be paths, URLs or open files, not {type(path).__name__}")
         return _find_local(os.fsdecode(path))
     if path.lower().startswith(("http://", "https://")):
         return [web.find(path, options)]
@@ -69,5 +72,6 @@ def _find_local(path: str) -> list[str]:
     matches = [path] if is_literal else sorted(glob.glob(path, recursive=True))
     matches = [match for match in matches if not os.path.isdir(match)]
     if not matches:
+        refuse_url(path, "only a string that starts with its scheme is fetched")
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
     return matches

@@ -2,26 +2,29 @@
 
 import http.client
 import io
+import os
 import threading
 from collections.abc import Callable
 from typing import Any
 
+from . import background
 from .secrets import Refusal, without_secrets
 
 # Their files say that they can seek, but go back by decompressing from the start.
 _DECOMPRESSORS = {"bz2", "compression", "gzip", "lzma", "zipfile"}
 
 # Two scans may share a file, so its lock is chosen by the file.
-_LOCKS = [threading.Lock() for _ in range(31)]
+_LOCK_COUNT = 31
+_locks: dict[tuple[int, int], threading.Lock] = {}
 
 
 class FileObject:
-    """From where the file stands now. One that can seek is left standing there."""
+    """From where the file stands now. One that can seek is not moved."""
 
     def __init__(self, file: Any, name: str | None = None) -> None:
         if not isinstance(file.read(0), bytes):
             raise TypeError('a file must be opened in binary mode, with "rb"')
-        self._file, self._is_used = file, False
+        self._file, self._is_used, self._process = file, False, os.getpid()
         self.name = name or _name_of(file)
         self.size: int | None = None
         if _can_seek(file):
@@ -37,7 +40,7 @@ class FileObject:
         if self._is_used:
             raise OSError(f"{self.name}: this file cannot seek, so it can be read only once")
         self._is_used = True
-        return lambda _, count: read_stream(self._file, count)
+        return self._read_on
 
     def in_memory(self) -> "FileObject":
         """A copy that pickles."""
@@ -48,14 +51,31 @@ class FileObject:
         return FileObject(content, self.name)
 
     def _lock(self) -> threading.Lock:
-        return _LOCKS[id(self._file) % len(_LOCKS)]
+        # After a fork, a thread that is gone may hold one of the parent's.
+        return _locks.setdefault((os.getpid(), id(self._file) % _LOCK_COUNT), threading.Lock())
 
     def _read_at(self, position: int, count: int) -> bytes:
+        file = self._open_file()
+        if _is_on_disk(file):
+            return os.pread(file.fileno(), count, self._start + position)
+        # Each process would move the place that the others read from.
+        if self._process != os.getpid() and not isinstance(file, io.BytesIO):
+            raise OSError(f"{self.name}: it was opened before a fork; open it in this process")
         with self._lock():
-            self._file.seek(self._start + position)
-            content = bytes(self._file.read(count))
-            self._file.seek(self._start)
+            stood = file.tell()
+            file.seek(self._start + position)
+            content = bytes(file.read(count))
+            file.seek(stood)
         return content
+
+    def _read_on(self, _position: int, count: int) -> bytes:
+        file = self._open_file()
+        return background.start(lambda: read_stream(file, count)).result()
+
+    def _open_file(self) -> Any:
+        if getattr(self._file, "closed", False):
+            raise OSError(f"{self.name}: it was closed before the scan had read it")
+        return self._file
 
 
 def read_stream(file: Any, count: int) -> bytes:
@@ -71,7 +91,16 @@ def read_stream(file: Any, count: int) -> bytes:
 
 def _can_seek(file: Any) -> bool:
     is_decompressor = type(file).__module__.partition(".")[0] in _DECOMPRESSORS
-    return not is_decompressor and hasattr(file, "seekable") and bool(file.seekable())
+    try:
+        return not is_decompressor and bool(file.seekable())
+    except AttributeError:  # A member of a tar stream has the method, but fails in it.
+        return False
+
+
+def _is_on_disk(file: Any) -> bool:
+    """Whether its bytes are those of its descriptor. A subclass may change them."""
+    raw = file.raw if type(file) in (io.BufferedReader, io.BufferedRandom) else file
+    return type(raw) is io.FileIO and hasattr(os, "pread")
 
 
 def _name_of(file: Any) -> str:

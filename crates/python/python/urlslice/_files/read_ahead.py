@@ -6,8 +6,10 @@ Parquet column that is read through soon comes in large requests, while a jump f
 
 import threading
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
+from . import background
 from .remote import Remote
 
 _SHORTEST = 64 << 10
@@ -22,13 +24,7 @@ class _Window:
     file: Remote
     start: int
     end: int
-    content: Future[bytes] = field(default_factory=Future)
-
-    def fetch(self) -> None:
-        try:
-            self.content.set_result(self.file.fetch(self.start, self.end))
-        except BaseException as error:
-            self.content.set_exception(error)
+    content: Future[bytes]
 
 
 class ReadAhead:
@@ -42,15 +38,10 @@ class ReadAhead:
     def read(self, file: Remote, position: int, count: int) -> bytes:
         """At least one byte, and at most `count`."""
         with self._lock:
-            known = self._at(file, position)
-            window = known or self._add(file, position, count)
+            window = self._at(file, position) or self._add(file, position, count)
             self._windows.remove(window)
             self._windows.insert(0, window)
-            ahead = self._add_ahead(window)
-        for later in ahead:
-            threading.Thread(target=later.fetch, daemon=True).start()
-        if not known:
-            window.fetch()
+            self._add_ahead(window)
         offset = position - window.start
         return window.content.result()[offset : offset + count]
 
@@ -62,7 +53,8 @@ class ReadAhead:
         before = self._at(file, start - 1)
         length = max(count, _SHORTEST, 2 * (before.end - before.start) if before else 0)
         later_starts = [it.start for it in self._windows if it.file is file and it.start > start]
-        window = _Window(file, start, min(start + min(length, _LONGEST), file.size, *later_starts))
+        end = min(start + min(length, _LONGEST), file.size, *later_starts)
+        window = _Window(file, start, end, background.start(partial(file.fetch, start, end)))
         self._windows.insert(0, window)
         held = sum(it.end - it.start for it in self._windows)
         while held > _HELD_BYTES:
@@ -70,13 +62,9 @@ class ReadAhead:
             held -= oldest.end - oldest.start
         return window
 
-    def _add_ahead(self, window: _Window) -> list[_Window]:
-        added: list[_Window] = []
+    def _add_ahead(self, window: _Window) -> None:
+        file = window.file
         for _ in range(_AHEAD):
-            if window.end - window.start < _LONGEST or window.end == window.file.size:
+            if window.end - window.start < _LONGEST or window.end == file.size:
                 break
-            known = self._at(window.file, window.end)
-            window = known or self._add(window.file, window.end, _LONGEST)
-            if not known:
-                added.append(window)
-        return added
+            window = self._at(file, window.end) or self._add(file, window.end, _LONGEST)

@@ -2,6 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 from .secrets import Refusal, guarded
 
@@ -9,6 +10,12 @@ CHANGED = "it has changed since the scan was made"
 
 # Before each attempt in a row that has brought no byte.
 _PAUSES = (0, 0.1, 0.4, 1.6)
+
+
+def attempts() -> Iterator[None]:
+    for pause in _PAUSES:
+        time.sleep(pause)
+        yield
 
 
 class Remote(ABC):
@@ -30,8 +37,7 @@ class Remote(ABC):
         return b"".join(pieces)
 
     def _fetch_any(self, start: int, end: int) -> bytes:
-        for pause in _PAUSES:
-            time.sleep(pause)
+        for _ in attempts():
             if piece := self.fetch_some(start, end):
                 return piece
         raise Refusal(f"the connection failed {len(_PAUSES)} times at byte {start}")

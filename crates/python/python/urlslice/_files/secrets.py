@@ -34,6 +34,12 @@ def without_secrets(url: str) -> str:
     return re.split(r"[?#]", without_userinfo(url))[0]
 
 
+def refuse_url(missing_path: str, reason: str) -> None:
+    """Fails if a file is missing because it is a URL. A `Path` has made one slash of its two."""
+    if found := re.search(r"([a-zA-Z][a-zA-Z0-9+.-]+):/+(.*)", missing_path, re.S):
+        raise FileNotFoundError(f"{without_secrets(f'{found[1]}://{found[2]}')}: {reason}")
+
+
 def guarded(name: str, action: Callable[[], T]) -> T:
     """Runs `action`. Any error of it becomes an `OSError` that names the file and no secret."""
     try:

@@ -1,5 +1,6 @@
 """Files in an object store, or wherever else fsspec reaches."""
 
+import fnmatch
 import os
 from typing import Any
 
@@ -58,13 +59,15 @@ class _Object(Remote):
 
 
 def find(url: str, options: dict[str, Any]) -> list[Remote]:
-    return guarded(without_secrets(url), lambda: _find(_Store(url, options)))
+    # Here a `?` is a wildcard, unless a token follows it.
+    name = without_secrets(url) if "=" in url.partition("?")[2] else without_userinfo(url)
+    return guarded(name, lambda: _find(_Store(url, options)))
 
 
 def _find(store: _Store) -> list[Remote]:
     system, path = store.connect()
     path, shown = path.rstrip("/"), without_userinfo(store.url).rstrip("/")
-    found = _listed(system, path)
+    found = _listed(system, path, is_folder=store.url.endswith("/"))
     if not found:
         raise FileNotFoundError
 
@@ -72,31 +75,34 @@ def _find(store: _Store) -> list[Remote]:
         is_as_given = shown.endswith(path)
         return shown.removesuffix(path) + own if is_as_given else system.unstrip_protocol(own)
 
-    return [_Object(store, name(own), own, found[own]) for own in sorted(found)]
+    return [_Object(store, name(own), own, details) for own, details in found]
 
 
-def _listed(system: Any, path: str) -> dict[str, Any]:
-    """As on a disk, a folder stands for its files, but for Hadoop's marks and checksums."""
-    if any(sign in path for sign in "*?["):
-        matches = _files(system.glob(path, detail=True))
-        shown = {own: it for own, it in matches.items() if not _last_name(own).startswith(".")}
-        if shown:
-            return shown
+def _listed(system: Any, path: str, is_folder: bool) -> list[tuple[str, Any]]:
+    """The files that `_find_local` would give on a disk, in the same order."""
+    if any(sign in path for sign in "*?[") and not system.exists(path):
+        matches = {} if is_folder else _files(system.glob(path, detail=True))
+        return [(own, matches[own]) for own in sorted(matches) if not _is_hidden(own, path)]
     details = system.info(path)
     if details["type"] != "directory":
-        return {path: details}
+        return [(path, details)]
     below = _files(system.find(path, detail=True))
-    return {own: it for own, it in below.items() if not _is_left_out(own.removeprefix(path))}
+    in_order = sorted(below, key=lambda own: own.split("/"))
+    return [(own, below[own]) for own in in_order if not _is_left_out(own.removeprefix(path))]
 
 
 def _files(entries: dict[str, Any]) -> dict[str, Any]:
     """Some programs mark a folder with an empty object whose name ends in a slash."""
-    return {own: it for own, it in entries.items() if it["type"] == "file" and _last_name(own)}
+    return {own: it for own, it in entries.items() if it["type"] == "file" and own[-1] != "/"}
 
 
-def _last_name(path: str) -> str:
-    return path.rpartition("/")[2]
+def _is_hidden(path: str, pattern: str) -> bool:
+    """No wildcard matches a dot at the start of a name."""
+    dotted = [part for part in pattern.split("/") if part.startswith(".")]
+    names = (name for name in path.split("/") if name.startswith("."))
+    return not all(any(fnmatch.fnmatchcase(name, part) for part in dotted) for name in names)
 
 
 def _is_left_out(path: str) -> bool:
+    """Hadoop leaves marks and checksums beside its data."""
     return path.endswith(".crc") or any(name.startswith((".", "_")) for name in path.split("/"))

@@ -5,6 +5,7 @@ files, and a server's whole answer for the range that was asked for.
 """
 
 import base64
+import contextlib
 import http.client
 import re
 import urllib.error
@@ -14,12 +15,24 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+from . import background
 from .file_object import read_stream
-from .remote import CHANGED, Remote
+from .remote import CHANGED, Remote, attempts
 from .secrets import Refusal, guarded, without_secrets
+
+
+class _NoSuchRange(OSError):
+    pass
+
 
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+_KINDS_OF_STATUS = {
+    401: PermissionError,
+    403: PermissionError,
+    404: FileNotFoundError,
+    416: _NoSuchRange,
+}
 _PIECE_BYTES = 1 << 20
 
 
@@ -49,6 +62,22 @@ class _Address:
             self._headers.setdefault("Authorization", f"Basic {base64.b64encode(login).decode()}")
 
     def get(self, wanted: range | None = None) -> Any:
+        """Asks again after a fault that may pass."""
+        failure: Exception
+        for _ in attempts():
+            try:
+                return self._get_once(wanted)
+            except urllib.error.HTTPError as error:
+                if error.code not in _PASSING_STATUSES:
+                    raise _KINDS_OF_STATUS.get(error.code, OSError) from error
+                failure = error
+            except Refusal:
+                raise
+            except (OSError, http.client.HTTPException) as error:
+                failure = error
+        raise failure
+
+    def _get_once(self, wanted: range | None) -> Any:
         request = urllib.request.Request(self._url)
         if wanted:
             request.add_header("Range", f"bytes={wanted.start}-{wanted.stop - 1}")
@@ -63,19 +92,15 @@ class _Ranged(Remote):
 
     def fetch_some(self, start: int, end: int) -> bytes:
         pieces = []
-        try:
-            with self._address.get(range(start, end)) as answer:
-                if (_range_of(answer), _version_of(answer)) != ((start, self.size), self._version):
-                    raise Refusal(CHANGED)
+        with self._address.get(range(start, end)) as answer:
+            if not _range_of(answer) and _version_of(answer) == self._version:
+                raise Refusal("the server has stopped answering for ranges")
+            if (_range_of(answer), _version_of(answer)) != ((start, self.size), self._version):
+                raise Refusal(CHANGED)
+            # What has come is kept, and the caller asks for the rest.
+            with contextlib.suppress(OSError, http.client.HTTPException):
                 while piece := answer.read1(_PIECE_BYTES):
                     pieces.append(piece)
-        except urllib.error.HTTPError as error:
-            if error.code not in _PASSING_STATUSES:
-                raise _of_status(error) from error
-        except Refusal:
-            raise
-        except (OSError, http.client.HTTPException):
-            pass  # What has come is kept, and the caller asks for the rest.
         return b"".join(pieces)[: end - start]
 
 
@@ -84,18 +109,27 @@ class Download:
 
     size = None
 
-    def __init__(self, name: str, address: _Address) -> None:
-        self.name, self._address = name, address
+    def __init__(self, name: str, address: _Address, version: str | None) -> None:
+        self.name, self._address, self._version = name, address, version
 
     def open(self) -> Callable[[int, int], bytes]:
         answers: list[Any] = []
 
         def read(count: int) -> bytes:
             if not answers:
-                answers.append(self._address.get())
+                answers.append(self._get())
             return read_stream(answers[0], count)
 
-        return lambda _, count: guarded(self.name, lambda: read(count))
+        def read_aside(_position: int, count: int) -> bytes:
+            return background.start(lambda: guarded(self.name, lambda: read(count))).result()
+
+        return read_aside
+
+    def _get(self) -> Any:
+        answer = self._address.get()
+        if self._version not in (None, _version_of(answer)):
+            raise Refusal(CHANGED)
+        return answer
 
 
 def find(url: str, options: dict[str, Any]) -> Remote | Download:
@@ -117,12 +151,10 @@ def _look_at(name: str, address: _Address) -> tuple[Remote | Download, bool]:
         with address.get(range(1)) as answer:
             if found := _range_of(answer):
                 return _Ranged(name, address, found[1], _version_of(answer)), True
-            return Download(name, address), answer.chunked or answer.length is not None
-    except urllib.error.HTTPError as error:
-        # An empty file has no first byte.
-        if error.code == http.HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            return Download(name, address), True
-        raise _of_status(error) from error
+            has_known_end = answer.chunked or answer.length is not None
+            return Download(name, address, _version_of(answer)), has_known_end
+    except _NoSuchRange:  # An empty file has no first byte.
+        return Download(name, address, None), True
 
 
 def _range_of(answer: Any) -> tuple[int, int] | None:
@@ -135,8 +167,3 @@ def _range_of(answer: Any) -> tuple[int, int] | None:
 def _version_of(answer: Any) -> str | None:
     version: str | None = answer.headers.get("ETag") or answer.headers.get("Last-Modified")
     return version
-
-
-def _of_status(error: urllib.error.HTTPError) -> OSError:
-    kinds = {401: PermissionError, 403: PermissionError, 404: FileNotFoundError}
-    return kinds.get(error.code, OSError)()

@@ -13,7 +13,7 @@ from pyspark.sql.types import BinaryType, NullType, StringType
 
 from .._frames import to_pandas
 from .._inputs import Names
-from .._prepared import Prepared, added_names, with_base
+from .._prepared import Prepared, added_names, refuse_template, with_base
 from .._sql import functions
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def field(
     Raises:
         ValueError: If the field is unknown, or an option's value is wrong.
     """
+    refuse_template(options)
     return _column(column, [name], base, options, _only_column).alias(name)
 
 
@@ -101,8 +102,8 @@ def with_fields(
     wanted = [prefix + name for name in empty.column_names]
     names = added_names(empty, prefix, [name for name in wanted if name.lower() in taken])
 
-    struct = _function(_of_batches(prepared, _struct), _struct(pa.table(empty)).type)(*texts)
-    members = [F.col(_STRUCT)[name.removeprefix(prefix)].alias(name) for name in names]
+    struct = _function(_of_batches(prepared, _numbered), _numbered(pa.table(empty)).type)(*texts)
+    members = [F.col(_STRUCT)[f"_{index}"].alias(name) for index, name in enumerate(names)]
     return df.select("*", struct.alias(_STRUCT)).select("*", *members).drop(_STRUCT)
 
 
@@ -152,6 +153,11 @@ def _only_column(table: pa.Table) -> pa.ChunkedArray:
 def _struct(table: pa.Table) -> pa.ChunkedArray:
     rows = pa.struct(list(table.schema))
     return pa.chunked_array([batch.to_struct_array() for batch in table.to_batches()], rows)
+
+
+def _numbered(table: pa.Table) -> pa.ChunkedArray:
+    """Spark could not tell the member `param:q` from `param:Q`."""
+    return _struct(table.rename_columns([f"_{index}" for index in range(table.num_columns)]))
 
 
 def _function(call: Callable[..., pa.ChunkedArray], result: pa.DataType) -> Any:

@@ -17,21 +17,12 @@ from .._files import File, Paths, find, open_all
 from .._files.file_object import FileObject
 from .._inputs import Names, listed
 from .._settings import Settings
+from ._types import fitted, for_spark
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from .._options import ScanOptions
-
-# Spark has no views and no unsigned numbers.
-_STAND_INS = {
-    pa.string_view(): pa.string(),
-    pa.binary_view(): pa.binary(),
-    pa.uint8(): pa.int16(),
-    pa.uint16(): pa.int32(),
-    pa.uint32(): pa.int64(),
-    pa.uint64(): pa.decimal128(20),
-}
 
 
 def scan(
@@ -62,47 +53,26 @@ def scan(
         raise ValueError("unique_by and max_per would see one task at a time; use a window")
     names, settings = listed(fields), Settings(options)
 
-    def scanned(files: list[File]) -> _native.Scan:
+    def scanned(files: list[File], is_continuation: bool) -> _native.Scan:
         with settings.options() as own:
-            return _native.scan(lambda: open_all(files), names, own)
+            return _native.scan(lambda: open_all(files), names, own, is_continuation)
 
     files = list(map(_for_executors, find(paths, storage_options)))
-    schema, tasks = _for_spark(pa.schema(scanned(files))), _tasks(spark, files)
+    schema, tasks = for_spark(pa.schema(scanned(files, False))), _tasks(spark, files)
 
     def read(numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for number in itertools.chain.from_iterable(it.column(0).to_pylist() for it in numbers):
-            for batch in map(pa.record_batch, scanned(tasks[number])):
-                yield _fitted(batch, schema)
+            for batch in map(pa.record_batch, scanned(tasks[number], True)):
+                yield fitted(batch, schema)
 
     numbers = spark.range(len(tasks), numPartitions=max(len(tasks), 1))
-    return numbers.mapInArrow(read, from_arrow_schema(schema))
+    return numbers.mapInArrow(read, from_arrow_schema(schema, prefer_timestamp_ntz=True))
 
 
 def _for_executors(file: File) -> File:
     if isinstance(file, FileObject):
         return file.in_memory()
     return os.path.abspath(file) if isinstance(file, str) else file
-
-
-def _for_spark(schema: pa.Schema) -> pa.Schema:
-    def stand_in(cell_type: pa.DataType) -> pa.DataType:
-        plain = cell_type.value_type if pa.types.is_dictionary(cell_type) else cell_type
-        return _STAND_INS.get(plain, plain)
-
-    return pa.schema([(column.name, stand_in(column.type)) for column in schema])
-
-
-def _fitted(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
-    """A task's own files may have narrower types, another order, or fewer members of JSON."""
-    own = {name.lower(): name for name in batch.schema.names}
-    for late in own.keys() - {name.lower() for name in schema.names}:
-        raise ValueError(f"the first file has no column '{own[late]}'; name the columns to read")
-
-    def column(wanted: pa.Field) -> pa.Array:
-        name = wanted.name if wanted.name in batch.schema.names else own.get(wanted.name.lower())
-        return (pa.nulls(len(batch)) if name is None else batch.column(name)).cast(wanted.type)
-
-    return pa.record_batch(list(map(column, schema)), schema=schema)
 
 
 def _tasks(spark: SparkSession, files: list[File]) -> list[list[File]]:
