@@ -29,6 +29,10 @@ class Prepared:
     def __call__(self, urls: Column, bases: Column | None = None) -> _native.Table:
         return self._plan.apply(as_column(urls), None if bases is None else as_column(bases))
 
+    def of_arrow(self, urls: Column) -> _native.Table:
+        """Skips the search for other libraries' columns, which shows in DuckDB's small batches."""
+        return self._plan.apply(urls, None)
+
 
 def with_base(options: Mapping[str, Any], base: object) -> tuple[dict[str, Any], Any]:
     """A base that is a string is an option. Any other is a column, and comes second."""

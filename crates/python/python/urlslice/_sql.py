@@ -22,7 +22,8 @@ class Function:
     name: str
     parameters: list[pa.DataType]
     result: pa.DataType
-    call: Callable[..., pa.ChunkedArray]
+    # It gives one column. DuckDB would put an array into a table first, for every vector.
+    call: Callable[..., pa.Table]
 
 
 def functions(prefix: str, options: Mapping[str, Any]) -> Iterator[Function]:
@@ -40,10 +41,10 @@ def functions(prefix: str, options: Mapping[str, Any]) -> Iterator[Function]:
 def of_plan(name: str, prepared: Prepared) -> Function:
     """`prepared` gives one column."""
 
-    def call(urls: pa.Array) -> pa.ChunkedArray:
-        return pa.table(prepared(urls)).column(0)
+    def call(urls: pa.Array) -> pa.Table:
+        return pa.table(prepared.of_arrow(urls))
 
-    return Function(name, [pa.string()], call(pa.nulls(0)).type, call)
+    return Function(name, [pa.string()], call(pa.nulls(0)).column(0).type, call)
 
 
 class _WithArgument:
@@ -66,9 +67,12 @@ class _WithArgument:
                 self._plans = {}
             with self._settings.options() as options:
                 plan = self._plans[argument] = Prepared(f"{self._field}:{argument}", options)
-        return pa.table(plan(urls)).column(0)
+        return pa.table(plan.of_arrow(urls)).column(0)
 
-    def call(self, urls: pa.Array, arguments: pa.Array) -> pa.ChunkedArray:
+    def call(self, urls: pa.Array, arguments: pa.Array) -> pa.Table:
+        return pa.table([self._by_arguments(urls, arguments)], [self._field])
+
+    def _by_arguments(self, urls: pa.Array, arguments: pa.Array) -> pa.ChunkedArray:
         distinct = pc.unique(arguments)
         if len(distinct) <= 1:
             return self.column(urls, distinct[0].as_py() if len(distinct) else None)

@@ -123,7 +123,8 @@ def register(
         options: As for `urlslice.fields`, but `threads` is 1 unless given.
     """
     for function in functions(prefix, {"base": base, **options}):
-        spark.udf.register(function.name, _function(function.call, function.result))
+        call = _of_batches(function.call, _only_column)
+        spark.udf.register(function.name, _function(call, function.result))
 
 
 def _column(
@@ -141,9 +142,9 @@ def _column(
 
 
 def _of_batches(
-    prepared: Prepared, as_array: Callable[[pa.Table], pa.ChunkedArray]
+    as_table: Callable[..., object], as_array: Callable[[pa.Table], pa.ChunkedArray]
 ) -> Callable[..., pa.ChunkedArray]:
-    return lambda *arrays: as_array(pa.table(prepared(*arrays)))
+    return lambda *arrays: as_array(pa.table(as_table(*arrays)))
 
 
 def _only_column(table: pa.Table) -> pa.ChunkedArray:
