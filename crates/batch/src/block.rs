@@ -6,13 +6,13 @@ use std::cell::OnceCell;
 use urlslice_core::{Columns, Reading, Url};
 
 use crate::decode::Cells;
-use crate::description::Profile;
+use crate::description::InputProfile;
 use crate::format::{Format, Parser, without_line_end};
 use crate::records::{Cell, Records};
 
 /// Consecutive rows of one input, already split. Methods that take a row panic if there is none.
 pub struct Block<'a> {
-    pub(crate) input: &'a Profile,
+    pub(crate) input: &'a InputProfile,
     /// The input's text, then any values that had to be rewritten.
     pub(crate) text: &'a [u8],
     /// How much of `text` is the input's.

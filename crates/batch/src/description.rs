@@ -26,7 +26,7 @@ pub struct Description {
 
 /// What the blocks of one input share.
 #[derive(Debug)]
-pub(crate) struct Profile {
+pub(crate) struct InputProfile {
     pub name: String,
     /// The input's place among those of the run.
     pub index: usize,
@@ -40,7 +40,7 @@ pub(crate) struct Profile {
     pub hints: Vec<Message>,
 }
 
-impl Profile {
+impl InputProfile {
     pub fn new(name: String, index: usize, format: Format) -> Self {
         let description = Description {
             format,

@@ -6,7 +6,9 @@ use urlslice_core::{Reading, Tokenizer};
 
 use crate::block::Block;
 use crate::error::{Error, Fault};
-use crate::format::{Editable, Escaping, Format, Piece, Rereader, Slot, range_in, request_parts};
+use crate::format::{
+    EditSite, Editable, Escaping, Format, Rereader, UrlPiece, range_in, request_parts,
+};
 use crate::records::Records;
 
 /// The records of one block, from a reader that is [`editable`](crate::Reader::editable).
@@ -104,23 +106,23 @@ impl<'a> RecordEditor<'a> {
         let old_url = block.columns().row(block.text(), row).text();
         let Some(parser) = self.parser.filter(|_| block.format() != Format::Lines) else {
             let written = if old_url.is_empty() { &record[..0] } else { old_url };
-            let slot = Slot::new(record, written, old_url, Escaping::None);
+            let site = EditSite::new(record, written, old_url, Escaping::None);
             let new = url.unwrap_or(old_url);
-            splice(record, vec![(slot, new.to_vec())], out);
+            splice(record, vec![(site, new.to_vec())], out);
             return Ok(memchr::memchr(b'\n', new).is_none());
         };
         let mut replace = |reader: &Rereader, record: &[u8], old: &[u8], new, out: &mut Vec<u8>| {
-            let slots = match reader.parser.slots(record, 0, &reader.options) {
-                Some(slots) => slots,
-                None => vec![Slot::new(record, old, old, Escaping::Word)],
+            let edit_sites = match reader.parser.edit_sites(record, 0, &reader.options) {
+                Some(edit_sites) => edit_sites,
+                None => vec![EditSite::new(record, old, old, Escaping::Word)],
             };
-            if let Some(piece) = lacking_piece(&slots, old, new) {
+            if let Some(piece) = lacking_piece(&edit_sites, old, new) {
                 let cause =
                     format!("this log joins its URL from pieces, and has no {piece} to edit");
                 return Err(Fault::format(cause).at(0).locate(block.source(), block.line(row) - 1));
             }
             let start = out.len();
-            splice(record, replacements(slots, old, new), out);
+            splice(record, replacements(edit_sites, old, new), out);
             Ok(memchr::memchr(b'\n', &out[start..]).is_none_or(|_| record.contains(&b'\n'))
                 && reread(reader, &out[start..], &mut self.reread)
                     .is_some_and(|read| without_spaces(read) == without_spaces(new)))
@@ -157,71 +159,71 @@ fn without_spaces(url: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     url.trim_ascii().split(|&byte| byte == b' ').collect::<Vec<_>>().join(&b"%20"[..]).into()
 }
 
-fn lacking_piece(slots: &[Slot], old: &[u8], new: &[u8]) -> Option<&'static str> {
-    let has = |piece| slots.iter().any(|slot| slot.piece == piece);
+fn lacking_piece(edit_sites: &[EditSite], old: &[u8], new: &[u8]) -> Option<&'static str> {
+    let has = |piece| edit_sites.iter().any(|site| site.piece == piece);
     // A request for a proxy has a whole URL in the path's place.
-    let is_whole = slots.iter().any(|slot| slot.piece == Piece::Whole || slot.text == old);
-    let lacks = |&(piece, _): &(Piece, _)| {
+    let is_whole = edit_sites.iter().any(|site| site.piece == UrlPiece::Whole || site.text == old);
+    let lacks = |&(piece, _): &(UrlPiece, _)| {
         !has(piece) && forms_of(piece, old, false)[0] != forms_of(piece, new, false)[0]
     };
-    let lacking = [(Piece::Scheme, "scheme"), (Piece::Host, "host")].into_iter().find(lacks);
-    lacking.filter(|_| !is_whole && !slots.is_empty()).map(|(_, name)| name)
+    let lacking = [(UrlPiece::Scheme, "scheme"), (UrlPiece::Host, "host")].into_iter().find(lacks);
+    lacking.filter(|_| !is_whole && !edit_sites.is_empty()).map(|(_, name)| name)
 }
 
-/// The new text of each slot that holds a piece of the old URL which has changed.
-fn replacements(slots: Vec<Slot>, old: &[u8], new: &[u8]) -> Vec<(Slot, Vec<u8>)> {
+/// The new text of each site that holds a piece of the old URL which has changed.
+fn replacements(edit_sites: Vec<EditSite>, old: &[u8], new: &[u8]) -> Vec<(EditSite, Vec<u8>)> {
     let has_query =
-        slots.iter().any(|slot| matches!(slot.piece, Piece::Query | Piece::MarkedQuery));
-    let replacement = |slot: Slot| {
+        edit_sites.iter().any(|site| matches!(site.piece, UrlPiece::Query | UrlPiece::MarkedQuery));
+    let replacement = |site: EditSite| {
         let (olds, news) =
-            (forms_of(slot.piece, old, has_query), forms_of(slot.piece, new, has_query));
-        // A request line is the only slot that holds more than its piece.
-        let place = match (slot.piece, request_parts(&slot.text)) {
-            (Piece::Request, [_, Some(target), _]) => range_in(&slot.text, target),
-            _ => 0..slot.text.len(),
+            (forms_of(site.piece, old, has_query), forms_of(site.piece, new, has_query));
+        // A request line is the only site that holds more than its piece.
+        let place = match (site.piece, request_parts(&site.text)) {
+            (UrlPiece::Request, [_, Some(target), _]) => range_in(&site.text, target),
+            _ => 0..site.text.len(),
         };
-        let own = if slot.text == b"-" { b"" } else { &slot.text[place.clone()] };
+        let own = if site.text == b"-" { b"" } else { &site.text[place.clone()] };
         let (_, &text) =
             olds.iter().zip(&news).find(|(old, _)| **old == own).filter(|(old, new)| old != new)?;
         let text = match text {
-            [] if slot.piece == Piece::Query && !slot.is_in_json => b"-".to_vec(),
-            _ => [&slot.text[..place.start], text, &slot.text[place.end..]].concat(),
+            [] if site.piece == UrlPiece::Query && !site.is_in_json => b"-".to_vec(),
+            _ => [&site.text[..place.start], text, &site.text[place.end..]].concat(),
         };
-        Some((slot, text))
+        Some((site, text))
     };
-    slots.into_iter().filter_map(replacement).collect()
+    edit_sites.into_iter().filter_map(replacement).collect()
 }
 
-/// The texts that a slot of this piece may have for `url`, the likelier first.
-fn forms_of(piece: Piece, url: &[u8], has_query_slot: bool) -> [&[u8]; 3] {
-    if piece == Piece::Whole {
+/// The texts that a site of this piece may have for `url`, the likelier first.
+fn forms_of(piece: UrlPiece, url: &[u8], has_query_site: bool) -> [&[u8]; 3] {
+    if piece == UrlPiece::Whole {
         return [url; 3];
     }
     let split = Tokenizer::new().reading(Reading::Target).split(url);
     let (target, tail) = (&url[split.cuts().path_start..], &url[split.cuts().path_end..]);
     match piece {
-        Piece::Scheme => [split.scheme().unwrap_or_default(); 3],
-        Piece::Host => {
+        UrlPiece::Scheme => [split.scheme().unwrap_or_default(); 3],
+        UrlPiece::Host => {
             [split.authority(), split.host(), split.host()].map(Option::unwrap_or_default)
         }
-        Piece::Port => [split.port().unwrap_or_default(); 3],
+        UrlPiece::Port => [split.port().unwrap_or_default(); 3],
         // A request for a proxy has a whole URL in the path's place.
-        Piece::Path if has_query_slot => [split.path(), target, url],
-        Piece::Path | Piece::Request => [target, split.path(), url],
-        Piece::Query => [tail.strip_prefix(b"?").unwrap_or_default(); 3],
-        Piece::MarkedQuery | Piece::Whole => [tail; 3],
+        UrlPiece::Path if has_query_site => [split.path(), target, url],
+        UrlPiece::Path | UrlPiece::Request => [target, split.path(), url],
+        UrlPiece::Query => [tail.strip_prefix(b"?").unwrap_or_default(); 3],
+        UrlPiece::MarkedQuery | UrlPiece::Whole => [tail; 3],
     }
 }
 
-fn splice(record: &[u8], mut replacements: Vec<(Slot, Vec<u8>)>, out: &mut Vec<u8>) {
-    replacements.sort_by_key(|(slot, _)| slot.range.start);
+fn splice(record: &[u8], mut replacements: Vec<(EditSite, Vec<u8>)>, out: &mut Vec<u8>) {
+    replacements.sort_by_key(|(site, _)| site.range.start);
     // One member of JSON may stand for two pieces.
-    replacements.dedup_by_key(|(slot, _)| slot.range.start);
+    replacements.dedup_by_key(|(site, _)| site.range.start);
     let mut copied = 0;
-    for (slot, text) in replacements {
-        out.extend_from_slice(&record[copied..slot.range.start]);
-        slot.write(&text, record, out);
-        copied = slot.range.end;
+    for (site, text) in replacements {
+        out.extend_from_slice(&record[copied..site.range.start]);
+        site.write(&text, record, out);
+        copied = site.range.end;
     }
     out.extend_from_slice(&record[copied..]);
 }

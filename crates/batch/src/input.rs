@@ -11,10 +11,10 @@ use crate::monitor::Stop;
 /// Something to read URLs from. Nothing is opened until a [`Reader`](crate::Reader) runs.
 pub struct Input {
     pub(crate) name: String,
-    pub(crate) content: Content,
+    pub(crate) content: InputData,
 }
 
-pub(crate) enum Content {
+pub(crate) enum InputData {
     Bytes(Origin),
     Rows(Box<dyn Section>),
 }
@@ -23,7 +23,7 @@ impl Input {
     /// A file, or a FIFO or device by its path.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), content: Content::Bytes(Origin::Path(path)) }
+        Self { name: path.display().to_string(), content: InputData::Bytes(Origin::Path(path)) }
     }
 
     /// Standard input, named `-`.
@@ -36,14 +36,14 @@ impl Input {
     /// A thread of its own reads it, so that a run can stop while a read is blocked. That thread
     /// ends when the read returns.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), content: Content::Bytes(Origin::Stream(Box::new(reader))) }
+        Self { name: name.into(), content: InputData::Bytes(Origin::Stream(Box::new(reader))) }
     }
 
     /// A file's content, already in memory.
     pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self {
             name: name.into(),
-            content: Content::Bytes(Origin::Stored(RandomAccess::of_memory(bytes.into()))),
+            content: InputData::Bytes(Origin::Stored(RandomAccess::of_memory(bytes.into()))),
         }
     }
 
@@ -57,13 +57,13 @@ impl Input {
         read_at: impl Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync + 'static,
     ) -> Self {
         let file = RandomAccess::of_function(size, Box::new(read_at));
-        Self { name: name.into(), content: Content::Bytes(Origin::Stored(file)) }
+        Self { name: name.into(), content: InputData::Bytes(Origin::Stored(file)) }
     }
 
     /// Rows that the caller decodes, such as those of an Arrow array.
     #[doc(hidden)]
     pub fn rows(name: impl Into<String>, rows: impl Section + 'static) -> Self {
-        Self { name: name.into(), content: Content::Rows(Box::new(rows)) }
+        Self { name: name.into(), content: InputData::Rows(Box::new(rows)) }
     }
 
     /// The name that rows and errors have.
@@ -73,7 +73,7 @@ impl Input {
 
     /// Whether reading it may wait for another program.
     pub fn is_stream(&self) -> bool {
-        matches!(&self.content, Content::Bytes(origin) if origin.is_live())
+        matches!(&self.content, InputData::Bytes(origin) if origin.is_live())
     }
 
     /// Whether it is a stream that a thread of this process has begun to read.
@@ -84,7 +84,7 @@ impl Input {
 
     /// What ends the reading of a stream that is open already.
     pub(crate) fn stop(&self) -> Option<Stop> {
-        let Content::Bytes(Origin::Opened(opened)) = &self.content else { return None };
+        let InputData::Bytes(Origin::Opened(opened)) = &self.content else { return None };
         Some(opened.stop.clone())
     }
 }

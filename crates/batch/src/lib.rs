@@ -28,7 +28,6 @@ mod error;
 mod monitor;
 mod settings;
 
-mod find;
 mod io;
 mod records;
 mod schedule;

@@ -8,19 +8,20 @@ use urlslice_core::{Columns, Reading, Tokenizer};
 
 use crate::block::{Block, Rows};
 use crate::decode::Cells;
-use crate::description::Profile;
+use crate::description::InputProfile;
 use crate::error::{Error, ErrorKind, Fault};
-use crate::format::{self, Expansion, Frame, Holder, Parser, Syntax, list};
+use crate::format::lists::plain;
+use crate::format::{self, Expansion, Frame, LinkSource, Parser, Syntax};
 use crate::io::{Buffer, Spares};
 use crate::records::{Malformed, Records};
 use crate::settings::{Parsing, Splitting};
 use crate::split::{Job, Work};
-use crate::summary::{BlockSummary, Counts, MALFORMED_EXAMPLES};
+use crate::summary::{BlockSummary, MALFORMED_EXAMPLES, RowCounts};
 
 /// The memory that a worker uses again from block to block.
 pub(crate) struct Workspace {
     pub spares: Spares,
-    found: Option<Box<Found>>,
+    found: Option<Box<ParsedRows>>,
 }
 
 impl Workspace {
@@ -31,7 +32,7 @@ impl Workspace {
 
 /// What parsing and splitting have found in a job.
 #[derive(Default)]
-struct Found {
+struct ParsedRows {
     records: Records,
     /// The records whose links those are.
     holders: Records,
@@ -48,14 +49,14 @@ struct Found {
 
 /// A job with its rows, which waits only for the number of its first line.
 pub(crate) struct Parsed {
-    input: Arc<Profile>,
+    input: Arc<InputProfile>,
     skipped_lines: u64,
     /// `None` if there is nothing but a fault.
-    content: Option<Content>,
-    found: Box<Found>,
+    content: Option<JobData>,
+    found: Box<ParsedRows>,
 }
 
-enum Content {
+enum JobData {
     Frame(Frame),
     Cells(Box<dyn Cells>),
     /// With the text of their links' rows.
@@ -89,12 +90,12 @@ impl Parsed {
         let content = match job.work {
             Work::Frame(mut frame) => found
                 .split_frame(&mut frame, &job.input, tokenizer, parsing, splitting)
-                .map(|()| Content::Frame(frame)),
+                .map(|()| JobData::Frame(frame)),
             Work::Cells(cells) => match &job.input.expansion {
-                None => found.split_cells(&*cells, tokenizer).map(|()| Content::Cells(cells)),
+                None => found.split_cells(&*cells, tokenizer).map(|()| JobData::Cells(cells)),
                 Some(expansion) => found
                     .split_links_of(&*cells, expansion, tokenizer, parsing)
-                    .map(|text| Content::LinksOf(cells, text)),
+                    .map(|text| JobData::LinksOf(cells, text)),
             },
             Work::Failure(fault) => Err(fault),
         };
@@ -110,14 +111,14 @@ impl Parsed {
     pub fn block(&self, lines_before: u64) -> Option<Block<'_>> {
         let found = &*self.found;
         let (text, rows, frame) = match self.content.as_ref()? {
-            Content::Frame(frame @ Frame { syntax: Syntax::List { .. }, .. }) => {
+            JobData::Frame(frame @ Frame { syntax: Syntax::List { .. }, .. }) => {
                 (frame.text.text(), Rows::List, Some(frame))
             }
-            Content::Frame(frame) => {
+            JobData::Frame(frame) => {
                 (frame.text.text(), Rows::Records(&found.records), Some(frame))
             }
-            Content::Cells(cells) => (cells.text(), Rows::Decoded(&**cells), None),
-            Content::LinksOf(_, text) => (text.text(), Rows::Records(&found.records), None),
+            JobData::Cells(cells) => (cells.text(), Rows::Decoded(&**cells), None),
+            JobData::LinksOf(_, text) => (text.text(), Rows::Records(&found.records), None),
         };
         let rewritten = if let Rows::Records(records) = rows { records.values.len() } else { 0 };
         Some(Block {
@@ -130,8 +131,8 @@ impl Parsed {
             null_count: found.null_rows,
             header: frame.and_then(|frame| frame.syntax.header()),
             cells: match self.content.as_ref()? {
-                Content::Cells(cells) | Content::LinksOf(cells, _) => Some(&**cells),
-                Content::Frame(_) => None,
+                JobData::Cells(cells) | JobData::LinksOf(cells, _) => Some(&**cells),
+                JobData::Frame(_) => None,
             },
             is_reading_fixed: found.is_reading_fixed,
             parser: frame.and_then(|frame| match &frame.syntax {
@@ -162,18 +163,18 @@ impl Parsed {
             is_filled: filled_columns(&block),
         });
         workspace.found = Some(self.found);
-        if let Some(Content::Frame(frame)) = self.content {
+        if let Some(JobData::Frame(frame)) = self.content {
             workspace.spares.give(frame.text);
         }
         (summary, error)
     }
 }
 
-fn counts(block: &Block<'_>) -> Counts {
-    let mut counts = Counts {
+fn counts(block: &Block<'_>) -> RowCounts {
+    let mut counts = RowCounts {
         rows: block.len() as u64,
         null_rows: block.null_count as u64,
-        ..Counts::default()
+        ..RowCounts::default()
     };
     if let Rows::Records(records) = block.rows {
         counts.partial_rules = records.partial_rules;
@@ -182,7 +183,7 @@ fn counts(block: &Block<'_>) -> Counts {
         counts.first_damaged_page = first.map(|before| block.lines_before + before + 1);
     }
     if block.input.is_guessed_list {
-        let mut odd = list::rows_without_url(block.text, block.columns).peekable();
+        let mut odd = plain::rows_without_url(block.text, block.columns).peekable();
         counts.first_odd_line = odd.peek().map(|&row| block.line(row));
         counts.odd_rows = odd.count() as u64;
     }
@@ -197,20 +198,20 @@ fn filled_columns(block: &Block<'_>) -> Vec<bool> {
     (0..records.width - 1).map(is_filled).collect()
 }
 
-impl Found {
+impl ParsedRows {
     fn split_frame(
         &mut self,
         frame: &mut Frame,
-        input: &Profile,
+        input: &InputProfile,
         tokenizer: Tokenizer,
         parsing: &Parsing,
         splitting: &Splitting,
     ) -> Result<(), Fault> {
         if let Syntax::List { header } = &frame.syntax {
             self.split_list(frame.text.text(), tokenizer, parsing)?;
-            if input.is_guessed_list && list::has_invisible_edges(frame.text.text(), &self.columns)
+            if input.is_guessed_list && plain::has_invisible_edges(frame.text.text(), &self.columns)
             {
-                frame.syntax = Syntax::Records(list::trimming_invisible(header.clone()));
+                frame.syntax = Syntax::Records(plain::trimming_invisible(header.clone()));
             }
         }
         let Syntax::Records(parser) = &frame.syntax else { return Ok(()) };
@@ -248,7 +249,7 @@ impl Found {
         &mut self,
         parser: &dyn Parser,
         text: &[u8],
-        input: &Profile,
+        input: &InputProfile,
         parsing: &Parsing,
         is_strict: bool,
     ) {
@@ -303,7 +304,7 @@ impl Found {
         tokenizer: Tokenizer,
         parsing: &Parsing,
     ) -> Result<Buffer, Fault> {
-        let holder = |(row, cell): (usize, &Option<Range<u32>>)| Holder {
+        let holder = |(row, cell): (usize, &Option<Range<u32>>)| LinkSource {
             lines_before: row as u64,
             content: cell
                 .as_ref()

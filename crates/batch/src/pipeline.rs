@@ -12,7 +12,7 @@ use crate::parse::{Parsed, Workspace};
 use crate::schedule::{self, Cut, Doorbell, Engine, Order, Stages};
 use crate::settings::Splitting;
 use crate::split::{Context, Job, Loader, Piece, Source};
-use crate::summary::{BlockSummary, Summary, Totals};
+use crate::summary::{BlockSummary, RunTotals, Summary};
 use crate::workers::{FollowUps, Task, Workers};
 
 pub(crate) struct Pipeline<'a, 't, S, T> {
@@ -55,7 +55,7 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
         consume: Consume<'_, 't, T>,
     ) -> Result<(Summary, Vec<S>), Error> {
         let Context { parsing, monitor, stop, .. } = &self.context;
-        let (mut totals, mut failure) = (Totals::default(), None);
+        let (mut totals, mut failure) = (RunTotals::default(), None);
         let mut deliver = |output: Output<T>, tasks: &mut Vec<Task<'t, T>>| {
             if let Some(summary) = output.summary {
                 monitor.add_rows(summary.counts.rows);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::description::{Description, Profile};
+use crate::description::{Description, InputProfile};
 use crate::error::Error;
 use crate::message::Message;
 
@@ -40,8 +40,8 @@ pub struct Summary {
 
 /// What one block has held.
 pub(crate) struct BlockSummary {
-    pub input: Arc<Profile>,
-    pub counts: Counts,
+    pub input: Arc<InputProfile>,
+    pub counts: RowCounts,
     pub malformed: u64,
     pub first_malformed: Vec<Error>,
     /// For each kept column, whether it has a value. Only where records name their own columns.
@@ -50,7 +50,7 @@ pub(crate) struct BlockSummary {
 
 /// The counts of a block, or of one input.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Counts {
+pub(crate) struct RowCounts {
     pub rows: u64,
     pub null_rows: u64,
     /// In a guessed list, the rows that are plainly no URLs, and the line of the first.
@@ -65,14 +65,14 @@ pub(crate) struct Counts {
 
 /// A summary while its run goes on.
 #[derive(Default)]
-pub(crate) struct Totals {
+pub(crate) struct RunTotals {
     summary: Summary,
     /// By their places among the inputs.
-    inputs: BTreeMap<usize, (Arc<Profile>, Counts)>,
+    inputs: BTreeMap<usize, (Arc<InputProfile>, RowCounts)>,
     is_filled: Vec<bool>,
 }
 
-impl Totals {
+impl RunTotals {
     pub fn add(&mut self, block: BlockSummary) {
         let BlockSummary { input, counts, malformed, first_malformed, is_filled } = block;
         self.summary.rows += counts.rows;
@@ -81,7 +81,7 @@ impl Totals {
         self.summary.first_malformed.extend(first_malformed);
         self.summary.first_malformed.truncate(MALFORMED_EXAMPLES);
 
-        let (_, own) = self.inputs.entry(input.index).or_insert((input, Counts::default()));
+        let (_, own) = self.inputs.entry(input.index).or_insert((input, RowCounts::default()));
         own.rows += counts.rows;
         own.null_rows += counts.null_rows;
         own.odd_rows += counts.odd_rows;
@@ -132,8 +132,8 @@ impl Totals {
 }
 
 /// `is_all_null` says that no input has a URL, which is told once for all.
-fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message> {
-    let Counts { rows, null_rows, odd_rows, first_odd_line, partial_rules, .. } = *counts;
+fn hints_on(input: &InputProfile, counts: &RowCounts, is_all_null: bool) -> Vec<Message> {
+    let RowCounts { rows, null_rows, odd_rows, first_odd_line, partial_rules, .. } = *counts;
     let mut hints = input.hints.clone();
     if let Some(line) = first_odd_line.filter(|_| ROWS_PER_ODD_ROW * odd_rows > rows) {
         let text = format!(
@@ -169,7 +169,7 @@ fn hints_on(input: &Profile, counts: &Counts, is_all_null: bool) -> Vec<Message>
 }
 
 /// The end of a hint, where records name their own columns.
-fn keys_of(input: &Profile) -> String {
+fn keys_of(input: &InputProfile) -> String {
     match input.names.keys.as_deref() {
         None | Some([]) => String::new(),
         Some(keys) if keys.len() > LISTED_KEYS => {

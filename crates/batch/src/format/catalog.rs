@@ -3,15 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::kit::Spec;
-use super::{
-    adblock, alb, arc, cdx, cdxj, columnar, combined, hosts, json, links, list, log, squid, table,
-    w3c, warc, words, zeek,
-};
+use super::archives::{arc, cdx, cdxj, warc};
+use super::interface::FormatEntry;
+use super::lists::{adblock, hosts, plain};
+use super::logs::{alb, combined, generic, squid, w3c, zeek};
+use super::tables::{columnar, delimited, words};
+use super::{json, pages};
 use crate::error::{Error, Fault};
 
 macro_rules! formats {
-    ($($variant:ident $name:literal $spec:path, $meaning:literal)*) => {
+    ($($variant:ident $name:literal $entry:path, $meaning:literal)*) => {
         /// How an input holds its URLs. Compression is no part of this: it is always found by content.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
@@ -23,9 +24,9 @@ macro_rules! formats {
             /// Every format, with its name.
             pub const ALL: &[(&str, Format)] = &[$(($name, Self::$variant),)*];
 
-            pub(crate) fn spec(self) -> &'static Spec {
+            pub(crate) fn entry(self) -> &'static FormatEntry {
                 match self {
-                    $(Self::$variant => &$spec,)*
+                    $(Self::$variant => &$entry,)*
                 }
             }
         }
@@ -34,9 +35,9 @@ macro_rules! formats {
 
 // Where two formats show the same kind of sign, the earlier one is taken.
 formats! {
-    Lines "lines" list::LINES, "One URL on each line."
-    Csv "csv" table::CSV, "A table, separated by commas, semicolons, bars or tabs."
-    Tsv "tsv" table::TSV, "A table, separated by tabs."
+    Lines "lines" plain::LINES, "One URL on each line."
+    Csv "csv" delimited::CSV, "A table, separated by commas, semicolons, bars or tabs."
+    Tsv "tsv" delimited::TSV, "A table, separated by tabs."
     Jsonl "jsonl" json::JSONL, "One JSON object on each line."
     Parquet "parquet" columnar::PARQUET, "Apache Parquet. Needs `urlslice-columns`."
     Arrow "arrow" columnar::ARROW, "An Arrow IPC file or stream. Needs `urlslice-columns`."
@@ -51,12 +52,12 @@ formats! {
     Adblock "adblock" adblock::ADBLOCK, "An Adblock filter list, with a row for each site that it blocks whole."
     Arc "arc" arc::ARC, "ARC, the forerunner of WARC."
     Json "json" json::JSON, "One JSON document: an array of records, or a HAR file."
-    Log "log" log::LOG, "Any log with a quoted request on each line, or with a template."
+    Log "log" generic::LOG, "Any log with a quoted request on each line, or with a template."
     Words "words" words::WORDS, "Columns parted by blanks."
     Zeek "zeek" zeek::ZEEK, "Zeek's tab-separated log."
-    Text "text" links::TEXT, "Any text, with a row for each URL in it."
-    Html "html" links::HTML, "An HTML page, with a row for each link."
-    Sitemap "sitemap" links::SITEMAP, "A sitemap or its index, or a feed in RSS or Atom."
+    Text "text" pages::TEXT, "Any text, with a row for each URL in it."
+    Html "html" pages::HTML, "An HTML page, with a row for each link."
+    Sitemap "sitemap" pages::SITEMAP, "A sitemap or its index, or a feed in RSS or Atom."
 }
 
 impl Format {

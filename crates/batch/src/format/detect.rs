@@ -1,11 +1,14 @@
 //! Tells an input's format: by the signs that each format lists, by its name, or else by a guess.
 
 use super::catalog::Format;
-use super::kit::looks::is_link;
-use super::kit::{Method, Sample, Setup, Sign, is_filled};
-use super::list::{self, Trimming};
-use super::table::{self, Guess};
-use super::{editable, json, links, log, refusals, words};
+use super::heuristics::is_link;
+use super::interface::{Method, Sample, Setup, Sign};
+use super::lists::plain::{self, Trimming};
+use super::logs::generic;
+use super::scanning::is_filled;
+use super::tables::delimited::{self, Guess};
+use super::tables::words;
+use super::{editable, json, pages, refusals};
 use crate::error::Fault;
 use crate::settings::Parsing;
 
@@ -18,7 +21,7 @@ fn first_format_with(shows: impl Fn(&Sign) -> bool) -> Option<Format> {
     Format::ALL
         .iter()
         .map(|&(_, format)| format)
-        .find(|format| format.spec().signs.iter().any(&shows))
+        .find(|format| format.entry().signs.iter().any(&shows))
 }
 
 /// A format whose bytes must not be read as text.
@@ -46,7 +49,7 @@ pub(crate) fn is_enough(head: &[u8], given: Option<Format>, options: &Parsing) -
         Some(Format::Json) => false,
         Some(Format::Csv | Format::Tsv) | None if options.log_format.is_none() => {
             sample.records().any(shows_url)
-                || log::is_like(&sample)
+                || generic::is_like(&sample)
                 || words::is_like(&sample) && sample.records().count() > 1
                 || sample.records().count() >= PATIENT_LINES
         }
@@ -83,7 +86,7 @@ fn detect(
         let options = Parsing { column: None, keep: Vec::new(), ..options.clone() };
         return Ok((
             given.or_else(|| by_name(sample.name)).unwrap_or(Format::Lines),
-            list::setup(None, Trimming::Blanks, &options)?,
+            plain::setup(None, Trimming::Blanks, &options)?,
         ));
     }
     let format = match given {
@@ -93,8 +96,8 @@ fn detect(
         None if sample.telling.is_empty() => by_name(sample.name),
         None if options.unescape => by_name(sample.name).or_else(|| by_signs(sample)),
         // A line inside a document may look like a sign of another format.
-        None if links::is_sitemap(sample) => Some(Format::Sitemap),
-        None if links::is_html(sample) => Some(Format::Html),
+        None if pages::is_sitemap(sample) => Some(Format::Sitemap),
+        None if pages::is_html(sample) => Some(Format::Html),
         None => {
             refusals::check(sample)?;
             let is_in_cells = |format: &Format| {
@@ -103,7 +106,7 @@ fn detect(
             by_signs(sample).filter(|format| !is_in_cells(format)).or_else(|| by_name(sample.name))
         }
     };
-    match format.map(|format| (format, format.spec().method)) {
+    match format.map(|format| (format, format.entry().method)) {
         Some((format, Method::Text(set_up))) => Ok((format, set_up(sample, options)?)),
         _ => guess(sample, options),
     }
@@ -111,7 +114,7 @@ fn detect(
 
 /// A template tells the format, unless its lines are wrapped in JSON.
 fn of_template(sample: &Sample<'_>, options: &Parsing) -> Format {
-    let writes_json = options.log_format.as_deref().is_some_and(log::writes_json);
+    let writes_json = options.log_format.as_deref().is_some_and(generic::writes_json);
     if json::is_like_lines(sample) && !writes_json { Format::Jsonl } else { Format::Log }
 }
 
@@ -132,18 +135,20 @@ fn guess(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Faul
     if options.unescape {
         return table_or_list(sample, options);
     }
-    let is_log = log::is_like(sample)
-        || (log::is_among_messages(sample) && !table::has_whole_urls(sample, options));
+    let is_log = generic::is_like(sample)
+        || (generic::is_among_messages(sample) && !delimited::has_whole_urls(sample, options));
     if is_log && !is_table_of_requests(sample, options) {
         // A column that the log does not offer may be one of a table.
-        return log::setup(sample, options).map(|setup| (Format::Log, setup)).or_else(|fault| {
-            let is_numbered = options.wanted("1").all(|name| name.parse::<usize>().is_ok());
-            table_or_list(sample, options).ok().filter(|_| is_numbered).ok_or(fault)
-        });
+        return generic::setup(sample, options).map(|setup| (Format::Log, setup)).or_else(
+            |fault| {
+                let is_numbered = options.wanted("1").all(|name| name.parse::<usize>().is_ok());
+                table_or_list(sample, options).ok().filter(|_| is_numbered).ok_or(fault)
+            },
+        );
     }
     if words::is_like(sample)
-        && !table::has_header(sample, options)
-        && !table::has_whole_urls(sample, options)
+        && !delimited::has_header(sample, options)
+        && !delimited::has_whole_urls(sample, options)
     {
         return Ok((Format::Words, words::setup(sample, options)?));
     }
@@ -151,16 +156,16 @@ fn guess(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Faul
 }
 
 fn is_table_of_requests(sample: &Sample<'_>, options: &Parsing) -> bool {
-    !log::has_request(sample.first_line()) && table::has_header(sample, options)
+    !generic::has_request(sample.first_line()) && delimited::has_header(sample, options)
 }
 
 fn table_or_list(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Fault> {
-    Ok(match table::guess(sample, options)? {
+    Ok(match delimited::guess(sample, options)? {
         Guess::Table { setup, has_tabs } => {
             (if has_tabs { Format::Tsv } else { Format::Csv }, setup)
         }
         Guess::List { header, preamble } => {
-            (Format::Lines, Setup { preamble, ..list::guessed(sample, header, options)? })
+            (Format::Lines, Setup { preamble, ..plain::guessed(sample, header, options)? })
         }
     })
 }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::catalog::Format;
-use super::kit::{
-    Boundary, Cutting, Method, Parser, Sample, Setup, Syntax, lines, without_line_end,
-};
+use super::interface::{Boundary, Cutting, Method, Parser, Sample, Setup, Syntax};
+use super::scanning::{lines, without_line_end};
 use crate::error::Fault;
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -39,7 +38,7 @@ pub(super) fn wrap(format: Format, setup: Setup, sample: &Sample<'_>, options: &
     let is_log = matches!(format, Format::Combined | Format::Log | Format::W3c | Format::Zeek)
         || setup.names.aliases.iter().any(|alias| alias == REFERRER);
     let reader = |options: Parsing| {
-        let Method::Text(set_up) = format.spec().method else { return None };
+        let Method::Text(set_up) = format.entry().method else { return None };
         let Cutting::BetweenLines(Syntax::Records(parser)) = set_up(sample, &options).ok()?.cutting
         else {
             return None;

@@ -1,41 +1,31 @@
-//! The input formats. Each has a file, which finds the URL and any kept columns in its records,
-//! and a line in the [`catalog`]. The [`kit`] holds what they are built from.
+//! The input formats, grouped by family. Each has a file or folder, which finds the URL and any kept
+//! columns in its records, and a line in the [`catalog`].
+
+mod heuristics;
+mod interface;
+mod scanning;
+
+mod archives;
+mod json;
+pub(crate) mod lists;
+mod logs;
+mod pages;
+mod tables;
 
 mod catalog;
 mod detect;
 mod editable;
-mod kit;
 mod refusals;
-
-mod adblock;
-mod alb;
-mod arc;
-mod archive;
-mod cdx;
-mod cdxj;
-mod columnar;
-mod combined;
-mod hosts;
-mod json;
-mod links;
-pub(crate) mod list;
-mod log;
-mod squid;
-mod table;
-mod w3c;
-mod warc;
-mod words;
-mod zeek;
-mod zipnum;
 
 pub use catalog::Format;
 pub(crate) use detect::{binary_format, is_enough, set_up_text};
 pub(crate) use editable::{Editable, Rereader};
-pub(crate) use kit::log::request_parts;
-pub(crate) use kit::{
-    Cutting, Ending, Escaping, Frame, Framer, Method, Names, Parser, Piece, Sample, Slot, Syntax,
-    TextFramer, column_index, lines, range_in, without_line_end,
+pub(crate) use interface::{
+    Cutting, EditSite, Ending, Escaping, Frame, Framer, Method, Names, Parser, Sample, Syntax,
+    TextFramer, UrlPiece, column_index, range_in,
 };
-pub use links::LINK_COLUMNS;
-pub(crate) use links::{CONTENT_COLUMNS, Expansion, Holder};
-pub(crate) use log::check_template;
+pub(crate) use logs::fields::request_parts;
+pub(crate) use logs::generic::check_template;
+pub use pages::LINK_COLUMNS;
+pub(crate) use pages::{CONTENT_COLUMNS, Expansion, LinkSource};
+pub(crate) use scanning::{lines, without_line_end};

@@ -1,6 +1,6 @@
 //! Recognises a text that is positively something else than any format here.
 
-use super::kit::Sample;
+use super::interface::Sample;
 use crate::error::Fault;
 
 /// A file is binary if one in this many of its first bytes is a control byte, and at least two are.

@@ -3,16 +3,16 @@
 use std::mem;
 
 use super::open::{Context, examine};
-use crate::description::{Description, Profile};
+use crate::description::{Description, InputProfile};
 use crate::error::Fault;
 use crate::format::Format;
-use crate::input::{Content, Input};
+use crate::input::{Input, InputData};
 use crate::io::{Opened, Origin};
 use crate::monitor::Monitor;
 
 pub(crate) fn describe(input: &mut Input, context: &Context) -> Result<Description, Fault> {
-    let mut profile = Profile::new(input.name.clone(), 0, Format::Arrow);
-    let Content::Bytes(origin) = &mut input.content else { return Ok(profile.description) };
+    let mut profile = InputProfile::new(input.name.clone(), 0, Format::Arrow);
+    let InputData::Bytes(origin) = &mut input.content else { return Ok(profile.description) };
     if let Some(again) = origin.again() {
         // Its bytes count as progress when the run reads them.
         let mut opened = Opened::new(&input.name, again, &Monitor::default(), &context.stop)?;

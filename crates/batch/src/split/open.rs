@@ -8,7 +8,7 @@ use super::framing::Framing;
 use super::plain::PlainSupply;
 use super::supply::{StreamSupply, Supply};
 use crate::decode::{Decoder, Request, Section};
-use crate::description::{Description, Profile};
+use crate::description::{Description, InputProfile};
 use crate::error::Fault;
 use crate::format::{
     self, CONTENT_COLUMNS, Cutting, Expansion, Format, Framer, Method, Names, Sample, TextFramer,
@@ -57,7 +57,7 @@ pub(super) enum Way {
 
 /// Fills in the `profile`.
 pub(super) fn open(
-    profile: &mut Profile,
+    profile: &mut InputProfile,
     origin: Origin,
     context: &Context,
 ) -> Result<Open, Fault> {
@@ -89,7 +89,7 @@ pub(super) fn open(
 /// Fills in the `profile`. It may be called again on the same input.
 pub(super) fn examine(
     opened: &mut Opened,
-    profile: &mut Profile,
+    profile: &mut InputProfile,
     context: &Context,
 ) -> Result<Way, Fault> {
     let parsing = &context.parsing;
@@ -111,13 +111,13 @@ pub(super) fn examine(
 /// A first look, for links. A table need have no URLs then, so its text's name may have to show its header.
 fn learn_columns(
     opened: &mut Opened,
-    profile: &mut Profile,
+    profile: &mut InputProfile,
     context: &Context,
 ) -> Result<(), Fault> {
     let parsing = context.parsing.clone();
     let bare = Parsing { keep: Vec::new(), typed: Vec::new(), keeps_rest: false, ..parsing };
     let outcome = examine_with(opened, profile, context, &bare).map(drop);
-    let has = |profile: &Profile, name: &str| {
+    let has = |profile: &InputProfile, name: &str| {
         profile.description.columns.iter().any(|own| own.eq_ignore_ascii_case(name))
     };
     let is_settled = match &outcome {
@@ -143,7 +143,7 @@ fn learn_columns(
 
 fn examine_with(
     opened: &mut Opened,
-    profile: &mut Profile,
+    profile: &mut InputProfile,
     context: &Context,
     parsing: &Parsing,
 ) -> Result<Way, Fault> {
@@ -154,7 +154,7 @@ fn examine_with(
     profile.description.compression = opened.compression.map(|compression| compression.name());
     let by_magic =
         || format::binary_format(opened.stream.ahead()).filter(|_| opened.text.is_none());
-    match opening.format.or_else(by_magic).map(|format| (format, format.spec().method)) {
+    match opening.format.or_else(by_magic).map(|format| (format, format.entry().method)) {
         Some((format, Method::Decoded)) => {
             let Some(decoder) = &opening.decoder else {
                 return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
@@ -191,7 +191,7 @@ fn supply(opened: Opened, block_bytes: usize, max_overrun: usize) -> Box<dyn Sup
 
 fn examine_text(
     opened: &mut Opened,
-    profile: &mut Profile,
+    profile: &mut InputProfile,
     opening: &Opening,
     parsing: &Parsing,
 ) -> Result<Way, Fault> {

@@ -9,10 +9,10 @@ use super::job::{Job, Work};
 use super::open::{Context, Open, open};
 use super::supply::{Loader, Piece};
 use crate::decode::Section;
-use crate::description::Profile;
+use crate::description::InputProfile;
 use crate::error::{Fault, Unit};
 use crate::format::{Format, Frame, Syntax};
-use crate::input::{Content, Input};
+use crate::input::{Input, InputData};
 use crate::io::{Buffer, Origin, Spares};
 use crate::schedule::{self, Doorbell, Feeder};
 
@@ -20,7 +20,7 @@ type Cut = schedule::Cut<Job, Source, Arc<dyn Loader>>;
 type Next = schedule::Next<Source, Arc<dyn Loader>>;
 
 pub(crate) struct Source {
-    profile: Arc<Profile>,
+    profile: Arc<InputProfile>,
     /// What the next job is to tell of.
     skipped_lines: u64,
     state: State,
@@ -37,19 +37,19 @@ enum State {
 
 impl Source {
     pub fn new(index: usize, Input { name, content }: Input) -> Self {
-        let profile = |format| Arc::new(Profile::new(name, index, format));
+        let profile = |format| Arc::new(InputProfile::new(name, index, format));
         match content {
             // Opening it tells the true format.
-            Content::Bytes(origin) => Self::closed(profile(Format::Lines), origin),
-            Content::Rows(section) => Self::of_section(profile(Format::Arrow), section),
+            InputData::Bytes(origin) => Self::closed(profile(Format::Lines), origin),
+            InputData::Rows(section) => Self::of_section(profile(Format::Arrow), section),
         }
     }
 
-    fn closed(profile: Arc<Profile>, origin: Origin) -> Self {
+    fn closed(profile: Arc<InputProfile>, origin: Origin) -> Self {
         Self { profile, skipped_lines: 0, state: State::Closed(origin) }
     }
 
-    fn of_section(profile: Arc<Profile>, section: Box<dyn Section>) -> Self {
+    fn of_section(profile: Arc<InputProfile>, section: Box<dyn Section>) -> Self {
         Self { profile, skipped_lines: section.rows_before(), state: State::Section(section) }
     }
 
@@ -78,7 +78,7 @@ impl Source {
 
     fn open(&mut self, origin: Origin, context: &Context) -> Result<Cut, Fault> {
         let mut profile =
-            Profile::new(self.profile.name.clone(), self.profile.index, Format::Lines);
+            InputProfile::new(self.profile.name.clone(), self.profile.index, Format::Lines);
         let opened = open(&mut profile, origin, context)?;
         self.profile = Arc::new(profile);
         let next = match opened {

@@ -7,7 +7,7 @@ use super::tally::{self, COUNT_BYTES};
 use crate::data::{Column, Texts, joined};
 use crate::error::Error;
 use crate::keys::Shards;
-use crate::plan::{Checked, Content, Measure};
+use crate::plan::{CellSource, Checked, Measure};
 
 pub(crate) struct Measures(Vec<Kind>);
 
@@ -19,7 +19,7 @@ enum Kind {
 impl Measures {
     pub fn new(plan: &Checked<'_>) -> Self {
         let headings =
-            plan.headings.iter().filter(|heading| matches!(heading.content, Content::Measure));
+            plan.headings.iter().filter(|heading| matches!(heading.content, CellSource::Measure));
         let kinds = plan.measures.iter().zip(headings).map(|(measure, heading)| match measure {
             Measure::Sum => Kind::Sum(Sums::new(&heading.name).into()),
             Measure::Distinct => Kind::Distinct { pairs: Box::default(), counts: Box::default() },

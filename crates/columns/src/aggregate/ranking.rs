@@ -16,7 +16,7 @@ use super::tally::COUNT_BYTES;
 use crate::data::{Buckets, Column, Numbers, Table, Texts, Type, joined};
 use crate::error::Error;
 use crate::keys::{Arena, Key, Place};
-use crate::plan::{Checked, Content};
+use crate::plan::{CellSource, Checked};
 
 /// About the most that a bucket holds.
 const BUCKET_ROWS: usize = 4096;
@@ -115,7 +115,7 @@ impl<'a> Ranking<'a> {
         let in_key = plan
             .headings
             .iter()
-            .filter(|heading| !matches!(heading.content, Content::Total | Content::Measure));
+            .filter(|heading| !matches!(heading.content, CellSource::Total | CellSource::Measure));
         let types: Vec<Type> = in_key.map(|heading| heading.cell_type.clone()).collect();
         let (top, order) = (top.unwrap_or(usize::MAX), Order { width: types.len() });
 

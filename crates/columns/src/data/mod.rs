@@ -21,6 +21,6 @@ pub(crate) use number::MAX_DIGITS;
 pub(crate) use number::{Decimal, Number};
 pub(crate) use numbers::Numbers;
 pub(crate) use span::{COPY_BYTES, MAX_COLUMN_BYTES, Span};
-pub(crate) use table::{Origin, Table};
+pub(crate) use table::{RecordSource, Table};
 pub(crate) use texts::{Texts, TextsBuilder};
 pub(crate) use urls::Urls;

@@ -18,19 +18,19 @@ pub(crate) struct Table<'a> {
     /// The members of JSON records that no column has, each after a comma.
     pub rest: Option<Texts<'a>>,
     /// There if the one column holds an input's own records.
-    pub origin: Option<Origin>,
+    pub origin: Option<RecordSource>,
 }
 
 /// The input that some records are from.
 #[derive(Clone)]
-pub(crate) struct Origin {
+pub(crate) struct RecordSource {
     pub name: String,
     /// [`Format::Lines`] if its records are no lines, so that their URLs stand for them.
     pub format: Format,
     pub header: Option<Vec<u8>>,
 }
 
-impl Origin {
+impl RecordSource {
     pub fn of(block: &Block<'_>) -> Self {
         let has_records = block.is_empty() || block.record(0).is_some();
         Self {

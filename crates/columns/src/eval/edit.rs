@@ -93,7 +93,7 @@ impl<'a> Rows<'a> {
         // Most records stay, and one copy of them all is cheaper than one of each.
         let (mut kept, mut spans) =
             (Vec::with_capacity(self.len()), Vec::with_capacity(self.len()));
-        let (mut changed, mut sweep) = (Vec::new(), plan.rewrites.sweep(self.input));
+        let (mut changed, mut scrubber) = (Vec::new(), plan.rewrites.scrubber(self.input));
         let as_it_is = |editor: &RecordEditor<'_>, row| {
             Span::within(text, editor.record(row)).ok_or(Error::TooLarge)
         };
@@ -124,14 +124,14 @@ impl<'a> Rows<'a> {
                 continue;
             }
             plan.notes.unedited.add((has_change && !is_written).into());
-            if let Some(sweep) = &mut sweep {
-                self.learn_secrets(row, sweep);
+            if let Some(scrubber) = &mut scrubber {
+                self.learn_secrets(row, scrubber);
                 if let (Some(urls), Some(new)) = (&referrers, referrer) {
-                    sweep.learn(&urls.columns.row(urls.text, row), new);
+                    scrubber.learn(&urls.columns.row(urls.text, row), new);
                 }
                 let edited = changed.split_off(start);
                 let record = if is_written { &edited } else { editor.record(row) };
-                plan.notes.other_secrets.add(sweep.apply(record, &mut changed).into());
+                plan.notes.other_secrets.add(scrubber.apply(record, &mut changed).into());
             }
             let span = match is_written || redacts {
                 true => Span::new(Some(text.len() + start..text.len() + changed.len())),

@@ -3,7 +3,7 @@
 use super::rows::Rows;
 use crate::data::{Column, Texts, TextsBuilder};
 use crate::error::Error;
-use crate::rewrite::Sweep;
+use crate::rewrite::SecretScrubber;
 
 impl<'a> Rows<'a> {
     pub(super) fn kept(&self, index: usize) -> Result<Column<'a>, Error> {
@@ -26,15 +26,15 @@ impl<'a> Rows<'a> {
     }
 
     pub(super) fn scrubbed(&self, cells: Texts<'a>) -> Result<Texts<'a>, Error> {
-        let Some(mut sweep) = self.plan.rewrites.sweep(self.input) else { return Ok(cells) };
+        let Some(mut scrubber) = self.plan.rewrites.scrubber(self.input) else { return Ok(cells) };
         let mut swept = TextsBuilder::with_rows(self.len());
         for (row, cell) in self.rows().zip(cells.iter()) {
-            self.learn_secrets(row, &mut sweep);
+            self.learn_secrets(row, &mut scrubber);
             let shown = self.redacted.unwrap_or(self.input).get(row);
             match cell {
                 _ if cell == self.input.get(row) => swept.push(shown),
                 Some(cell) => swept.push_with(|out| {
-                    self.plan.notes.other_secrets.add(sweep.apply(cell, out).into());
+                    self.plan.notes.other_secrets.add(scrubber.apply(cell, out).into());
                     true
                 }),
                 None => swept.push(None),
@@ -43,14 +43,14 @@ impl<'a> Rows<'a> {
         swept.finish()
     }
 
-    pub(super) fn learn_secrets(&self, row: usize, sweep: &mut Sweep) {
-        sweep.start_row();
+    pub(super) fn learn_secrets(&self, row: usize, scrubber: &mut SecretScrubber) {
+        scrubber.start_row();
         let url = self.input.columns.row(self.input.text, row);
         if let Some(redacted) =
             self.redacted.and_then(|urls| urls.get(row)).filter(|new| *new != url.text())
         {
-            sweep.learn(&url, redacted);
-            sweep.learn_whole(url.text(), redacted);
+            scrubber.learn(&url, redacted);
+            scrubber.learn_whole(url.text(), redacted);
         }
     }
 

@@ -17,7 +17,7 @@ use urlslice_batch::Block;
 use crate::data::Urls;
 use crate::error::Error;
 use crate::plan::Checked;
-use crate::rewrite::{Outcome, Rewritten};
+use crate::rewrite::{RewriteResult, Rewritten};
 
 /// Calls `with` on the rows that pass, whose table may point into text that lives only for this call.
 pub(crate) fn tabulate<T>(
@@ -26,8 +26,11 @@ pub(crate) fn tabulate<T>(
     with: impl FnOnce(&Rows<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let input = Urls::of_block(block);
-    let outcome =
-        if plan.needs_results { plan.rewrites.apply(&input, block)? } else { Outcome::default() };
+    let outcome = if plan.needs_results {
+        plan.rewrites.apply(&input, block)?
+    } else {
+        RewriteResult::default()
+    };
     let [rewritten, redacted] =
         [&outcome.result, &outcome.redacted].map(|urls| urls.as_ref().map(Rewritten::urls));
     let mut rows = Rows::new(plan, block, &input, rewritten.as_ref(), redacted.as_ref());

@@ -4,7 +4,7 @@ use urlslice_core::{Reading, Tokenizer};
 
 use crate::data::{Column, Table, Texts, TextsBuilder};
 use crate::error::Error;
-use crate::plan::{Checked, Content};
+use crate::plan::{CellSource, Checked};
 
 /// How many pairs of long queries are laid out at a time.
 const PAIRS_PER_TABLE: usize = 1 << 16;
@@ -30,7 +30,7 @@ impl Pairs {
         others.select(&self.rows);
         let headings = plan.headings.iter();
         let index =
-            headings.take_while(|heading| !matches!(heading.content, Content::PairKey)).count();
+            headings.take_while(|heading| !matches!(heading.content, CellSource::PairKey)).count();
         let own = [self.keys.finish()?, self.values.finish()?].map(Column::Text);
         others.columns.splice(index..index, own);
         Ok(others)

@@ -9,10 +9,10 @@ use super::pairs::{LongQueries, Pairs};
 use super::parts;
 use super::rest::late_members;
 use crate::data::{
-    Column, Numbers, Origin, Span, Table, Texts, TextsBuilder, Type, Urls, escape, joined,
+    Column, Numbers, RecordSource, Span, Table, Texts, TextsBuilder, Type, Urls, escape, joined,
 };
 use crate::error::Error;
-use crate::plan::{Case, Checked, Condition, Content, Subject, Template};
+use crate::plan::{Case, CellSource, Checked, Condition, Subject, Template};
 use crate::rewrite::is_for_browser;
 
 /// The most text of a block whose query pairs are laid out all at once.
@@ -44,7 +44,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Drops the rows that fail `condition`.
-    pub fn test(&mut self, condition: &Condition, content: &Content) -> Result<(), Error> {
+    pub fn test(&mut self, condition: &Condition, content: &CellSource) -> Result<(), Error> {
         let cells = self.column(content, condition.ignores_case())?.into_texts()?;
         let is_first_of_sites = || {
             let mut of_sites = self.plan.tests.iter().filter(|(test, _)| test.is_of_sites());
@@ -121,18 +121,18 @@ impl<'a> Rows<'a> {
         Ok(table)
     }
 
-    fn origin(&self) -> Origin {
-        let origin = Origin::of(self.block);
+    fn origin(&self) -> RecordSource {
+        let origin = RecordSource::of(self.block);
         match self.edited {
-            Some(_) => Origin { header: RecordEditor::new(self.block).header(), ..origin },
+            Some(_) => RecordSource { header: RecordEditor::new(self.block).header(), ..origin },
             None => origin,
         }
     }
 
     /// It is null where all its cells are.
-    fn key(&self, contents: &[Content]) -> Result<Texts<'a>, Error> {
+    fn key(&self, contents: &[CellSource]) -> Result<Texts<'a>, Error> {
         let cells =
-            |content: &Content| self.column(content, content.is_folded_in_keys())?.into_keys();
+            |content: &CellSource| self.column(content, content.is_folded_in_keys())?.into_keys();
         let columns: Vec<Texts<'a>> = contents.iter().map(cells).collect::<Result<_, _>>()?;
         let is_null = |&row: &usize| {
             columns.len() > 1 && columns.iter().all(|column| column.spans[row].is_null())
@@ -143,25 +143,25 @@ impl<'a> Rows<'a> {
         Ok(keys)
     }
 
-    fn column(&self, content: &Content, in_lowercase: bool) -> Result<Column<'a>, Error> {
+    fn column(&self, content: &CellSource, in_lowercase: bool) -> Result<Column<'a>, Error> {
         Ok(match *content {
-            Content::Field(ref field) => self.field(field, in_lowercase)?,
-            Content::Cut(cut) => self.numbers(cut(self.input.columns), |cut| cut as i32),
-            Content::Escaped => self.numbers(self.input.columns.escaped(), i32::from),
-            Content::Kept(index) | Content::Typed(index) => self.kept(index)?,
-            Content::Record => self.records()?,
-            Content::Edited => Column::Text(self.edited_urls()?),
-            Content::OwnUrl => Column::Text(Texts::within(
+            CellSource::Field(ref field) => self.field(field, in_lowercase)?,
+            CellSource::Cut(cut) => self.numbers(cut(self.input.columns), |cut| cut as i32),
+            CellSource::Escaped => self.numbers(self.input.columns.escaped(), i32::from),
+            CellSource::Kept(index) | CellSource::Typed(index) => self.kept(index)?,
+            CellSource::Record => self.records()?,
+            CellSource::Edited => Column::Text(self.edited_urls()?),
+            CellSource::OwnUrl => Column::Text(Texts::within(
                 self.block.text(),
                 self.rows().map(|row| self.own_url(row)),
             )?),
-            Content::OfPage(ref field, index) => self.of_page(field, index, in_lowercase)?,
-            Content::Template(ref template) => self.filled(template)?,
-            Content::PairKey
-            | Content::PairValue
-            | Content::Total
-            | Content::Measure
-            | Content::Copied(_) => {
+            CellSource::OfPage(ref field, index) => self.of_page(field, index, in_lowercase)?,
+            CellSource::Template(ref template) => self.filled(template)?,
+            CellSource::PairKey
+            | CellSource::PairValue
+            | CellSource::Total
+            | CellSource::Measure
+            | CellSource::Copied(_) => {
                 unreachable!("a URL has no one such cell")
             }
         })
@@ -220,7 +220,7 @@ impl<'a> Rows<'a> {
     }
 
     fn filled(&self, template: &Template) -> Result<Column<'a>, Error> {
-        let texts = |content: &Content| {
+        let texts = |content: &CellSource| {
             let folds_case = self.plan.case == Case::FoldedInRows && content.is_folded_in_keys();
             self.column(content, folds_case)?.into_texts()
         };

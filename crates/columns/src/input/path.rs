@@ -13,7 +13,7 @@ use super::strings::{TextColumn, as_text};
 pub(super) struct Path {
     /// The column's index in the file.
     pub root: usize,
-    steps: Vec<Step>,
+    steps: Vec<PathStep>,
     pub data_type: DataType,
     /// The file's leaves, which are its Parquet columns, that hold the value.
     pub leaves: Range<usize>,
@@ -22,7 +22,7 @@ pub(super) struct Path {
 }
 
 #[derive(Clone)]
-enum Step {
+enum PathStep {
     /// By name, since a struct that is read in part has fewer.
     Member(String),
     /// From 0.
@@ -53,13 +53,13 @@ impl Path {
                 members_at_start(members, text).find_map(|(index, rest)| {
                     let leaves = leaves_of(members, index, self.leaves.start);
                     let member = &members[index];
-                    step(Step::Member(member.name().clone()), member.data_type(), leaves)
+                    step(PathStep::Member(member.name().clone()), member.data_type(), leaves)
                         .follow(rest)
                 })
             }
             DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
                 let (index, rest) = cuts(text).next()?;
-                step(Step::Element(index.parse().ok()?), item.data_type(), self.leaves.clone())
+                step(PathStep::Element(index.parse().ok()?), item.data_type(), self.leaves.clone())
                     .follow(rest)
             }
             DataType::Map(entry, _) => {
@@ -68,7 +68,7 @@ impl Path {
                 // The schema does not name the keys, so the shortest that leads anywhere wins.
                 cuts(text).find_map(|(key, rest)| {
                     let leaves = leaves_of(pair, 1, self.leaves.start);
-                    let mut path = step(Step::Key(key.to_owned()), value.data_type(), leaves);
+                    let mut path = step(PathStep::Key(key.to_owned()), value.data_type(), leaves);
                     path.key_leaves.extend(leaves_of(pair, 0, self.leaves.start));
                     path.follow(rest)
                 })
@@ -83,7 +83,7 @@ impl Path {
     }
 }
 
-impl Step {
+impl PathStep {
     fn values(&self, array: &ArrayRef) -> Result<ArrayRef, ArrowError> {
         let mismatch = || ArrowError::SchemaError("a column does not fit the file's schema".into());
         match (self, array.data_type()) {

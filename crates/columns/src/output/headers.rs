@@ -2,20 +2,24 @@
 
 use urlslice_batch::Format;
 
-use crate::data::Origin;
+use crate::data::RecordSource;
 use crate::error::Error;
 
 #[derive(Default)]
 pub(super) struct Headers {
     /// The input whose header was written last or, before any, whose rows were.
-    current: Option<Origin>,
+    current: Option<RecordSource>,
 }
 
 impl Headers {
     /// The header to write before some records, if any.
     ///
     /// A log or index may name new fields on any line. A table has one header, at its top.
-    pub fn before(&mut self, origin: Origin, has_rows: bool) -> Result<Option<Vec<u8>>, Error> {
+    pub fn before(
+        &mut self,
+        origin: RecordSource,
+        has_rows: bool,
+    ) -> Result<Option<Vec<u8>>, Error> {
         let Some(header) = origin.header.clone() else {
             if has_rows {
                 self.current.get_or_insert(origin);
@@ -39,7 +43,7 @@ impl Headers {
     }
 }
 
-fn is_table(origin: &Origin) -> bool {
+fn is_table(origin: &RecordSource) -> bool {
     origin.header.is_some() && matches!(origin.format, Format::Csv | Format::Tsv | Format::Lines)
 }
 

@@ -12,7 +12,7 @@ use super::packing::{Checksum, Packed, Packing};
 use super::rows::RowEncoder;
 use super::style::Style;
 use super::terminal;
-use crate::data::Origin;
+use crate::data::RecordSource;
 use crate::error::Error;
 use crate::report::Report;
 use crate::run::Run;
@@ -54,7 +54,7 @@ pub(super) fn write<S: Style>(
 
 struct Piece {
     /// There if the rows are an input's own records.
-    origin: Option<Origin>,
+    origin: Option<RecordSource>,
     rows: Option<Packed>,
 }
 

@@ -6,7 +6,7 @@ use urlslice_parts::{Basis, Extractor, Field};
 
 use super::builder::{Goal, Plan, Records};
 use super::condition::Condition;
-use super::heading::{Content, Heading};
+use super::heading::{CellSource, Heading};
 use super::input_columns::{InputColumns, hidden_columns};
 use super::layout::Layout;
 use super::name::Name;
@@ -27,12 +27,12 @@ pub(crate) struct Checked<'a> {
     /// Otherwise not even the links in pages need to be resolved.
     pub needs_results: bool,
     /// Each with where its cells come from.
-    pub tests: Vec<(&'a Condition, Content)>,
+    pub tests: Vec<(&'a Condition, CellSource)>,
     /// What makes up each limit's key, or each measure's values.
-    pub aside: Vec<Vec<Content>>,
+    pub aside: Vec<Vec<CellSource>>,
     pub measures: Vec<Measure>,
     pub rest: Option<Rest>,
-    /// What any [`Content::Copied`] is taken from.
+    /// What any [`CellSource::Copied`] is taken from.
     #[cfg(feature = "parquet")]
     pub stored: Option<crate::input::Stored>,
     /// What the input's schema had, for that of the output.
@@ -231,10 +231,10 @@ impl<'a> Checked<'a> {
         let may_repeat = |heading: &Heading| {
             matches!(
                 heading.content,
-                Content::Field(Field::Source)
-                    | Content::OfPage(..)
-                    | Content::Kept(_)
-                    | Content::Typed(_)
+                CellSource::Field(Field::Source)
+                    | CellSource::OfPage(..)
+                    | CellSource::Kept(_)
+                    | CellSource::Typed(_)
             )
         };
         self.has_pairs || self.headings.iter().any(may_repeat)
@@ -263,22 +263,22 @@ impl<'a> Checked<'a> {
 
     /// Whether anything depends on where a path ends, or on `escaped`.
     fn needs_tails(&self) -> bool {
-        let is_of_head = |content: &Content| match content {
-            Content::Field(field) => is_head_enough(field),
-            Content::Kept(_)
-            | Content::Typed(_)
-            | Content::Record
-            | Content::Edited
-            | Content::OwnUrl
-            | Content::OfPage(..)
-            | Content::Total
-            | Content::Measure
-            | Content::Copied(_) => true,
-            Content::Template(_)
-            | Content::Cut(_)
-            | Content::Escaped
-            | Content::PairKey
-            | Content::PairValue => false,
+        let is_of_head = |content: &CellSource| match content {
+            CellSource::Field(field) => is_head_enough(field),
+            CellSource::Kept(_)
+            | CellSource::Typed(_)
+            | CellSource::Record
+            | CellSource::Edited
+            | CellSource::OwnUrl
+            | CellSource::OfPage(..)
+            | CellSource::Total
+            | CellSource::Measure
+            | CellSource::Copied(_) => true,
+            CellSource::Template(_)
+            | CellSource::Cut(_)
+            | CellSource::Escaped
+            | CellSource::PairKey
+            | CellSource::PairValue => false,
         };
         let written = self.headings.iter().map(|heading| &heading.content);
         let tested = self.tests.iter().map(|(_, content)| content);
@@ -290,7 +290,7 @@ impl<'a> Checked<'a> {
 
 fn case_of(plan: &Plan, headings: &[Heading]) -> Case {
     let others: Vec<_> =
-        headings.iter().filter(|heading| !matches!(heading.content, Content::Total)).collect();
+        headings.iter().filter(|heading| !matches!(heading.content, CellSource::Total)).collect();
     match (plan.goal, &others[..]) {
         (Goal::Count, [only]) if only.content.is_folded_in_keys() => Case::FoldedInTotals,
         _ if plan.goal == Goal::Count || plan.unique => Case::FoldedInRows,

@@ -8,7 +8,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use urlslice_batch::{Message, Reader};
 use urlslice_parts::{Extractor, Field, ValueType};
 
-use super::doubts;
+use super::impossible;
 use super::lists::read_entries;
 use super::name::{Meaning, Name};
 use super::operand::{ignores_case, is_name, operand, quoted};
@@ -128,7 +128,7 @@ impl Condition {
     pub(super) fn hints(&self, earlier: &[Self], extractor: &Extractor) -> Vec<Message> {
         let field = self.subject.any_field().unwrap_or(&Field::Url);
         let of_text = |text: &[u8]| {
-            let reason = doubts::of_text(field, text, extractor)?;
+            let reason = impossible::of_text(field, text, extractor)?;
             Some(format!("no {field} will be {}: {reason}", quoted(text)))
         };
         let hint = match &self.rule {
@@ -136,7 +136,7 @@ impl Condition {
             Rule::IsPresent | Rule::IsTrue | Rule::Compares { .. } => None,
             Rule::Equals(text) => of_text(text).or_else(|| self.contradiction(earlier)),
             Rule::IsIn { first_few, .. } => first_few.iter().find_map(|entry| of_text(entry)),
-            Rule::Matches(regex) => doubts::of_pattern(field, regex)
+            Rule::Matches(regex) => impossible::of_pattern(field, regex)
                 .map(|reason| format!("no {field} will match '{regex}': {reason}")),
         };
         Vec::from_iter(hint.map(Message::new))

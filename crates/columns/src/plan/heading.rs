@@ -11,11 +11,11 @@ use crate::error::Error;
 pub(crate) struct Heading {
     pub name: String,
     pub cell_type: Type,
-    pub content: Content,
+    pub content: CellSource,
 }
 
 #[derive(Clone)]
-pub(crate) enum Content {
+pub(crate) enum CellSource {
     Field(Field),
     Cut(Cut),
     Escaped,
@@ -44,10 +44,10 @@ pub(crate) enum Content {
 #[derive(Clone)]
 pub(crate) struct Template {
     pub texts: Vec<String>,
-    pub cells: Vec<Content>,
+    pub cells: Vec<CellSource>,
 }
 
-impl Content {
+impl CellSource {
     /// Whether its cells are brought to lower case where rows are compared.
     pub fn is_folded_in_keys(&self) -> bool {
         matches!(
@@ -71,7 +71,7 @@ pub(super) const CUTS: [(&str, Cut); 8] = [
 ];
 
 impl Heading {
-    pub fn new(name: &str, cell_type: Type, content: Content) -> Self {
+    pub fn new(name: &str, cell_type: Type, content: CellSource) -> Self {
         Self { name: name.to_owned(), cell_type, content }
     }
 
@@ -82,18 +82,18 @@ impl Heading {
             ValueType::Int64 => Type::Int64,
             ValueType::Boolean => Type::Boolean,
         };
-        Self::new(name, cell_type, Content::Field(field))
+        Self::new(name, cell_type, CellSource::Field(field))
     }
 
     /// Whether each URL has one cell in it.
     pub fn is_of_each_url(&self) -> bool {
         !matches!(
             self.content,
-            Content::PairKey
-                | Content::PairValue
-                | Content::Total
-                | Content::Measure
-                | Content::Copied(_)
+            CellSource::PairKey
+                | CellSource::PairValue
+                | CellSource::Total
+                | CellSource::Measure
+                | CellSource::Copied(_)
         )
     }
 

@@ -3,7 +3,7 @@
 use urlslice_parts::{Field, ValueType};
 
 use super::builder::{Goal, Plan};
-use super::heading::{CUTS, Content, Heading, Template};
+use super::heading::{CUTS, CellSource, Heading, Template};
 use super::input_columns::InputColumns;
 use super::name::{ALL_COLUMNS, Meaning, Name, OF_INPUT, PAGE};
 use super::shard::InputColumn;
@@ -42,10 +42,10 @@ impl<'a> Layout<'a> {
         let mut headings = Vec::new();
         if has_chart {
             headings.extend(
-                ["count", SHARE].map(|name| Heading::new(name, Type::Text, Content::Total)),
+                ["count", SHARE].map(|name| Heading::new(name, Type::Text, CellSource::Total)),
             );
         } else if plan.goal == Goal::Count {
-            headings.push(Heading::new("count", Type::Int64, Content::Total));
+            headings.push(Heading::new("count", Type::Int64, CellSource::Total));
         }
         if plan.with_source && !plan.fields.iter().any(|name| name.field() == Some(&Field::Source))
         {
@@ -59,13 +59,13 @@ impl<'a> Layout<'a> {
             headings.push(Heading::new(
                 "text",
                 Type::Text,
-                Content::Template(Template { texts, cells }),
+                CellSource::Template(Template { texts, cells }),
             ));
         }
         for name in plan.fields.iter().filter(|_| plan.template.is_none()) {
             match &name.meaning {
                 Meaning::Field(Field::Url) if plan.records.is_some() => {
-                    headings.push(Heading::new(&name.typed, Type::Text, Content::OwnUrl));
+                    headings.push(Heading::new(&name.typed, Type::Text, CellSource::OwnUrl));
                 }
                 Meaning::OfPage(field) if self.has_page() => {
                     let content = self.text_of(name)?;
@@ -89,7 +89,11 @@ impl<'a> Layout<'a> {
             }
             let is_taken = headings.iter().any(|heading| heading.name.eq_ignore_ascii_case(name));
             let shown = if is_taken { format!("{OF_INPUT}{name}") } else { name.clone() };
-            headings.push(Heading::new(&shown, Type::Text, Content::Kept(self.keep(name, false))));
+            headings.push(Heading::new(
+                &shown,
+                Type::Text,
+                CellSource::Kept(self.keep(name, false)),
+            ));
         }
         if let Some(place) = place_of_all {
             let all = self.all_columns(&headings)?;
@@ -100,21 +104,21 @@ impl<'a> Layout<'a> {
             plan.distincts.iter().map(|name| (format!("distinct:{}", name.typed), Type::Int64));
         headings.extend(
             sums.chain(distincts)
-                .map(|(name, cell_type)| Heading::new(&name, cell_type, Content::Measure)),
+                .map(|(name, cell_type)| Heading::new(&name, cell_type, CellSource::Measure)),
         );
         Ok(headings)
     }
 
     /// Where the text of a field or a column comes from, for a test or a key.
-    pub fn text_of(&mut self, name: &Name) -> Result<Content, Error> {
+    pub fn text_of(&mut self, name: &Name) -> Result<CellSource, Error> {
         match &name.meaning {
-            Meaning::Field(field) => Ok(Content::Field(field.clone())),
-            Meaning::OfPage(field) if self.has_page() => Ok(Content::OfPage(
+            Meaning::Field(field) => Ok(CellSource::Field(field.clone())),
+            Meaning::OfPage(field) if self.has_page() => Ok(CellSource::OfPage(
                 field.clone(),
                 self.keep(&self.input.named[PAGE].request, false),
             )),
             Meaning::Column | Meaning::OfPage(_) => {
-                Ok(Content::Kept(self.keep(&self.column(name)?.request, false)))
+                Ok(CellSource::Kept(self.keep(&self.column(name)?.request, false)))
             }
             Meaning::AllColumns => {
                 Err(Error::Usage("* can only be written, not tested or made a key".into()))
@@ -122,13 +126,13 @@ impl<'a> Layout<'a> {
         }
     }
 
-    pub fn summand(&mut self, name: &str) -> Result<Content, Error> {
+    pub fn summand(&mut self, name: &str) -> Result<CellSource, Error> {
         if let Some(column) = self.input.named.get(name) {
-            return Ok(Content::Kept(self.keep(&column.request, false)));
+            return Ok(CellSource::Kept(self.keep(&column.request, false)));
         }
         match name.parse()? {
-            field @ (Field::Param(_) | Field::Segment(_)) => Ok(Content::Field(field)),
-            field if field.info().value_type != ValueType::Text => Ok(Content::Field(field)),
+            field @ (Field::Param(_) | Field::Segment(_)) => Ok(CellSource::Field(field)),
+            field if field.info().value_type != ValueType::Text => Ok(CellSource::Field(field)),
             _ => Err(Error::Usage(format!("the field '{name}' is no number, so it has no sum"))),
         }
     }
@@ -152,7 +156,7 @@ impl<'a> Layout<'a> {
             |name: &str| others.iter().any(|other| other.name.eq_ignore_ascii_case(name));
         if self.input.all.is_empty() {
             let content =
-                if self.plan.edits() { Content::Edited } else { Content::Field(Field::Url) };
+                if self.plan.edits() { CellSource::Edited } else { CellSource::Field(Field::Url) };
             return Ok(Vec::from_iter(
                 (!is_others("url")).then(|| Heading::new("url", Type::Text, content)),
             ));
@@ -171,7 +175,7 @@ impl<'a> Layout<'a> {
                 name.insert_str(0, OF_INPUT);
             }
             headings.push(match edited == Some(place) {
-                true => Heading::new(&name, column.cell_type.clone(), Content::Edited),
+                true => Heading::new(&name, column.cell_type.clone(), CellSource::Edited),
                 false => self.typed_heading(&name, column)?,
             });
         }
@@ -183,7 +187,7 @@ impl<'a> Layout<'a> {
             return Ok(Heading::new(
                 name,
                 Type::Text,
-                Content::Kept(self.keep(&column.request, false)),
+                CellSource::Kept(self.keep(&column.request, false)),
             ));
         }
         if self.plan.rewriting.redactor.is_some()
@@ -201,7 +205,7 @@ impl<'a> Layout<'a> {
             && field.name() == name
             && let Some(leaves) = stored.leaves_to_copy(field)
         {
-            return Ok(Heading::new(name, column.cell_type.clone(), Content::Copied(leaves)));
+            return Ok(Heading::new(name, column.cell_type.clone(), CellSource::Copied(leaves)));
         }
         let cell_type = match &column.cell_type {
             #[cfg(feature = "arrow")]
@@ -215,7 +219,7 @@ impl<'a> Layout<'a> {
             },
             own => own.clone(),
         };
-        Ok(Heading::new(name, cell_type, Content::Typed(self.keep(&column.request, true))))
+        Ok(Heading::new(name, cell_type, CellSource::Typed(self.keep(&column.request, true))))
     }
 
     /// Has a column read, and returns its index.
@@ -237,19 +241,20 @@ fn own_headings(plan: &Plan) -> Vec<Heading> {
     match plan.goal {
         Goal::Offsets => {
             headings.push(Heading::of_field("offset", Field::Offset));
-            headings
-                .extend(CUTS.map(|(name, cut)| Heading::new(name, Type::Int32, Content::Cut(cut))));
-            headings.push(Heading::new("escaped", Type::Boolean, Content::Escaped));
+            headings.extend(
+                CUTS.map(|(name, cut)| Heading::new(name, Type::Int32, CellSource::Cut(cut))),
+            );
+            headings.push(Heading::new("escaped", Type::Boolean, CellSource::Escaped));
             if plan.with_url {
-                headings.push(Heading::new("url", Type::Binary, Content::Field(Field::Url)));
+                headings.push(Heading::new("url", Type::Binary, CellSource::Field(Field::Url)));
             }
         }
         Goal::Params => headings.extend([
             Heading::of_field("line", Field::Line),
-            Heading::new("key", Type::Text, Content::PairKey),
-            Heading::new("value", Type::Text, Content::PairValue),
+            Heading::new("key", Type::Text, CellSource::PairKey),
+            Heading::new("value", Type::Text, CellSource::PairValue),
         ]),
-        Goal::Records => headings.push(Heading::new("record", Type::Text, Content::Record)),
+        Goal::Records => headings.push(Heading::new("record", Type::Text, CellSource::Record)),
         Goal::Fields | Goal::Count => {}
     }
     headings

@@ -3,8 +3,8 @@
 mod builder;
 mod checked;
 mod condition;
-mod doubts;
 mod heading;
+mod impossible;
 mod input_columns;
 mod layout;
 mod lists;
@@ -19,6 +19,6 @@ mod template;
 pub use builder::Plan;
 pub(crate) use checked::{Case, Checked, Grouping, Measure, Rest, Shown, Subject, check};
 pub use condition::Condition;
-pub(crate) use heading::{Content, Heading, Template};
+pub(crate) use heading::{CellSource, Heading, Template};
 pub(crate) use input_columns::{InputColumns, Unknown};
 pub use lists::read_suffix_list;

@@ -9,8 +9,8 @@ use super::browser;
 use super::edit::Edit;
 use super::redaction::Redaction;
 use super::rewritten::Rewritten;
+use super::scrubber::SecretScrubber;
 use super::step::{Needs, Rewrite, Rewriting};
-use super::sweep::Sweep;
 use super::{default_scheme, refang, resolve, unwrap};
 use crate::data::Urls;
 use crate::error::Error;
@@ -40,7 +40,7 @@ pub(crate) struct Chain {
 
 /// Each is `None` if it would equal the input.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct RewriteResult {
     pub result: Option<Rewritten>,
     /// The input as it may be shown.
     pub redacted: Option<Rewritten>,
@@ -71,15 +71,15 @@ impl Chain {
     }
 
     /// There if the run redacts.
-    pub fn sweep(&self, urls: &Urls<'_>) -> Option<Sweep> {
-        Some(Sweep::new(self.redaction.as_ref()?.0.editor_for(urls)))
+    pub fn scrubber(&self, urls: &Urls<'_>) -> Option<SecretScrubber> {
+        Some(SecretScrubber::new(self.redaction.as_ref()?.0.editor_for(urls)))
     }
 
     pub fn hint(&self) -> Option<Message> {
         self.steps.iter().find_map(|step| step.hint())
     }
 
-    pub fn apply(&self, input: &Urls<'_>, block: &Block<'_>) -> Result<Outcome, Error> {
+    pub fn apply(&self, input: &Urls<'_>, block: &Block<'_>) -> Result<RewriteResult, Error> {
         let mut result = None;
         for step in &self.steps {
             let changes =
@@ -97,6 +97,6 @@ impl Chain {
                 result = Rewritten::after(result, input, changes, self.kernel)?;
             }
         }
-        Ok(Outcome { result, redacted })
+        Ok(RewriteResult { result, redacted })
     }
 }

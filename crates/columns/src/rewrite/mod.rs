@@ -10,11 +10,11 @@ mod redaction;
 mod refang;
 mod resolve;
 mod rewritten;
+mod scrubber;
 mod step;
-mod sweep;
 mod unwrap;
 
-pub(crate) use chain::{Chain, Outcome};
+pub(crate) use chain::{Chain, RewriteResult};
 pub(crate) use rewritten::Rewritten;
+pub(crate) use scrubber::SecretScrubber;
 pub(crate) use step::{Rewriting, is_for_browser};
-pub(crate) use sweep::Sweep;

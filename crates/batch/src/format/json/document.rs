@@ -7,19 +7,20 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::framer::DocumentFramer;
+use super::members::{Members, Paths, text_of};
 use super::scanner::{Place, Scanner};
 use super::selection::Selection;
 use crate::error::Fault;
-use crate::format::kit::json::{Members, Paths, text_of};
-use crate::format::kit::looks::is_link;
-use crate::format::kit::{
-    Cutting, Method, Names, Parser, Sample, Setup, Sign, Spec, column_index, numbered, trim,
+use crate::format::heuristics::is_link;
+use crate::format::interface::{
+    Cutting, FormatEntry, Method, Names, Parser, Sample, Setup, Sign, column_index, numbered,
 };
+use crate::format::scanning::trim;
 use crate::io::Buffer;
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
 
-pub(in crate::format) const JSON: Spec = Spec {
+pub(crate) const JSON: FormatEntry = FormatEntry {
     // It outweighs the look of JSON Lines, which its first line may have.
     signs: &[Sign::Declaration(is_like)],
     method: Method::Text(set_up),
@@ -122,8 +123,9 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     });
     let max_bytes = options.max_line_bytes;
     let new_framer = move |offset, block_bytes| {
-        let new_parser =
-            move |places| selection.around(Arc::new(Part { reader: reader.clone(), places }));
+        let new_parser = move |places| {
+            selection.around(Arc::new(DocumentFrame { reader: reader.clone(), places }))
+        };
         let (scanner, new_parser, held) =
             (Scanner::new(place), Box::new(new_parser), Buffer::default());
         Box::new(DocumentFramer { scanner, new_parser, max_bytes, block_bytes, held, offset }) as _
@@ -184,12 +186,12 @@ impl RecordReader {
 }
 
 /// The records of one frame.
-struct Part {
+struct DocumentFrame {
     reader: Arc<RecordReader>,
     places: Vec<Range<usize>>,
 }
 
-impl Parser for Part {
+impl Parser for DocumentFrame {
     fn parse(&self, text: &[u8], _: &Parsing, records: &mut Records) {
         let line_ends = |text| memchr::memchr_iter(b'\n', text).count() as u64;
         let mut counted = 0;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::scanner::Scanner;
 use crate::error::{ErrorKind, Fault, Unit};
-use crate::format::kit::{Ending, Frame, Framer, Parser, Syntax};
+use crate::format::interface::{Ending, Frame, Framer, Parser, Syntax};
 use crate::io::{Buffer, Spares};
 
 /// Makes the parser of a frame, from the places of its records.

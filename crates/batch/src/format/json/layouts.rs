@@ -1,9 +1,9 @@
 //! Where the JSON logs of servers keep a request. A new server is a new row.
 
-use crate::format::kit::joining::{PieceNames, Spelling};
-use crate::format::w3c;
+use crate::format::logs::joining::{PieceNames, Spelling};
+use crate::format::logs::w3c;
 
-pub(super) struct Layout {
+pub(super) struct LogLayout {
     pub pieces: PieceNames,
     /// Its path has so common a name that it is no sign without the host.
     pub needs_host: bool,
@@ -14,7 +14,7 @@ pub(super) struct Layout {
 }
 
 const NONE: PieceNames = PieceNames::NONE;
-const PLAIN: Layout = Layout {
+const PLAIN: LogLayout = LogLayout {
     pieces: NONE,
     needs_host: false,
     spelling: Spelling::AsRequested,
@@ -28,9 +28,9 @@ const PLAIN: Layout = Layout {
 pub(super) const WRAPPERS: [&str; 4] = ["log", "message", "msg", "textPayload"];
 
 /// The one that most of a sample's records fit is taken, or the first of those.
-pub(super) const LAYOUTS: [Layout; 11] = [
+pub(super) const LAYOUTS: [LogLayout; 11] = [
     // Caddy
-    Layout {
+    LogLayout {
         pieces: PieceNames {
             tls: &["request.tls"],
             host: &["request.host"],
@@ -42,7 +42,7 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // Traefik
-    Layout {
+    LogLayout {
         pieces: PieceNames {
             scheme: &["RequestScheme"],
             host: &["RequestAddr", "RequestHost"],
@@ -56,7 +56,7 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // Cloudflare's requests and firewall events
-    Layout {
+    LogLayout {
         pieces: PieceNames {
             scheme: &["ClientRequestScheme"],
             host: &["ClientRequestHost"],
@@ -70,7 +70,7 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // CloudFront
-    Layout {
+    LogLayout {
         pieces: w3c::PIECES,
         spelling: Spelling::EncodedTwice,
         referrer: &["cs(Referer)", "cs-referer"],
@@ -79,7 +79,7 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // Google's load balancer
-    Layout {
+    LogLayout {
         pieces: PieceNames { whole: &["httpRequest.requestUrl"], ..NONE },
         referrer: &["httpRequest.referer"],
         status: &["httpRequest.status"],
@@ -87,7 +87,7 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // Elastic's common schema
-    Layout {
+    LogLayout {
         pieces: PieceNames {
             whole: &["url.full"],
             scheme: &["url.scheme"],
@@ -103,13 +103,13 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // An entry of a HAR file
-    Layout {
+    LogLayout {
         pieces: PieceNames { whole: &["request.url"], ..NONE },
         status: &["response.status"],
         ..PLAIN
     },
     // nginx, with its variables as keys
-    Layout {
+    LogLayout {
         pieces: PieceNames {
             scheme: &["scheme"],
             host: &["http_host", "host", "vhost", "server_name"],
@@ -122,7 +122,7 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // Zeek, and nginx with the query apart
-    Layout {
+    LogLayout {
         pieces: PieceNames {
             scheme: &["scheme"],
             host: &["http_host", "host"],
@@ -137,7 +137,7 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // Envoy, and Kubernetes' nginx ingress
-    Layout {
+    LogLayout {
         pieces: PieceNames {
             host: &["authority", "vhost"],
             path: &["path"],
@@ -151,7 +151,7 @@ pub(super) const LAYOUTS: [Layout; 11] = [
         ..PLAIN
     },
     // Suricata
-    Layout {
+    LogLayout {
         pieces: PieceNames {
             host: &["http.hostname"],
             port: &["http.http_port"],

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
+use super::members::{Members, QuickMembers, string_site};
 use super::selection::Selection;
 use crate::error::Fault;
-use crate::format::kit::json::{Members, QuickMembers, string_slot};
-use crate::format::kit::{
-    Cutting, Method, Parser, Sample, Setup, Sign, Slot, Spec, Syntax, is_filled, lines,
-    parse_lines, parse_lines_quickly,
+use crate::format::interface::{
+    Cutting, EditSite, FormatEntry, Method, Parser, Sample, Setup, Sign, Syntax,
 };
+use crate::format::scanning::{is_filled, lines, parse_lines, parse_lines_quickly};
 use crate::records::Records;
 use crate::settings::Parsing;
 
-pub(in crate::format) const JSONL: Spec =
-    Spec { signs: &[Sign::Records(is_like)], method: Method::Text(set_up) };
+pub(crate) const JSONL: FormatEntry =
+    FormatEntry { signs: &[Sign::Records(is_like)], method: Method::Text(set_up) };
 
-pub(in crate::format) fn is_like(sample: &Sample<'_>) -> bool {
+pub(crate) fn is_like(sample: &Sample<'_>) -> bool {
     sample.has_records_that(|line| {
         line.strip_prefix(b"{")
             .is_some_and(|rest| matches!(rest.trim_ascii_start(), [b'"' | b'}', ..]))
@@ -49,14 +49,14 @@ impl Parser for JsonLines {
         parse_lines_quickly(text, options, records, members.reader(text), &reference);
     }
 
-    fn slots(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<Slot>> {
-        let mut slot = None;
+    fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {
+        let mut site = None;
         // An object that breaks off after the member is good.
         let _ = self.members.for_each(record, &mut |index, value| {
             if index == column {
-                slot = string_slot(record, value);
+                site = string_site(record, value);
             }
         });
-        Some(Vec::from_iter(slot))
+        Some(Vec::from_iter(site))
     }
 }

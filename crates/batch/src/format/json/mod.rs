@@ -4,6 +4,7 @@ mod document;
 mod framer;
 mod layouts;
 mod lines;
+pub(super) mod members;
 mod recipe;
 mod scanner;
 mod selection;

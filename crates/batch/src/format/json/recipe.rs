@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use urlslice_core::Reading;
 
-use crate::format::kit::joining::{Joiner, Spelling};
-use crate::format::kit::json::slot_within;
-use crate::format::kit::log::or_null;
-use crate::format::kit::{Parser, Slot};
-use crate::format::log::{LogColumn, LogReader};
+use super::members::site_within;
+use crate::format::interface::{EditSite, Parser};
+use crate::format::logs::fields::or_null;
+use crate::format::logs::generic::{LogColumn, LogReader};
+use crate::format::logs::joining::{Joiner, Spelling};
 use crate::records::Records;
 use crate::settings::Parsing;
 
 pub(super) struct Recipe {
     /// How many members are read.
     pub width: usize,
-    pub columns: Vec<Source>,
+    pub columns: Vec<ColumnSource>,
     /// The member that holds a log's line, and the reader of those lines.
     pub wrapped: Option<(usize, LogReader)>,
     pub reading: Reading,
 }
 
 /// Numbers are places among the members.
-pub(super) enum Source {
+pub(super) enum ColumnSource {
     Member(usize),
     /// The first that is not null or `-`.
     FirstOf(Vec<usize>, Spelling),
@@ -59,23 +59,23 @@ impl Parser for SecondPass {
         (records.line_count, records.fault) = (found.line_count, found.fault);
     }
 
-    fn slots(&self, record: &[u8], column: usize, options: &Parsing) -> Option<Vec<Slot>> {
-        let of_member = |member: usize| self.members.slots(record, member, options)?.pop();
+    fn edit_sites(&self, record: &[u8], column: usize, options: &Parsing) -> Option<Vec<EditSite>> {
+        let of_member = |member: usize| self.members.edit_sites(record, member, options)?.pop();
         Some(match &self.recipe.columns[column] {
-            Source::Member(member) => Vec::from_iter(of_member(*member)),
-            Source::FirstOf(members, spelling) => members
+            ColumnSource::Member(member) => Vec::from_iter(of_member(*member)),
+            ColumnSource::FirstOf(members, spelling) => members
                 .iter()
-                .filter_map(|&member| Some(spelling.slot(of_member(member)?)))
+                .filter_map(|&member| Some(spelling.site(of_member(member)?)))
                 .collect(),
-            Source::Request { url, joiner } => {
-                of_member(*url).into_iter().chain(joiner.slots(of_member)).collect()
+            ColumnSource::Request { url, joiner } => {
+                of_member(*url).into_iter().chain(joiner.edit_sites(of_member)).collect()
             }
-            Source::Logged(column) => {
+            ColumnSource::Logged(column) => {
                 let wrapped = self.recipe.wrapped.as_ref();
                 let line = wrapped.and_then(|(member, reader)| Some((of_member(*member)?, reader)));
                 let Some((line, reader)) = line else { return Some(Vec::new()) };
-                let inner = reader.slots(line.text.trim_ascii_end(), *column);
-                inner.into_iter().map(|slot| slot_within(&line, slot, record)).collect()
+                let inner = reader.edit_sites(line.text.trim_ascii_end(), *column);
+                inner.into_iter().map(|site| site_within(&line, site, record)).collect()
             }
         })
     }
@@ -89,19 +89,19 @@ impl Recipe {
     fn make_row<'t>(&self, get: impl Fn(usize) -> Option<&'t [u8]>, records: &mut Records) {
         for (column, source) in self.columns.iter().enumerate() {
             match source {
-                Source::Member(member) => records.set(column, get(*member)),
-                Source::FirstOf(members, spelling) => {
+                ColumnSource::Member(member) => records.set(column, get(*member)),
+                ColumnSource::FirstOf(members, spelling) => {
                     spelling.set(
                         records,
                         column,
                         members.iter().find_map(|&member| or_null(get(member)?)),
                     );
                 }
-                Source::Request { url, joiner } => match get(*url) {
+                ColumnSource::Request { url, joiner } => match get(*url) {
                     Some(url) if !url.starts_with(b"{") => records.set(column, Some(url)),
                     _ => joiner.set(records, column, &get),
                 },
-                Source::Logged(_) => {}
+                ColumnSource::Logged(_) => {}
             }
         }
         if let Some((member, reader)) = &self.wrapped
@@ -114,7 +114,7 @@ impl Recipe {
     /// A container logs more than requests, so a line without one is not malformed.
     fn add_logged(&self, reader: &LogReader, line: &[u8], records: &mut Records) {
         let logged = self.columns.iter().enumerate().filter_map(|(cell, source)| match source {
-            Source::Logged(column) => Some((cell, *column)),
+            ColumnSource::Logged(column) => Some((cell, *column)),
             _ => None,
         });
         let columns: Vec<LogColumn> = logged.clone().map(|(_, column)| column).collect();

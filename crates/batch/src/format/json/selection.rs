@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use urlslice_core::Reading;
 
-use super::layouts::{LAYOUTS, Layout, WRAPPERS};
-use super::recipe::{Recipe, SecondPass, Source};
+use super::layouts::{LAYOUTS, LogLayout, WRAPPERS};
+use super::members::{Form, Members, NO_MEMBER, Paths, names_in, text_of};
+use super::recipe::{ColumnSource, Recipe, SecondPass};
 use crate::error::Fault;
-use crate::format::kit::json::{Form, Members, NO_MEMBER, Paths, names_in, text_of};
-use crate::format::kit::log::request_parts;
-use crate::format::kit::looks::is_absolute;
-use crate::format::kit::{Names, Parser};
-use crate::format::log::{LogReader, has_request};
+use crate::format::heuristics::is_absolute;
+use crate::format::interface::{Names, Parser};
+use crate::format::logs::fields::request_parts;
+use crate::format::logs::generic::{LogReader, has_request};
 use crate::settings::Parsing;
 
 pub(super) struct Selection {
@@ -42,14 +42,14 @@ impl Selection {
         } else {
             None
         };
-        let is_plain = |source: &Source| matches!(source, Source::Member(_));
+        let is_plain = |source: &ColumnSource| matches!(source, ColumnSource::Member(_));
         let Some(mut recipe) = recipe.filter(|recipe| !recipe.columns.iter().all(is_plain)) else {
             let paths = Paths::of_columns(options.wanted("url"), options);
             names.json_cells = paths.json_cells().collect();
             return Ok((Self::of_paths(paths), names));
         };
         for (column, source) in recipe.columns.iter().enumerate() {
-            if let Source::Member(member) = *source
+            if let ColumnSource::Member(member) = *source
                 && options.is_typed(column)
             {
                 selection.paths.forms[member] = Form::Json;
@@ -57,7 +57,7 @@ impl Selection {
             }
         }
         if options.keeps_rest {
-            recipe.columns.push(Source::Member(selection.paths.add(NO_MEMBER, Form::Rest)));
+            recipe.columns.push(ColumnSource::Member(selection.paths.add(NO_MEMBER, Form::Rest)));
             recipe.width += 1;
         }
         selection.recipe = Some(Arc::new(recipe));
@@ -80,7 +80,7 @@ impl Selection {
         self.paths.add(path, Form::Text)
     }
 
-    fn joining(&mut self, layout: &Layout, names: &mut Names, options: &Parsing) -> Recipe {
+    fn joining(&mut self, layout: &LogLayout, names: &mut Names, options: &Parsing) -> Recipe {
         let mut columns = Vec::new();
         for name in options.wanted("url") {
             let aliases = match name {
@@ -93,8 +93,8 @@ impl Selection {
             columns.push(match name {
                 "url" if columns.is_empty() || !is_member => self.request(layout),
                 "target" if !is_member => self.request(layout),
-                _ if is_member || aliases.is_empty() => Source::Member(self.add(name)),
-                _ => Source::FirstOf(
+                _ if is_member || aliases.is_empty() => ColumnSource::Member(self.add(name)),
+                _ => ColumnSource::FirstOf(
                     aliases.iter().map(|path| self.add(path)).collect(),
                     layout.spelling,
                 ),
@@ -111,14 +111,14 @@ impl Selection {
         names.aliases = offered.chain(["target"]).map(String::from).collect();
         names.url = Some(layout.pieces.describe(|path| has_key(names, path)));
         let is_target =
-            matches!(columns[0], Source::Request { .. }) && !layout.pieces.path.is_empty();
+            matches!(columns[0], ColumnSource::Request { .. }) && !layout.pieces.path.is_empty();
         let reading = if is_target { Reading::Target } else { Reading::Web };
         Recipe { width: self.paths.forms.len(), columns, wrapped: None, reading }
     }
 
-    fn request(&mut self, layout: &Layout) -> Source {
+    fn request(&mut self, layout: &LogLayout) -> ColumnSource {
         let joiner = layout.pieces.locate(layout.spelling, |path| Some(self.add(path))).into();
-        Source::Request { url: self.add("url"), joiner }
+        ColumnSource::Request { url: self.add("url"), joiner }
     }
 
     fn unwrapping(
@@ -129,12 +129,12 @@ impl Selection {
         options: &Parsing,
     ) -> Recipe {
         let source = |name| match reader.column(name) {
-            Ok(column) if name == "url" || !has_key(names, name) => Source::Logged(column),
-            _ => Source::Member(self.add(name)),
+            Ok(column) if name == "url" || !has_key(names, name) => ColumnSource::Logged(column),
+            _ => ColumnSource::Member(self.add(name)),
         };
-        let columns: Vec<Source> = options.wanted("url").map(source).collect();
+        let columns: Vec<ColumnSource> = options.wanted("url").map(source).collect();
         let reading =
-            if let Source::Logged(url) = columns[0] { url.reading() } else { Reading::Web };
+            if let ColumnSource::Logged(url) = columns[0] { url.reading() } else { Reading::Web };
         names.aliases = reader.names().into_iter().map(String::from).collect();
         names.url = Some(format!("the request in {wrapper}"));
         let wrapped = Some((self.add(wrapper), reader));
@@ -163,9 +163,9 @@ fn values(sample: &[&[u8]], paths: &[&str]) -> impl Iterator<Item = Vec<u8>> {
 }
 
 /// The layout that most records fit, if those are more than have a `url`.
-fn best_layout(sample: &[&[u8]], names: &Names, with_url: usize) -> Option<&'static Layout> {
+fn best_layout(sample: &[&[u8]], names: &Names, with_url: usize) -> Option<&'static LogLayout> {
     let has_any = |paths: &[&str]| paths.iter().any(|path| has_key(names, path));
-    let fitting = |layout: &Layout| {
+    let fitting = |layout: &LogLayout| {
         let paths = [layout.pieces.whole, layout.pieces.path, layout.pieces.request].concat();
         if !has_any(&paths) || (layout.needs_host && !has_any(layout.pieces.host)) {
             return 0;

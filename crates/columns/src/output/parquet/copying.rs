@@ -10,7 +10,7 @@ use parquet::file::writer::SerializedRowGroupWriter;
 
 use crate::input::Stored;
 use crate::output::options::Sink;
-use crate::plan::{Checked, Content};
+use crate::plan::{CellSource, Checked};
 
 pub(super) struct Copying {
     source: Stored,
@@ -23,8 +23,8 @@ pub(super) struct Copying {
 impl Copying {
     /// `None` if no column is copied.
     pub fn new(plan: &Checked<'_>) -> Option<Self> {
-        let leaves_of = |content: &Content| {
-            if let Content::Copied(leaves) = content { Some(leaves.clone()) } else { None }
+        let leaves_of = |content: &CellSource| {
+            if let CellSource::Copied(leaves) = content { Some(leaves.clone()) } else { None }
         };
         let columns: Vec<_> =
             plan.headings.iter().map(|heading| leaves_of(&heading.content)).collect();

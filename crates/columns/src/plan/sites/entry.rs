@@ -18,7 +18,7 @@ pub(super) enum Site<'a> {
 
 /// How the lines or cells of a list are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(super) enum ListSyntax {
     /// Any mix of names, ranges, URLs, hosts lines and Adblock rules.
     Mixed,
     /// As `Mixed`, but a word such as `-ad.` is a piece of a URL, and `##.ad` is no comment.
@@ -26,7 +26,7 @@ pub(super) enum Dialect {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum LineKind {
     /// Whole sites, or none if the line only names `localhost`.
     Sites,
     Comment,
@@ -38,29 +38,29 @@ pub(super) enum Meaning {
 #[inline]
 pub(super) fn read_line<'a>(
     line: &'a [u8],
-    dialect: Dialect,
+    dialect: ListSyntax,
     mut add: impl FnMut(Site<'a>),
-) -> Meaning {
-    if dialect == Dialect::Mixed && is_final_name(line) {
+) -> LineKind {
+    if dialect == ListSyntax::Mixed && is_final_name(line) {
         add(Site::Name(line.into()));
-        return Meaning::Sites;
+        return LineKind::Sites;
     }
     read_unusual_line(line, dialect, &mut add)
 }
 
 fn read_unusual_line<'a>(
     line: &'a [u8],
-    dialect: Dialect,
+    dialect: ListSyntax,
     add: &mut dyn FnMut(Site<'a>),
-) -> Meaning {
+) -> LineKind {
     // Lists that were joined keep the byte order mark of each.
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     match line {
-        [b'#', ..] if dialect == Dialect::Adblock && is_adblock_rule(line) => {
-            return Meaning::Unusable;
+        [b'#', ..] if dialect == ListSyntax::Adblock && is_adblock_rule(line) => {
+            return LineKind::Unusable;
         }
-        [] | [b'#' | b'!' | b';', ..] | [b'/', b'/', b' ', ..] => return Meaning::Comment,
-        [b'[', ..] if is_adblock_header(line) => return Meaning::Comment,
+        [] | [b'#' | b'!' | b';', ..] | [b'/', b'/', b' ', ..] => return LineKind::Comment,
+        [b'[', ..] if is_adblock_header(line) => return LineKind::Comment,
         _ => {}
     }
     if let Some(entry) = HostsLine::parse(line) {
@@ -68,15 +68,15 @@ fn read_unusual_line<'a>(
         let domains = entry.names().filter(|name| name.contains(&b'.'));
         let added = domains.filter_map(site).map(add).count();
         let is_used = added > 0 || entry.names().next().is_none();
-        return if is_used { Meaning::Sites } else { Meaning::Unusable };
+        return if is_used { LineKind::Sites } else { LineKind::Unusable };
     }
     let may_be_site = |word: &&[u8]| {
-        dialect == Dialect::Mixed
+        dialect == ListSyntax::Mixed
             || is_domain(word.strip_prefix(b"*.").unwrap_or(word))
             || AddressRange::parse(word).is_some()
     };
     let word = adblock_site(line).or_else(|| Some(without_comment(line)).filter(may_be_site));
-    word.and_then(site).map(add).map_or(Meaning::Unusable, |()| Meaning::Sites)
+    word.and_then(site).map(add).map_or(LineKind::Unusable, |()| LineKind::Sites)
 }
 
 /// Reads a name, an address, a range, or a URL that has no path.

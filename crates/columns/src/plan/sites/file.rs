@@ -8,7 +8,7 @@ use std::path::Path;
 use urlslice_batch::block_rules::{HostsLine, is_adblock_header, is_adblock_rule};
 use urlslice_batch::{Block, Format, Input, Reader};
 
-use super::entry::{Dialect, Meaning, Site, read_line};
+use super::entry::{LineKind, ListSyntax, Site, read_line};
 use super::ranges::AddressRange;
 use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
@@ -25,7 +25,7 @@ const JUDGED_LINES: usize = 100;
 const HEAD_BYTES: u64 = 1 << 20;
 
 /// The sites in some lines.
-pub(super) struct Found {
+pub(super) struct SiteEntries {
     pub names: Texts<'static>,
     pub ranges: Vec<AddressRange>,
 }
@@ -41,12 +41,12 @@ pub(super) struct Skipped {
 /// Gives the file's sites to `add`, a block at a time.
 pub(super) fn read(
     path: &Path,
-    mut add: impl FnMut(Found) + Send,
+    mut add: impl FnMut(SiteEntries) + Send,
 ) -> Result<Option<Skipped>, Error> {
     let file = ListFile::open(path);
     let (reader, dialect) = file.way_to_read();
     let (mut skipped, mut has_sites, mut failure) = (None::<Skipped>, false, None);
-    let take = |outcome: Result<(Found, Option<Skipped>), Error>| {
+    let take = |outcome: Result<(SiteEntries, Option<Skipped>), Error>| {
         let Ok((found, more)) = outcome.map_err(|error| failure = Some(error)) else {
             return ControlFlow::Break(());
         };
@@ -69,7 +69,10 @@ pub(super) fn read(
     }
 }
 
-fn sites_in(block: &Block<'_>, dialect: Dialect) -> Result<(Found, Option<Skipped>), Error> {
+fn sites_in(
+    block: &Block<'_>,
+    dialect: ListSyntax,
+) -> Result<(SiteEntries, Option<Skipped>), Error> {
     let (mut names, mut ranges) = (TextsBuilder::with_rows(block.len()), Vec::new());
     let mut skipped = None;
     for (row, cell) in block.columns().rows(block.text()).enumerate() {
@@ -79,7 +82,7 @@ fn sites_in(block: &Block<'_>, dialect: Dialect) -> Result<(Found, Option<Skippe
             Site::Addresses(range) => ranges.push(range),
         });
         // Only a table gives a row with nothing in it.
-        if meaning == Meaning::Unusable || cell.is_empty() {
+        if meaning == LineKind::Unusable || cell.is_empty() {
             let describe = || {
                 let (file, line) = (block.source(), block.line(row));
                 let first = format!("{file}: line {line}: {} is no whole site", quoted(cell));
@@ -88,7 +91,7 @@ fn sites_in(block: &Block<'_>, dialect: Dialect) -> Result<(Found, Option<Skippe
             skipped.get_or_insert_with(describe).lines += 1;
         }
     }
-    Ok((Found { names: names.finish()?, ranges }, skipped))
+    Ok((SiteEntries { names: names.finish()?, ranges }, skipped))
 }
 
 /// A file whose start can be read several times, even if it is a pipe.
@@ -133,7 +136,7 @@ impl<'a> ListFile<'a> {
     }
 
     /// Lines come first, so a list of names is never taken for a table under the header `link`.
-    fn way_to_read(&self) -> (Reader, Dialect) {
+    fn way_to_read(&self) -> (Reader, ListSyntax) {
         let detecting = Reader::new().threads(1);
         #[cfg(feature = "arrow")]
         let detecting = crate::input::with_columnar(detecting);
@@ -143,22 +146,22 @@ impl<'a> ListFile<'a> {
         let opens_filter_list =
             |line: &Vec<u8>| is_adblock_header(line) || (line.starts_with(b"!") && rules > 0);
         if lines.first().is_some_and(opens_filter_list) {
-            return (by_line, Dialect::Adblock);
+            return (by_line, ListSyntax::Adblock);
         }
         let count = |cells: &[Vec<u8>], meaning| {
-            cells.iter().filter(|cell| read_line(cell, Dialect::Mixed, drop) == meaning).count()
+            cells.iter().filter(|cell| read_line(cell, ListSyntax::Mixed, drop) == meaning).count()
         };
-        let usable = count(&lines, Meaning::Sites);
+        let usable = count(&lines, LineKind::Sites);
         let hosts_lines = lines.iter().filter_map(|line| HostsLine::parse(line)).count();
-        if usable.max(hosts_lines) + rules >= count(&lines, Meaning::Unusable) {
-            return (by_line, Dialect::Mixed);
+        if usable.max(hosts_lines) + rules >= count(&lines, LineKind::Unusable) {
+            return (by_line, ListSyntax::Mixed);
         }
         let by_header = HOST_COLUMNS.map(|name| detecting.clone().column(name));
         let as_table = detecting.clone().format(Format::Csv);
         // Addresses do not look like URLs to the reader, and they usually come first.
         let by_content = [detecting, as_table.clone(), as_table.column("1")];
         let mut tables = by_header.into_iter().chain(by_content);
-        let table = tables.find(|table| count(&self.first_cells(table), Meaning::Sites) > usable);
-        (table.unwrap_or(by_line), Dialect::Mixed)
+        let table = tables.find(|table| count(&self.first_cells(table), LineKind::Sites) > usable);
+        (table.unwrap_or(by_line), ListSyntax::Mixed)
     }
 }

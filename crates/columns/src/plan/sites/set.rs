@@ -6,7 +6,7 @@ use std::path::Path;
 use urlslice_batch::Message;
 
 use super::entry::{Site, site};
-use super::file::{self, Found, Skipped};
+use super::file::{self, SiteEntries, Skipped};
 use super::ranges::{AddressRange, AddressSet};
 use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
@@ -35,7 +35,7 @@ struct Gathering {
 }
 
 impl Gathering {
-    fn add(&mut self, Found { names, ranges }: Found) {
+    fn add(&mut self, SiteEntries { names, ranges }: SiteEntries) {
         self.names.insert_all(&names);
         self.longest = longest(&names).max(self.longest);
         self.ranges.extend(ranges);
@@ -77,7 +77,7 @@ impl Sites {
                 files.extend(is_file.then(|| piece.to_owned()));
             }
         }
-        all.add(Found { names: names.finish()?, ranges });
+        all.add(SiteEntries { names: names.finish()?, ranges });
         let (names, addresses) = (all.names.into(), AddressSet::new(all.ranges));
         Ok(Self { names, longest: all.longest, addresses, skipped, files })
     }

@@ -1,0 +1,89 @@
+//! How a block's bytes become rows.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use urlslice_core::Reading;
+
+use super::columns::Names;
+use super::edit_site::EditSite;
+use crate::error::{Fault, Unit};
+use crate::records::Records;
+use crate::settings::Parsing;
+
+#[derive(Clone)]
+pub(crate) enum Syntax {
+    /// Every line is a URL, so the kernel finds the rows itself.
+    List {
+        header: Option<Arc<[u8]>>,
+    },
+    Records(Arc<dyn Parser>),
+}
+
+impl Syntax {
+    pub fn header(&self) -> Option<&[u8]> {
+        match self {
+            Self::List { header } => header.as_deref(),
+            Self::Records(parser) => parser.header(),
+        }
+    }
+}
+
+/// A format, set up for one input's columns.
+pub(crate) trait Parser: Any + Send + Sync {
+    /// Adds the rows of `text`, which holds whole records.
+    fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records);
+
+    fn names(&self) -> Names {
+        Names::default()
+    }
+
+    fn reading(&self) -> Reading {
+        Reading::Web
+    }
+
+    /// Where one of the wanted columns is written in a record, whole or in pieces. `None` in a format
+    /// whose values are words, and stand in the record as they are.
+    fn edit_sites(
+        &self,
+        _record: &[u8],
+        _column: usize,
+        _options: &Parsing,
+    ) -> Option<Vec<EditSite>> {
+        None
+    }
+
+    fn unit(&self) -> Unit {
+        Unit::Line
+    }
+
+    /// The line that names the columns.
+    fn header(&self) -> Option<&[u8]> {
+        None
+    }
+
+    /// How a header starts, in a format where a new one may come on any line.
+    fn header_prefix(&self) -> Option<&[u8]> {
+        None
+    }
+
+    /// The parser for the lines under such a header.
+    fn with_header(&self, _header: &[u8], _options: &Parsing) -> Result<Arc<dyn Parser>, Fault> {
+        Err(Fault::format("the columns change"))
+    }
+
+    /// Where the last record ends in `lines`, which are whole. `is_in_record` says that the first
+    /// of them continues one. This runs in the serial stage, so it must be quick.
+    fn last_boundary(&self, lines: &[u8], _is_in_record: bool, _options: &Parsing) -> Boundary {
+        Boundary::At(lines.len())
+    }
+}
+
+/// The last place between two records, in some lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Boundary {
+    /// After this many bytes. Any lines after it are the start of a record.
+    At(usize),
+    /// No record ends in them.
+    None,
+}

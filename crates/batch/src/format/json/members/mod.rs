@@ -1,0 +1,16 @@
+//! Picks members out of JSON objects: with vectors where that is sure, and else with serde.
+
+mod cursor;
+mod edit_sites;
+mod keys;
+mod leads;
+mod quick;
+mod reference;
+mod strings;
+mod wanted;
+
+pub(crate) use edit_sites::{site_within, string_site};
+pub(crate) use keys::names_in;
+pub(crate) use quick::{QuickMembers, QuickReader};
+pub(crate) use reference::{Members, text_of};
+pub(crate) use wanted::{Form, NO_MEMBER, Paths};

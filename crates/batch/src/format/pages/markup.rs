@@ -1,0 +1,85 @@
+//! HTML files, sitemaps and feeds, and the signs that tell them.
+
+use super::document::MarkupFramer;
+use super::standalone;
+use crate::error::Fault;
+use crate::format::interface::{Cutting, FormatEntry, Framer, Method, Sample, Setup, Sign};
+use crate::message::Message;
+use crate::settings::Parsing;
+use urlslice_find::html::{Html, starts_with_markup};
+use urlslice_find::sitemap::Sitemap;
+use urlslice_find::{Finder, charset};
+
+pub(crate) const HTML: FormatEntry = FormatEntry {
+    signs: &[Sign::Declaration(is_html)],
+    method: Method::Text(|sample, options| {
+        let is_xml = sample.head.trim_ascii_start().starts_with(b"<?xml");
+        set_up(Box::new(Html::new(options.kernel, is_xml, usize::MAX)), true, sample, options)
+    }),
+};
+
+pub(crate) const SITEMAP: FormatEntry = FormatEntry {
+    signs: &[Sign::Declaration(is_sitemap)],
+    method: Method::Text(|sample, options| {
+        let mut setup = set_up(Box::new(Sitemap::default()), false, sample, options)?;
+        if is_html(sample) || !(sample.telling.is_empty() || sample.head.contains(&b'<')) {
+            let doubt = Message::new("this is no XML sitemap or feed, so it may give no row");
+            setup.hints.push(doubt.with_advice("; {format=auto} tells each file's format"));
+        }
+        Ok(setup)
+    }),
+};
+
+fn set_up(
+    finder: Box<dyn Finder>,
+    is_page: bool,
+    sample: &Sample<'_>,
+    options: &Parsing,
+) -> Result<Setup, Fault> {
+    let ((roles, names), declared) =
+        (standalone::columns(options)?, charset::declared(sample.head));
+    let encoding = declared.filter(|&own| !sample.has_known_encoding && own != encoding_rs::UTF_8);
+    let new_framer = move |offset: Option<u64>, block_bytes| -> Box<dyn Framer> {
+        Box::new(MarkupFramer::new(finder, is_page, roles, encoding, offset, block_bytes))
+    };
+    Ok(Setup::new(Cutting::Own(Box::new(new_framer)), names))
+}
+
+pub(crate) fn is_html(sample: &Sample<'_>) -> bool {
+    let name = sample.name.to_ascii_lowercase();
+    let is_named = name.split('.').skip(1).any(|ending| matches!(ending, "html" | "htm" | "xhtml"));
+    let first = first_name(sample.head);
+    matches!(&first[..], b"html" | b"head" | b"body" | b"netscape-bookmark-file-1")
+        || (is_named && starts_with_markup(sample.head) && !is_sitemap(sample))
+}
+
+pub(crate) fn is_sitemap(sample: &Sample<'_>) -> bool {
+    match &first_name(sample.head)[..] {
+        b"urlset" | b"sitemapindex" | b"rss" | b"feed" => true,
+        b"rdf" => memchr::memmem::find(sample.head, b"purl.org/rss/").is_some(),
+        _ => false,
+    }
+}
+
+/// The name in the doctype or else of the first element, in lower case and without a prefix.
+pub(super) fn first_name(mut text: &[u8]) -> Vec<u8> {
+    text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    loop {
+        text = text.trim_ascii_start();
+        let closing: &[u8] = match text {
+            [b'<', b'!', b'-', b'-', ..] => b"-->",
+            [b'<', b'?', ..] => b"?>",
+            _ => break,
+        };
+        let Some(end) = memchr::memmem::find(text, closing) else { return Vec::new() };
+        text = &text[end + closing.len()..];
+    }
+    let name = match text.split_at_checked("<!doctype".len()) {
+        Some((start, rest)) if start.eq_ignore_ascii_case(b"<!doctype") => rest.trim_ascii_start(),
+        _ => text.strip_prefix(b"<").unwrap_or_default(),
+    };
+    let name = name.split(|byte| byte.is_ascii_whitespace() || b"/>[".contains(byte)).next();
+    name.and_then(|name| name.rsplit(|&byte| byte == b':').next())
+        .unwrap_or_default()
+        .to_ascii_lowercase()
+}
