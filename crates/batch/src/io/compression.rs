@@ -44,18 +44,4 @@ impl Compression {
             Self::Zip => "zip",
         }
     }
-
-    /// A decoder's error, in words that name the compression.
-    #[cfg(feature = "compression")]
-    pub fn explain(self, error: std::io::Error) -> std::io::Error {
-        let (name, detail) = (self.name(), error.to_string());
-        let cause = match error.kind() {
-            std::io::ErrorKind::UnexpectedEof => format!("the {name} data is cut short"),
-            _ if detail.contains("memory") => {
-                format!("the {name} window is over the limit of 128 MiB")
-            }
-            _ => format!("cannot decompress {name}: {detail}"),
-        };
-        std::io::Error::new(error.kind(), cause)
-    }
 }
