@@ -1,10 +1,9 @@
 //! One worker's counts, in a table that is small enough to stay in its cache.
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
 use crate::data::{Span, Texts};
-use crate::keys::{Key, KeyTable, ShortKey, hash};
+use crate::keys::{Key, KeyTable, ShortCounts, ShortKey, hash};
 
 /// Keys are hashed this many at a time, so that the look-ups come close enough together for their
 /// cache misses to overlap.
@@ -22,7 +21,7 @@ pub(super) fn add(table: &mut KeyTable<COUNT_BYTES>, key: Key<'_>, hash: u64, co
 
 #[derive(Default)]
 pub(super) struct Tally {
-    short: HashTable<(ShortKey, u64)>,
+    short: ShortCounts<()>,
     others: KeyTable<COUNT_BYTES>,
     seed: RandomState,
 }
@@ -44,56 +43,35 @@ impl Tally {
                     (shorts + usize::from(is_short), other_count + usize::from(!is_short));
             }
             for (key, hashed) in short[..shorts].iter().zip(&mut hashes) {
-                *hashed = key.hash(&self.seed);
+                *hashed = self.short.hash(key);
             }
-            self.warm(&hashes[..shorts]);
+            self.short.warm(hashes[..shorts].iter().copied());
             for (key, &hashed) in short[..shorts].iter().zip(&hashes) {
-                self.add_short(key, hashed);
+                self.short.add(key, hashed, 1, ());
             }
             others[..other_count].iter().for_each(|span| self.add_other(span.get(buffer)));
         }
-    }
-
-    /// Brings the likeliest entries into the cache, from which each block of text pushes them. In a
-    /// loop without stores, many loads are in flight at once.
-    #[inline]
-    fn warm(&self, hashes: &[u64]) {
-        let entries = hashes.iter().filter_map(|&hashed| self.short.find(hashed, |_| true));
-        std::hint::black_box(
-            entries.fold(0, |all, (key, count)| all ^ u64::from(key.first_byte()) ^ count),
-        );
     }
 
     fn add_other(&mut self, key: Key<'_>) {
         add(&mut self.others, key, hash(&self.seed, key), 1);
     }
 
-    #[inline(always)]
-    fn add_short(&mut self, key: &ShortKey, hashed: u64) {
-        match self.short.find_mut(hashed, |(known, _)| known == key) {
-            Some((_, total)) => *total += 1,
-            None => drop(
-                self.short.insert_unique(hashed, (*key, 1), |(known, _)| known.hash(&self.seed)),
-            ),
-        }
-    }
-
     pub fn entries(&self) -> Vec<(Key<'_>, u64)> {
         let mut entries = Vec::with_capacity(self.len());
-        entries.extend(self.short.iter().map(|(key, count)| (Some(key.bytes()), *count)));
-        self.others
-            .arena()
-            .for_each(|_, key, count| entries.push((key, u64::from_le_bytes(count))));
+        entries.extend(self.short.entries.iter().map(|(key, n, ())| (Some(key.bytes()), *n)));
+        let others = self.others.arena();
+        others.for_each(|_, key, count| entries.push((key, u64::from_le_bytes(count))));
         entries
     }
 
     /// The number of distinct keys.
     pub fn len(&self) -> usize {
-        self.short.len() + self.others.arena().len()
+        self.short.entries.len() + self.others.arena().len()
     }
 
     /// About how much memory is in use.
     pub fn bytes(&self) -> usize {
-        self.short.len() * size_of::<(ShortKey, u64)>() + self.others.arena().bytes()
+        self.short.entries.len() * size_of::<(ShortKey, u64)>() + self.others.arena().bytes()
     }
 }

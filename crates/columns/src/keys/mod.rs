@@ -9,5 +9,5 @@ mod table;
 pub(crate) use arena::{Arena, Key, Place};
 pub(crate) use set::KeySet;
 pub(crate) use shards::Shards;
-pub(crate) use short_key::ShortKey;
+pub(crate) use short_key::{ShortCounts, ShortKey};
 pub(crate) use table::{KeyTable, hash};

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 /// Up to 31 bytes, then zeros, then their number. Most keys fit, and are then hashed and compared
 /// with no branch on their length, in the cache line that has their count.
@@ -42,18 +43,47 @@ impl ShortKey {
         Self(std::array::from_fn(|at| bytes[at] & mask[at] | suffix[at]))
     }
 
-    pub fn first_byte(&self) -> u8 {
-        self.0[0]
-    }
-
     pub fn bytes(&self) -> &[u8] {
         &self.0[..usize::from(self.0[31])]
     }
 
     #[inline(always)]
-    pub fn hash(&self, seed: &RandomState) -> u64 {
+    fn hash(&self, seed: &RandomState) -> u64 {
         let mut hasher = seed.build_hasher();
         self.0.as_chunks().0.iter().for_each(|&half| hasher.write_u128(u128::from_le_bytes(half)));
         hasher.finish()
+    }
+}
+
+/// Counts short keys. Each entry is a key, its count, and a `T` that is set when the key is new.
+#[derive(Default)]
+pub(crate) struct ShortCounts<T> {
+    pub entries: HashTable<(ShortKey, u64, T)>,
+    seed: RandomState,
+}
+
+impl<T> ShortCounts<T> {
+    #[inline(always)]
+    pub fn hash(&self, key: &ShortKey) -> u64 {
+        key.hash(&self.seed)
+    }
+
+    /// Prefetches the likely entries of these hashes, since each block of text evicts the table from
+    /// the cache. The loop has no stores, so many loads are in flight at once.
+    #[inline]
+    pub fn warm(&self, hashes: impl Iterator<Item = u64>) {
+        let likely = hashes.filter_map(|hash| self.entries.find(hash, |_| true));
+        std::hint::black_box(likely.fold(0, |all, (key, n, _)| all ^ u64::from(key.0[0]) ^ n));
+    }
+
+    /// Adds `times` to the key's count, and returns whether the key is new.
+    #[inline(always)]
+    pub fn add(&mut self, key: &ShortKey, hash: u64, times: u64, extra: T) -> bool {
+        if let Some((_, count, _)) = self.entries.find_mut(hash, |(known, ..)| known == key) {
+            *count += times;
+            return false;
+        }
+        self.entries.insert_unique(hash, (*key, times, extra), |entry| entry.0.hash(&self.seed));
+        true
     }
 }

@@ -8,9 +8,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
-use crate::keys::ShortKey;
+use crate::keys::{ShortCounts, ShortKey};
 
 /// The most distinct values that are counted exactly.
 const CAPACITY: usize = 1 << 16;
@@ -36,11 +35,11 @@ pub struct Top {
 
 #[derive(Default)]
 pub(super) struct Frequent {
-    short: HashTable<(ShortKey, Entry)>,
+    /// Beside each count is its [`Entry::missed`].
+    short: ShortCounts<u64>,
     long: HashMap<Box<[u8]>, Entry, RandomState>,
     /// Short values that are not counted yet, with their hashes.
     waiting: Vec<(ShortKey, u64)>,
-    seed: RandomState,
     total: u64,
     /// No forgotten value had a higher rank.
     forgotten_rank: u64,
@@ -70,7 +69,7 @@ impl Frequent {
         }
         let start = value.first().and_then(|first| text.element_offset(first));
         let key = ShortKey::new(start.map_or(value, |start| &text[start..]), value.len());
-        self.waiting.push((key, key.hash(&self.seed)));
+        self.waiting.push((key, self.short.hash(&key)));
         if self.waiting.len() == BATCH {
             self.flush();
         }
@@ -78,12 +77,7 @@ impl Frequent {
 
     pub fn flush(&mut self) {
         let mut waiting = std::mem::take(&mut self.waiting);
-        // Each block of text pushes the table out of the cache. In a loop without stores, many
-        // entries are on their way back at once.
-        let likely = waiting.iter().filter_map(|&(_, hash)| self.short.find(hash, |_| true));
-        std::hint::black_box(
-            likely.fold(0, |all, (key, entry)| all ^ u64::from(key.first_byte()) ^ entry.count),
-        );
+        self.short.warm(waiting.iter().map(|&(_, hash)| hash));
         waiting.iter().for_each(|(key, hash)| self.add_short(key, *hash, 1));
         self.total += waiting.len() as u64;
         waiting.clear();
@@ -94,7 +88,7 @@ impl Frequent {
         self.total += times;
         if value.len() <= ShortKey::MAX_BYTES {
             let key = ShortKey::new(value, value.len());
-            return self.add_short(&key, key.hash(&self.seed), times);
+            return self.add_short(&key, self.short.hash(&key), times);
         }
         // The one byte more tells that a value was cut.
         let value = &value[..value.len().min(MAX_VALUE_BYTES + 1)];
@@ -109,23 +103,20 @@ impl Frequent {
 
     #[inline(always)]
     fn add_short(&mut self, key: &ShortKey, hash: u64, times: u64) {
-        match self.short.find_mut(hash, |(known, _)| known == key) {
-            Some((_, entry)) => entry.count += times,
-            None => {
-                let entry = Entry { count: times, missed: self.forgotten_rank };
-                self.short.insert_unique(hash, (*key, entry), |(known, _)| known.hash(&self.seed));
-                self.make_room();
-            }
+        if self.short.add(key, hash, times, self.forgotten_rank) {
+            self.make_room();
         }
     }
 
     fn make_room(&mut self) {
-        if self.short.len() + self.long.len() <= CAPACITY {
+        if self.short.entries.len() + self.long.len() <= CAPACITY {
             return;
         }
         let mut ranks: Vec<u64> = self.entries().map(|(_, entry)| entry.rank()).collect();
         let median = *ranks.select_nth_unstable(CAPACITY / 2).1;
-        self.short.retain(|(_, entry)| entry.rank() > median);
+        self.short
+            .entries
+            .retain(|&mut (_, count, missed)| Entry { count, missed }.rank() > median);
         self.long.retain(|_, entry| entry.rank() > median);
         self.forgotten_rank = median;
     }
@@ -144,7 +135,8 @@ impl Frequent {
     }
 
     fn entries(&self) -> impl Iterator<Item = (&[u8], Entry)> {
-        let short = self.short.iter().map(|(key, entry)| (key.bytes(), *entry));
+        let short = self.short.entries.iter();
+        let short = short.map(|&(ref key, count, missed)| (key.bytes(), Entry { count, missed }));
         short.chain(self.long.iter().map(|(value, entry)| (&**value, *entry)))
     }
 
