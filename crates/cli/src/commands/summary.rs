@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use indicatif::HumanCount;
 use urlslice_batch::{Description, Monitor};
-use urlslice_columns::{Lengths, Overview, Top, summarize};
+use urlslice_columns::{Lengths, Output, Overview, Top, summarize};
 
 use super::account::Account;
 use super::explain::shown;
@@ -13,9 +13,6 @@ use crate::args::InputArgs;
 use crate::failure::Failure;
 use crate::progress::Progress;
 
-const BAR_CELLS: usize = 20;
-/// A cell that is filled by no eighth, one eighth, and so on.
-const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 const BAR: Style = AnsiColor::Cyan.on_default();
 const TITLE: Style = Style::new().bold();
 
@@ -125,10 +122,9 @@ impl<W: Write> Chart<W> {
 
     /// A count of `largest` fills the bar.
     fn line(&mut self, mark: &str, count: u64, largest: u64, label: &str) -> io::Result<()> {
-        let eighths = (count as f64 / largest as f64 * (8 * BAR_CELLS) as f64).ceil() as usize;
-        let bar = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
+        let bar = Output::chart_bar(count, largest);
         let share = 100.0 * count as f64 / self.whole as f64;
         let (count, digits) = (format!("{mark}{}", HumanCount(count)), self.digits);
-        writeln!(self.out, " {count:>digits$}  {share:5.1}% {BAR}{bar:BAR_CELLS$}{BAR:#}  {label}")
+        writeln!(self.out, " {count:>digits$}  {share:5.1}% {BAR}{bar}{BAR:#}  {label}")
     }
 }

@@ -10,6 +10,7 @@ mod sums;
 mod tally;
 mod totals;
 
+pub(crate) use chart::bar;
 pub(crate) use measures::Measures;
 pub(crate) use ranking::{Counts, Ranking};
 pub(crate) use seen::Seen;

@@ -83,6 +83,12 @@ impl Output {
         Self { has_chart, ..self }
     }
 
+    /// The bar that a [`chart`](Self::chart) draws. The `summary` command draws it too.
+    #[doc(hidden)]
+    pub fn chart_bar(count: u64, largest: u64) -> String {
+        crate::aggregate::bar(count, largest)
+    }
+
     /// Has the report warn if this name promises something other than is written, as `.xlsx` does.
     #[must_use]
     pub fn file_name(self, path: impl Into<PathBuf>) -> Self {
