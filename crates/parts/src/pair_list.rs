@@ -19,7 +19,7 @@ pub(crate) struct Pair {
     /// The key holds no `%` or `+`.
     is_plain: bool,
     /// The first eight bytes of the decoded key as a number, which settles most comparisons.
-    order: u64,
+    prefix: u64,
 }
 
 impl Pair {
@@ -64,34 +64,34 @@ pub(crate) fn split(query: &[u8], separators: &Separators, kernel: Kernel, pairs
         let is_plain = mark == length || rest[mark] == b'=';
         let key_length =
             if is_plain { mark } else { memchr::memchr(b'=', &rest[..length]).unwrap_or(length) };
-        let order = match rest.first_chunk() {
-            Some(&word) if is_plain => order_of(word, key_length),
-            _ if is_plain => padded_order_of(&rest[..key_length]),
-            _ => padded_order_of(&decoded(&rest[..key_length])),
+        let prefix = match rest.first_chunk() {
+            Some(&word) if is_plain => key_prefix(word, key_length),
+            _ if is_plain => padded_prefix(&rest[..key_length]),
+            _ => padded_prefix(&decoded(&rest[..key_length])),
         };
         if length > 0 {
             let [start, key_end, end] = [0, key_length, length].map(|at| (start + at) as u32);
-            pairs.push(Pair { start, key_end, end, is_plain, order });
+            pairs.push(Pair { start, key_end, end, is_plain, prefix });
         }
         start += length + 1;
     }
 }
 
 /// `ab=c&d=e` and 2 give `ab______`, where `_` is a byte of zero.
-#[inline]
-fn order_of(word: [u8; 8], key_length: usize) -> u64 {
+#[inline(always)]
+pub(crate) fn key_prefix(word: [u8; 8], key_length: usize) -> u64 {
     u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(8 * key_length.min(8) as u32)
 }
 
-fn padded_order_of(key: &[u8]) -> u64 {
+fn padded_prefix(key: &[u8]) -> u64 {
     u64::from_be_bytes(std::array::from_fn(|at| key.get(at).copied().unwrap_or(0)))
 }
 
 /// A stable sort by decoded key.
 #[inline]
 pub(crate) fn sort(pairs: &mut [Pair], query: &[u8]) {
-    pairs.sort_by_key(|pair| pair.order);
-    for alike in pairs.chunk_by_mut(|a, b| a.order == b.order).filter(|alike| alike.len() > 1) {
+    pairs.sort_by_key(|pair| pair.prefix);
+    for alike in pairs.chunk_by_mut(|a, b| a.prefix == b.prefix).filter(|alike| alike.len() > 1) {
         alike.sort_by(|a, b| a.key(query).cmp(&b.key(query)));
     }
 }

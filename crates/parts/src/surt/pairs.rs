@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::tail::CHUNK;
+use crate::pair_list::key_prefix;
 
 #[derive(Clone, Debug)]
 pub(super) struct Pair {
     /// The first eight bytes of its key as a number, which settles most comparisons.
-    start: u64,
+    prefix: u64,
     text: Range<u32>,
 }
 
@@ -24,13 +25,13 @@ pub(super) fn write_sorted(
     pairs.extend(ampersands.iter().chain([&query.end]).map(|&end| {
         let start = std::mem::replace(&mut from, end + 1);
         let word = text[start..].first_chunk().expect("the text is padded");
-        Pair { start: key_start(*word, end - start), text: start as u32..end as u32 }
+        Pair { prefix: prefix_of_pair(*word, end - start), text: start as u32..end as u32 }
     }));
 
     let range = |pair: &Pair| pair.text.start as usize..pair.text.end as usize;
     let key_and_value = |pair: &Pair| text[range(pair)].splitn(2, |&byte| byte == b'=');
-    pairs.sort_unstable_by_key(|pair| pair.start);
-    for alike in pairs.chunk_by_mut(|a, b| a.start == b.start).filter(|alike| alike.len() > 1) {
+    pairs.sort_unstable_by_key(|pair| pair.prefix);
+    for alike in pairs.chunk_by_mut(|a, b| a.prefix == b.prefix).filter(|alike| alike.len() > 1) {
         alike.sort_unstable_by(|a, b| key_and_value(a).cmp(key_and_value(b)));
     }
     for (index, pair) in pairs.iter().enumerate() {
@@ -54,8 +55,7 @@ pub(super) fn append(text: &[u8], range: Range<usize>, out: &mut Vec<u8>) {
 
 /// `ab=c&d=e` gives `ab______`, where `_` is a byte of zero. A clean query has no such byte.
 #[inline(always)]
-fn key_start(word: [u8; 8], pair_length: usize) -> u64 {
+fn prefix_of_pair(word: [u8; 8], pair_length: usize) -> u64 {
     let marks = u64::from_le_bytes(word.map(|byte| u8::from(byte == b'=')));
-    let key_length = (marks.trailing_zeros() / 8).min(pair_length.min(8) as u32);
-    u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(8 * key_length)
+    key_prefix(word, pair_length.min(marks.trailing_zeros() as usize / 8))
 }
