@@ -143,10 +143,8 @@ impl Sitemap {
         self.depth += 1;
         let (prefix, local) = name.split_at(name.find(':').map_or(0, |colon| colon + 1));
         // Inside an entry, only another of its kind starts one: the last was not closed.
-        let sought = ENTRIES
-            .iter()
-            .find(|(entry, _)| *entry == local)
-            .map(|(_, child)| format!("{prefix}{child}"));
+        let entry = ENTRIES.iter().find(|(entry, _)| *entry == local);
+        let sought = entry.map(|(_, child)| format!("{prefix}{child}"));
         if let Some(child) =
             sought.filter(|child| self.entry.as_ref().is_none_or(|(_, own)| own == child))
         {
@@ -177,11 +175,8 @@ impl Sitemap {
     fn add_href(&self, tag: &BytesStart<'_>, document: Document<'_>, links: &mut Links) -> bool {
         let value = |name: &str| {
             let mut attributes = tag.attributes();
-            attributes
-                .with_checks(false)
-                .map_while(Result::ok)
-                .find(|own| own.key.0 == name)
-                .map(|own| own.value)
+            let mut parsed = attributes.with_checks(false).map_while(Result::ok);
+            parsed.find(|own| own.key.0 == name).map(|own| own.value)
         };
         let Some(href) = value("href") else { return false };
         if value("rel").is_none_or(|rel| rel == "alternate") {
@@ -217,11 +212,8 @@ fn unescaped(text: &[u8]) -> Vec<u8> {
     while let Some(at) = memchr::memchr(b'&', rest) {
         plain.extend_from_slice(&rest[..at]);
         rest = &rest[at..];
-        let length = rest
-            .iter()
-            .take(MAX_REFERENCE_BYTES)
-            .position(|&byte| byte == b';')
-            .map_or(1, |end| end + 1);
+        let semicolon = rest.iter().take(MAX_REFERENCE_BYTES).position(|&byte| byte == b';');
+        let length = semicolon.map_or(1, |end| end + 1);
         let meaning =
             str::from_utf8(&rest[..length]).ok().and_then(|name| escape::unescape(name).ok());
         plain.extend_from_slice(meaning.as_deref().unwrap_or("&").as_bytes());

@@ -13,13 +13,11 @@ pub(crate) struct Encoding(&'static encoding_rs::Encoding);
 impl Encoding {
     /// By a label of the WHATWG Encoding Standard.
     pub fn named(name: &str) -> Result<Self, Fault> {
-        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).map(Self).ok_or_else(
-            || {
-                let examples =
-                    "windows-1252, iso-8859-2, koi8-r, shift_jis, gbk, euc-kr and utf-16le";
-                Fault::format(format!("there is no encoding '{name}'; some are {examples}"))
-            },
-        )
+        let encoding = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+        let examples = "windows-1252, iso-8859-2, koi8-r, shift_jis, gbk, euc-kr and utf-16le";
+        let unknown =
+            || Fault::format(format!("there is no encoding '{name}'; some are {examples}"));
+        encoding.map(Self).ok_or_else(unknown)
     }
 }
 

@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 
 use libdeflate_sys as sys;
 
-pub(super) struct Inflater(NonNull<sys::libdeflate_decompressor>);
+pub(crate) struct Inflater(NonNull<sys::libdeflate_decompressor>);
 
 impl Inflater {
     pub fn new() -> Option<Self> {

@@ -89,27 +89,25 @@ impl Dictionary {
 
 /// Decompresses whole members in memory. It tells no errors: what it declines goes to a
 /// [`MemberStream`], which does.
-pub(crate) struct Unpacker<'a>(Engine<'a>);
-
-enum Engine<'a> {
+pub(crate) enum Unpacker<'a> {
     Gzip(Inflater),
     Zstd(DCtx<'static>, Option<&'a Dictionary>),
 }
 
 impl<'a> Unpacker<'a> {
     pub fn new(codec: Codec, dictionary: Option<&'a Dictionary>) -> Option<Self> {
-        Some(Self(match codec {
-            Codec::Gzip => Engine::Gzip(Inflater::new()?),
-            Codec::Zstd => Engine::Zstd(DCtx::try_create()?, dictionary),
-        }))
+        Some(match codec {
+            Codec::Gzip => Self::Gzip(Inflater::new()?),
+            Codec::Zstd => Self::Zstd(DCtx::try_create()?, dictionary),
+        })
     }
 
     /// Returns the length of the member that `input` starts with, and that of its text.
     pub fn unpack(&mut self, input: &[u8], out: &mut [u8]) -> Option<(usize, usize)> {
         // Each declines what only the stream would check.
-        match &mut self.0 {
-            Engine::Gzip(inflater) if !has_header_checksum(input) => inflater.inflate(input, out),
-            Engine::Zstd(context, dictionary)
+        match self {
+            Self::Gzip(inflater) if !has_header_checksum(input) => inflater.inflate(input, out),
+            Self::Zstd(context, dictionary)
                 if !asks_for_huge_window(input) && !input.starts_with(DICTIONARY_MAGIC) =>
             {
                 let length = zstd_safe::find_frame_compressed_size(input).ok()?;

@@ -28,13 +28,8 @@ impl PlainSupply {
         if !is_true_size || file.size() == start || stream.error.is_some() {
             return None;
         }
-        let loader = PlainLoader {
-            file,
-            start,
-            piece_bytes,
-            progress: opened.progress.clone(),
-            max_overrun,
-        };
+        let progress = opened.progress.clone();
+        let loader = PlainLoader { file, start, piece_bytes, progress, max_overrun };
         Some(Self { loader: Arc::new(loader), piece: None })
     }
 }
@@ -46,10 +41,8 @@ impl Supply for PlainSupply {
 
     fn loads(&self) -> Option<Loads<Arc<dyn Loader>>> {
         let PlainLoader { file, start, piece_bytes, .. } = &*self.loader;
-        Some(Loads {
-            loader: self.loader.clone(),
-            count: (file.size() - start).div_ceil(*piece_bytes),
-        })
+        let count = (file.size() - start).div_ceil(*piece_bytes);
+        Some(Loads { loader: self.loader.clone(), count })
     }
 
     fn needs_piece(&self) -> bool {
@@ -81,10 +74,8 @@ impl PlainLoader {
             && text.len() - length < self.max_overrun
         {
             let searched = text.len();
-            if text
-                .read_with(STEP_BYTES, |room| self.file.read_at(room, start + searched as u64))?
-                == 0
-            {
+            let read_on = |room: &mut [u8]| self.file.read_at(room, start + searched as u64);
+            if text.read_with(STEP_BYTES, read_on)? == 0 {
                 break;
             }
             if let Some(line_end) = memchr::memchr(b'\n', &text.text()[searched..]) {

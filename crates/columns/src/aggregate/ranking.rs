@@ -69,14 +69,14 @@ impl<'a> Candidates<'a> {
     }
 
     fn deal(self, borders: &[Row<'_>], order: Order) -> Dealt<'a> {
-        let Self { arena, places, total, largest } = self;
+        let Self { arena, places, .. } = self;
         let bucket_of = |&place: &Place| {
             let row = row_at(arena, place, order);
             borders.partition_point(|border| order.compare(border, &row).is_le())
         };
         let numbers: Vec<usize> = places.iter().map(bucket_of).collect();
         let numbered = numbers.iter().copied().zip(places.iter().copied());
-        Dealt { arena, places: Buckets::new(borders.len() + 1, numbered), total, largest }
+        Dealt { arena, places: Buckets::new(borders.len() + 1, numbered) }
     }
 }
 
@@ -84,8 +84,6 @@ impl<'a> Candidates<'a> {
 struct Dealt<'a> {
     arena: &'a Counts,
     places: Buckets<Place>,
-    total: u64,
-    largest: u64,
 }
 
 impl<'a> Dealt<'a> {
@@ -102,7 +100,8 @@ pub(crate) struct Ranking<'a> {
     order: Order,
     /// Of the cells in a key.
     types: Vec<Type>,
-    has_chart: bool,
+    /// The largest count and the sum of all counts, if there is a chart.
+    chart_scale: Option<(u64, u64)>,
 }
 
 impl<'a> Ranking<'a> {
@@ -112,26 +111,20 @@ impl<'a> Ranking<'a> {
         top: Option<usize>,
         workers: &Workers,
     ) -> Self {
-        let in_key = plan
-            .headings
-            .iter()
-            .filter(|heading| !matches!(heading.content, CellSource::Total | CellSource::Measure));
+        let is_key = |source: &_| !matches!(source, &CellSource::Total | &CellSource::Measure);
+        let in_key = plan.headings.iter().filter(|heading| is_key(&heading.content));
         let types: Vec<Type> = in_key.map(|heading| heading.cell_type.clone()).collect();
         let (top, order) = (top.unwrap_or(usize::MAX), Order { width: types.len() });
 
         let is_large = arenas.iter().map(Arena::len).sum::<usize>() > FEW_KEYS;
         let workers = is_large.then_some(workers);
         let shards = map(workers, arenas, |arena| Candidates::new(arena, top, order));
+        let largest = shards.iter().map(|shard| shard.largest).max().unwrap_or(0);
+        let total = shards.iter().map(|shard| shard.total).sum();
+        let chart_scale = plan.has_chart.then_some((largest, total));
         let borders = borders(&shards, order);
         let shards = map(workers, shards, |shard| shard.deal(&borders, order));
-        Self {
-            shards,
-            bucket_count: borders.len() + 1,
-            top,
-            order,
-            types,
-            has_chart: plan.has_chart,
-        }
+        Self { shards, bucket_count: borders.len() + 1, top, order, types, chart_scale }
     }
 
     /// The buckets that hold rows of the result.
@@ -150,9 +143,8 @@ impl<'a> Ranking<'a> {
         rows.truncate(self.top - self.rows_before(bucket));
 
         let counts = rows.iter().map(|row| row.count);
-        let mut columns = if self.has_chart {
-            let largest = self.shards.iter().map(|shard| shard.largest).max().unwrap_or(0);
-            chart(counts, largest, self.shards.iter().map(|shard| shard.total).sum())?
+        let mut columns = if let Some((largest, total)) = self.chart_scale {
+            chart(counts, largest, total)?
         } else {
             vec![Column::Int64(Numbers::without_nulls(counts.map(|count| count as i64).collect()))]
         };

@@ -13,6 +13,7 @@ use crate::keys::Shards;
 /// A sum's digits, and then its scale. A key without a number has no entry.
 const SUM_BYTES: usize = size_of::<i128>() + 1;
 
+#[derive(Default)]
 pub(super) struct Sums {
     name: String,
     by_key: Shards<SUM_BYTES>,
@@ -29,12 +30,7 @@ fn unpack(bytes: &[u8; SUM_BYTES]) -> Decimal {
 
 impl Sums {
     pub fn new(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            by_key: Shards::default(),
-            scale: 0.into(),
-            skipped: Mutex::default(),
-        }
+        Self { name: name.into(), ..Self::default() }
     }
 
     pub fn add(&self, keys: &Texts<'_>, cells: &Texts<'_>) -> Result<(), Error> {
@@ -72,12 +68,8 @@ impl Sums {
             let digits = sum
                 .map(|sum| unpack(&sum).digits_at(scale).ok_or_else(|| self.too_long()))
                 .transpose()?;
-            texts.push(
-                digits
-                    .map(|digits| Decimal { digits, scale }.to_string())
-                    .as_deref()
-                    .map(str::as_bytes),
-            );
+            let text = digits.map(|digits| Decimal { digits, scale }.to_string());
+            texts.push(text.as_deref().map(str::as_bytes));
         }
         Ok(Column::Text(texts.finish()?))
     }

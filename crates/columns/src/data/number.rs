@@ -27,10 +27,8 @@ impl Number {
         if let Ok(whole) = text.parse::<i64>() {
             return Some(Self::Exact(Decimal { digits: whole.into(), scale: 0 }));
         }
-        let rounded = text
-            .parse()
-            .ok()
-            .filter(|_| text.ends_with(|last: char| last.is_ascii_digit() || last == '.'))?;
+        let ends_as_number = |_: &f64| text.ends_with(|c: char| c.is_ascii_digit() || c == '.');
+        let rounded = text.parse().ok().filter(ends_as_number)?;
         Some(Decimal::parse(text).map_or(Self::Rounded(rounded), Self::Exact))
     }
 
@@ -83,11 +81,8 @@ impl Decimal {
     #[inline]
     fn aligned_with(self, other: Self) -> Option<(i128, i128, u8)> {
         let scale = self.scale.max(other.scale);
-        Some((
-            self.times_ten_to(scale - self.scale)?,
-            other.times_ten_to(scale - other.scale)?,
-            scale,
-        ))
+        let digits = self.times_ten_to(scale - self.scale)?;
+        Some((digits, other.times_ten_to(scale - other.scale)?, scale))
     }
 
     #[inline]

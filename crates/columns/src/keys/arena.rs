@@ -81,11 +81,8 @@ impl<const N: usize> Arena<N> {
             let mut rest = &page[..];
             while !rest.is_empty() {
                 let (key, value, after) = Self::read(rest);
-                each(
-                    Place((number as u64) << PAGE_BITS | (page.len() - rest.len()) as u64),
-                    key,
-                    value,
-                );
+                let position = (page.len() - rest.len()) as u64;
+                each(Place((number as u64) << PAGE_BITS | position), key, value);
                 rest = after;
             }
         }

@@ -83,11 +83,8 @@ impl<const N: usize> Shards<N> {
     #[cfg(feature = "arrow")]
     pub fn for_each_value(&self, mut each: impl FnMut([u8; N])) {
         for table in &self.tables {
-            table
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .arena()
-                .for_each(|_, _, value| each(value));
+            let table = table.lock().unwrap_or_else(PoisonError::into_inner);
+            table.arena().for_each(|_, _, value| each(value));
         }
     }
 

@@ -23,14 +23,7 @@ pub struct Output {
 impl Output {
     /// The format with its defaults.
     pub fn new(format: OutputFormat) -> Self {
-        let options = Options {
-            compression: None,
-            header: None,
-            null: String::new(),
-            formula_guard: true,
-            is_terminal: false,
-            is_aligned: false,
-        };
+        let options = Options { formula_guard: true, ..Options::default() };
         Self { format, options, file_name: None, has_chart: false }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::compression::{Compression, extension};
+use super::compression::format_extension;
 use super::options::{Options, Sink};
 use crate::error::Error;
 use crate::report::Report;
@@ -68,9 +68,7 @@ outputs! {
 impl OutputFormat {
     /// The format that a file's extension names, under any `.gz` or `.zst`.
     pub fn of_path(path: &Path) -> Option<Self> {
-        let path =
-            if Compression::of_path(path).is_some() { path.file_stem()?.as_ref() } else { path };
-        let extension = extension(path)?;
+        let extension = format_extension(path)?;
         let is_named = |(name, format): &&(&str, Self)| {
             *name == extension || format.extensions().contains(&&*extension)
         };

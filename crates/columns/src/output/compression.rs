@@ -32,7 +32,12 @@ impl Compression {
     }
 }
 
-pub(super) fn extension(path: &Path) -> Option<String> {
+/// The extension that names a file's format: `csv` for both `a.csv` and `a.CSV.gz`.
+pub(super) fn format_extension(path: &Path) -> Option<String> {
+    extension(if Compression::of_path(path).is_some() { path.file_stem()?.as_ref() } else { path })
+}
+
+fn extension(path: &Path) -> Option<String> {
     Some(path.extension()?.to_str()?.to_ascii_lowercase())
 }
 

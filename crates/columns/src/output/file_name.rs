@@ -5,7 +5,7 @@ use std::path::Path;
 use urlslice_batch::{Format, Message};
 
 use super::catalog::OutputFormat;
-use super::compression::{Compression, extension};
+use super::compression::format_extension;
 
 /// Extensions that say what a file holds. Others, such as `txt` and `log`, promise nothing.
 #[rustfmt::skip]
@@ -25,8 +25,7 @@ pub(super) enum Held {
 }
 
 pub(super) fn warning(path: &Path, held: Held) -> Option<Message> {
-    let is_compressed = Compression::of_path(path).is_some();
-    let extension = extension(if is_compressed { path.file_stem()?.as_ref() } else { path })?;
+    let extension = format_extension(path)?;
     let (name, noun) = match held {
         Held::Rows(format) => (format.to_string(), "rows"),
         Held::Records(format) => (format.to_string(), "records"),

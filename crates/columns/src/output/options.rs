@@ -6,7 +6,7 @@ use super::compression::Compression;
 
 pub(super) type Sink<'a> = &'a mut (dyn Write + Send);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Options {
     pub compression: Option<Compression>,
     pub header: Option<bool>,

@@ -11,51 +11,18 @@ pub(crate) fn url<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
 }
 
 #[inline]
-pub(crate) fn scheme<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.scheme().into()
-}
-
-#[inline]
-pub(crate) fn authority<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.authority().into()
-}
-
-#[inline]
-pub(crate) fn userinfo<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.userinfo().into()
-}
-
-#[inline]
-pub(crate) fn user<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.user().into()
-}
-
-#[inline]
-pub(crate) fn password<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.password().into()
-}
-
-#[inline]
-pub(crate) fn host<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.host().into()
-}
-
-#[inline]
-pub(crate) fn port<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.port().into()
-}
-
-#[inline]
 pub(crate) fn path<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
     Value::Text(url.path())
 }
 
-#[inline]
-pub(crate) fn query<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.query().into()
+/// Defines a field for each of these methods of [`Url`]. It is null where the part is absent.
+macro_rules! optional_parts {
+    ($($part:ident),*) => {$(
+        #[inline]
+        pub(crate) fn $part<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
+            url.$part().into()
+        }
+    )*};
 }
 
-#[inline]
-pub(crate) fn fragment<'a>(url: &Url<'a>, _: &mut Context) -> Value<'a> {
-    url.fragment().into()
-}
+optional_parts!(scheme, authority, userinfo, user, password, host, port, query, fragment);

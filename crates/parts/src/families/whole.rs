@@ -43,11 +43,8 @@ pub(crate) fn canonical<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a
 #[inline]
 pub(crate) fn surt<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
     context.buffer.clear();
-    context
-        .surt
-        .write(url, context.kernel, &mut context.buffer)
-        .map(|()| &context.buffer[..])
-        .into()
+    let written = context.surt.write(url, context.kernel, &mut context.buffer);
+    written.map(|()| &context.buffer[..]).into()
 }
 
 #[inline]

@@ -20,11 +20,8 @@ impl<'a> Body<'a> {
         let mut body = Self { bytes: stored.into(), is_damaged: false };
         let codings =
             [content_encoding, transfer_encoding].map(|list| list.split(|&byte| byte == b','));
-        let names: Vec<_> = codings
-            .into_iter()
-            .flatten()
-            .map(|name| name.trim_ascii().to_ascii_lowercase())
-            .collect();
+        let names = codings.into_iter().flatten();
+        let names: Vec<_> = names.map(|name| name.trim_ascii().to_ascii_lowercase()).collect();
         for name in names.iter().rev().filter(|name| !name.is_empty()).take(MAX_CODINGS) {
             match &name[..] {
                 b"chunked" => body.join_chunks(),

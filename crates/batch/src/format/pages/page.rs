@@ -84,9 +84,9 @@ impl Searcher {
         let is_xml = response.mime.eq_ignore_ascii_case(b"application/xhtml+xml");
         let found = self.in_encoded(&body.bytes, response.content_type, is_xml);
         let is_stored = std::ptr::eq(&*body.bytes, response.body);
-        let is_short = response
-            .content_length
-            .is_some_and(|length| (1..length).contains(&response.body.len()));
+        let received = response.body.len();
+        let is_short =
+            response.content_length.is_some_and(|stated| (1..stated).contains(&received));
         Finding {
             start: found.start.filter(|_| is_stored).map(|_| content.len() - response.body.len()),
             is_damaged: found.is_damaged || body.is_damaged || is_short,
@@ -104,11 +104,8 @@ impl Searcher {
     fn in_html(&mut self, page: &[u8], is_xml: bool) -> Finding {
         let mut html = Html::new(self.kernel, is_xml, MAX_LINKS);
         html.find(&page[..page.len().min(MAX_PAGE_BYTES)], true, &mut self.links);
-        Finding {
-            is_page: true,
-            start: Some(0),
-            is_damaged: html.is_damaged() || page.len() > MAX_PAGE_BYTES,
-        }
+        let is_damaged = html.is_damaged() || page.len() > MAX_PAGE_BYTES;
+        Finding { is_page: true, start: Some(0), is_damaged }
     }
 
     fn in_text(&mut self, text: &[u8]) -> Finding {

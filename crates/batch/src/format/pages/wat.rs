@@ -47,13 +47,8 @@ fn add(item: &str, json: &[u8], links: &mut Links) {
             }
             // Such as `A@/href`.
             1 => {
-                link.tag = links.keep(
-                    &text
-                        .split(|&byte| byte == b'@')
-                        .next()
-                        .unwrap_or_default()
-                        .to_ascii_lowercase(),
-                )
+                let tag = text.split(|&byte| byte == b'@').next().unwrap_or_default();
+                link.tag = links.keep(&tag.to_ascii_lowercase());
             }
             2 => link.rel = links.keep(text.trim_ascii()),
             _ => link.anchor = links.keep(text.trim_ascii()),

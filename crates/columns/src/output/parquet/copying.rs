@@ -57,11 +57,8 @@ impl Copying {
         let stored = self.source.metadata.row_group(self.groups[group]);
         for leaves in &self.columns {
             let Some(leaves) = leaves.clone() else {
-                encoded
-                    .next()
-                    .into_iter()
-                    .flatten()
-                    .try_for_each(|chunk| chunk.append_to_row_group(out))?;
+                let chunks = encoded.next().unwrap_or_default();
+                chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(out))?;
                 continue;
             };
             for chunk in &stored.columns()[leaves] {

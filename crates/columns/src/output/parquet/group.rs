@@ -110,10 +110,7 @@ impl Step {
         if !is_last {
             return Ok(State::Open(writers));
         }
-        writers
-            .into_iter()
-            .map(ArrowColumnWriter::close)
-            .collect::<Result<_, _>>()
-            .map(State::Closed)
+        let chunks = writers.into_iter().map(ArrowColumnWriter::close);
+        chunks.collect::<Result<_, _>>().map(State::Closed)
     }
 }

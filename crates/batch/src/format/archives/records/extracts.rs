@@ -106,11 +106,8 @@ impl Keeper {
         if page.is_none() {
             return self.add_other(flaw);
         }
-        self.add_capture(
-            [content.bytes].into_iter().chain(cells.skip(1)),
-            Some(content.position),
-            flaw,
-        );
+        let cells = [content.bytes].into_iter().chain(cells.skip(1));
+        self.add_capture(cells, Some(content.position), flaw);
         if let Some(added) = self.extracts.records.last_mut() {
             added.page = page;
         }

@@ -58,11 +58,8 @@ impl CellSplitter {
             let cell = &text[..text.len() - rest.map_or(0, |rest| rest.len() + 1)];
             if is_quoted && quoting == Quoting::Csv {
                 let inside = text[spaces..].get(1..=self.unquoted.len());
-                each(
-                    index,
-                    cell,
-                    inside.filter(|inside| *inside == self.unquoted).unwrap_or(&self.unquoted),
-                );
+                let in_place = inside.filter(|inside| *inside == self.unquoted);
+                each(index, cell, in_place.unwrap_or(&self.unquoted));
             } else {
                 each(index, cell, &tsv_content(cell, quoting));
             }
