@@ -23,7 +23,7 @@ pub struct Sitemap {
 }
 
 /// The URL of an element that is still open.
-struct Open {
+struct OpenUrl {
     text: Vec<u8>,
     position: Option<usize>,
 }
@@ -36,7 +36,7 @@ impl Finder for Sitemap {
         let document = Document { text, ascii: str::from_utf8(&ascii).unwrap_or_default() };
         let mut start = 0;
         let settled = loop {
-            let Stop { settled, position } = self.read(document, start, links);
+            let ReadEnd { settled, position } = self.read(document, start, links);
             if starts_with_stray_bracket(&document.ascii[position..]) {
                 (start, self.is_damaged) = (position + 1, true);
             } else if is_last {
@@ -64,7 +64,7 @@ fn starts_with_stray_bracket(ascii: &str) -> bool {
 }
 
 /// Where the reader has met the text's end, or what it cannot read.
-struct Stop {
+struct ReadEnd {
     position: usize,
     /// The end of the last tag outside a URL's element.
     settled: usize,
@@ -85,15 +85,15 @@ impl<'a> Document<'a> {
 }
 
 impl Sitemap {
-    fn read(&mut self, document: Document<'_>, start: usize, links: &mut Links) -> Stop {
+    fn read(&mut self, document: Document<'_>, start: usize, links: &mut Links) -> ReadEnd {
         let mut reader = Reader::from_str(&document.ascii[start..]);
         let config = reader.config_mut();
         (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) =
             (false, true, true);
-        let (mut settled, mut open) = (start, None::<Open>);
+        let (mut settled, mut open) = (start, None::<OpenUrl>);
         loop {
             let before = start + reader.buffer_position() as usize;
-            let stop = Stop { settled, position: before };
+            let stop = ReadEnd { settled, position: before };
             if starts_with_stray_bracket(&document.ascii[before..]) {
                 return stop;
             }
@@ -110,7 +110,7 @@ impl Sitemap {
                 (Event::Start(tag), None) => {
                     let is_sought = self.is_sought(&tag);
                     if is_sought && !self.add_href(&tag, document, links) {
-                        open = Some(Open { text: Vec::new(), position: None });
+                        open = Some(OpenUrl { text: Vec::new(), position: None });
                     } else {
                         self.enter(&tag);
                     }
@@ -118,7 +118,7 @@ impl Sitemap {
                 (Event::Empty(tag), None) if self.is_sought(&tag) => {
                     _ = self.add_href(&tag, document, links)
                 }
-                (Event::End(_), Some(Open { text, position })) => {
+                (Event::End(_), Some(OpenUrl { text, position })) => {
                     self.add(text, position.unwrap_or(before), links);
                     open = None;
                 }
@@ -196,7 +196,7 @@ impl Sitemap {
     }
 }
 
-impl Open {
+impl OpenUrl {
     fn add(&mut self, (text, position): (&[u8], usize)) {
         let blanks = text.len() - text.trim_ascii_start().len();
         self.position = self.position.or((blanks < text.len()).then_some(position + blanks));

@@ -254,7 +254,7 @@ fn without_placeholder(name: &str) -> &str {
 }
 
 /// A slip of the keys changes one letter, or one in this many.
-const LETTERS_PER_SLIP: usize = 4;
+const LETTERS_PER_TYPO: usize = 4;
 
 /// A shorter start, such as `p`, says too little of the name that was meant.
 const MIN_ABBREVIATION: usize = 3;
@@ -262,14 +262,14 @@ const MIN_ABBREVIATION: usize = 3;
 fn unknown(name: &str) -> Error {
     let given = name.to_lowercase();
     let given = given.split(':').next().unwrap_or_default().trim();
-    let slips_if_near = |info: &'static FieldInfo| {
+    let typos_if_near = |info: &'static FieldInfo| {
         let known = without_placeholder(info.name).trim_end_matches(':');
-        let slips = strsim::damerau_levenshtein(given, known);
-        let is_near = slips <= (known.len().max(given.len()) / LETTERS_PER_SLIP).max(1)
+        let typos = strsim::damerau_levenshtein(given, known);
+        let is_near = typos <= (known.len().max(given.len()) / LETTERS_PER_TYPO).max(1)
             || (given.len() >= MIN_ABBREVIATION && known.starts_with(given))
             || given.split(['_', '-', '.']).any(|word| word == known);
-        is_near.then_some((slips, info.name))
+        is_near.then_some((typos, info.name))
     };
-    let nearest = Field::TABLE.iter().filter_map(slips_if_near).min_by_key(|&(slips, _)| slips);
+    let nearest = Field::TABLE.iter().filter_map(typos_if_near).min_by_key(|&(typos, _)| typos);
     Error::UnknownField { name: name.to_owned(), nearest: nearest.map_or("", |(_, name)| name) }
 }

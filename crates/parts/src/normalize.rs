@@ -30,7 +30,7 @@ pub(crate) fn normalize<'a>(
         return text;
     }
     out.clear();
-    Writer { kernel, out }.url(url);
+    Normalizer { kernel, out }.url(url);
 
     // Decoding can change what a URL is taken for: `%61:b` is a path, but `a:b` has a scheme.
     let has_slashes = cuts.authority_start >= cuts.scheme_end + "//".len();
@@ -48,17 +48,17 @@ pub(crate) fn normalize<'a>(
 
 /// Appends the normal form of scheme, host and port.
 pub(crate) fn write_origin(url: &Url<'_>, kernel: Kernel, out: &mut Vec<u8>) {
-    let mut writer = Writer { kernel, out };
-    writer.opening(url);
-    writer.host_and_port(url);
+    let mut normalizer = Normalizer { kernel, out };
+    normalizer.opening(url);
+    normalizer.host_and_port(url);
 }
 
-struct Writer<'a> {
+struct Normalizer<'a> {
     kernel: Kernel,
     out: &'a mut Vec<u8>,
 }
 
-impl Writer<'_> {
+impl Normalizer<'_> {
     fn url(&mut self, url: &Url<'_>) {
         self.opening(url);
         let is_http = matches!(&self.out[..], b"http://" | b"https://");

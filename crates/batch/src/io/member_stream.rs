@@ -13,11 +13,11 @@ use super::zstd_frames::FrameDecoder;
 /// Gives the text of one member, of any size. After a read that gives nothing, it goes on to the
 /// next member.
 pub(crate) struct MemberStream {
-    decoder: Decoder,
+    decoder: AnyDecoder,
     is_in_member: bool,
 }
 
-enum Decoder {
+enum AnyDecoder {
     Gzip(Box<GzDecoder<Stream>>),
     Bzip2(BzDecoder<Stream>),
     Zstd(FrameDecoder),
@@ -32,15 +32,15 @@ impl MemberStream {
         // Given the input at once, the decoder would read a header.
         let mut decoder = GzDecoder::new(no_input());
         *decoder.get_mut() = input;
-        Self { decoder: Decoder::Gzip(Box::new(decoder)), is_in_member: false }
+        Self { decoder: AnyDecoder::Gzip(Box::new(decoder)), is_in_member: false }
     }
 
     pub(super) fn bzip2(input: Stream) -> Self {
-        Self { decoder: Decoder::Bzip2(BzDecoder::new(input)), is_in_member: false }
+        Self { decoder: AnyDecoder::Bzip2(BzDecoder::new(input)), is_in_member: false }
     }
 
     pub(super) fn zstd(input: Stream) -> io::Result<Self> {
-        Ok(Self { decoder: Decoder::Zstd(FrameDecoder::new(input)?), is_in_member: false })
+        Ok(Self { decoder: AnyDecoder::Zstd(FrameDecoder::new(input)?), is_in_member: false })
     }
 
     pub fn is_in_member(&self) -> bool {
@@ -50,35 +50,35 @@ impl MemberStream {
     /// The compressed bytes. Between members they may be replaced, to go on elsewhere.
     pub fn input(&mut self) -> &mut Stream {
         match &mut self.decoder {
-            Decoder::Gzip(decoder) => decoder.get_mut(),
-            Decoder::Bzip2(decoder) => decoder.get_mut(),
-            Decoder::Zstd(decoder) => &mut decoder.input,
+            AnyDecoder::Gzip(decoder) => decoder.get_mut(),
+            AnyDecoder::Bzip2(decoder) => decoder.get_mut(),
+            AnyDecoder::Zstd(decoder) => &mut decoder.input,
         }
     }
 
     /// How many zstd dictionaries have been read.
     pub fn dictionary_count(&self) -> usize {
-        if let Decoder::Zstd(decoder) = &self.decoder { decoder.dictionary_count } else { 0 }
+        if let AnyDecoder::Zstd(decoder) = &self.decoder { decoder.dictionary_count } else { 0 }
     }
 
     fn compression(&self) -> Compression {
         match self.decoder {
-            Decoder::Gzip(_) => Compression::Gzip,
-            Decoder::Bzip2(_) => Compression::Bzip2,
-            Decoder::Zstd(_) => Compression::Zstd,
+            AnyDecoder::Gzip(_) => Compression::Gzip,
+            AnyDecoder::Bzip2(_) => Compression::Bzip2,
+            AnyDecoder::Zstd(_) => Compression::Zstd,
         }
     }
 
     fn start_member(&mut self) -> io::Result<()> {
         match &mut self.decoder {
-            Decoder::Gzip(decoder) => {
+            AnyDecoder::Gzip(decoder) => {
                 let input = mem::replace(decoder.get_mut(), no_input());
                 decoder.reset(input);
             }
-            Decoder::Bzip2(decoder) => {
+            AnyDecoder::Bzip2(decoder) => {
                 *decoder = BzDecoder::new(mem::replace(decoder.get_mut(), no_input()));
             }
-            Decoder::Zstd(decoder) => decoder.start_frame()?,
+            AnyDecoder::Zstd(decoder) => decoder.start_frame()?,
         }
         Ok(())
     }
@@ -92,9 +92,9 @@ impl MemberStream {
             self.is_in_member = true;
         }
         let count = match &mut self.decoder {
-            Decoder::Gzip(decoder) => decoder.read(out),
-            Decoder::Bzip2(decoder) => decoder.read(out),
-            Decoder::Zstd(decoder) => decoder.read(out),
+            AnyDecoder::Gzip(decoder) => decoder.read(out),
+            AnyDecoder::Bzip2(decoder) => decoder.read(out),
+            AnyDecoder::Zstd(decoder) => decoder.read(out),
         }?;
         self.is_in_member = count > 0;
         Ok(count)

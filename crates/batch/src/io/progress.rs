@@ -10,31 +10,31 @@ use crate::monitor::Monitor;
 #[derive(Clone)]
 pub(crate) struct Progress {
     monitor: Monitor,
-    told: Arc<AtomicU64>,
+    reported: Arc<AtomicU64>,
 }
 
 impl Progress {
     pub fn new(monitor: &Monitor) -> Self {
-        Self { monitor: monitor.clone(), told: Arc::default() }
+        Self { monitor: monitor.clone(), reported: Arc::default() }
     }
 
     /// Says that the input is read up to `position`. Bytes that are read again count once.
     pub fn reach(&self, position: u64) {
-        self.monitor.add_bytes(position.saturating_sub(self.told.fetch_max(position, Relaxed)));
+        self.monitor.add_bytes(position.saturating_sub(self.reported.fetch_max(position, Relaxed)));
     }
 
-    pub(super) fn counting<R>(&self, reader: R) -> Counted<R> {
-        Counted { reader, count: 0, progress: self.clone() }
+    pub(super) fn counting<R>(&self, reader: R) -> CountingReader<R> {
+        CountingReader { reader, count: 0, progress: self.clone() }
     }
 }
 
-pub(super) struct Counted<R> {
+pub(super) struct CountingReader<R> {
     reader: R,
     count: u64,
     progress: Progress,
 }
 
-impl<R: Read> Read for Counted<R> {
+impl<R: Read> Read for CountingReader<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(out)?;
         self.count += count as u64;
@@ -43,7 +43,7 @@ impl<R: Read> Read for Counted<R> {
     }
 }
 
-impl<R: Seek> Seek for Counted<R> {
+impl<R: Seek> Seek for CountingReader<R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.reader.seek(to)
     }

@@ -8,7 +8,7 @@ use zip::ZipArchive;
 use super::compression::Compression;
 use super::decoders::{Explained, decoded};
 use super::opened::Opened;
-use super::progress::Counted;
+use super::progress::CountingReader;
 use super::pump::Pump;
 use super::random_access::FileCursor;
 use super::stream::Stream;
@@ -26,7 +26,7 @@ fn content(opened: &mut Opened) -> io::Result<Stream> {
     for (index, name) in archive.file_names().enumerate() {
         let name = name?;
         if !name.ends_with('/') && !name.starts_with("__MACOSX/") {
-            entries.push(Entry { name: name.into_owned(), index });
+            entries.push(ZipEntry { name: name.into_owned(), index });
         }
     }
     let zip = Zip { archive: Arc::new(Mutex::new(archive)), stop: opened.stop.clone() };
@@ -34,36 +34,36 @@ fn content(opened: &mut Opened) -> io::Result<Stream> {
         opened.name.clone_from(&only.name);
         return zip.open(only);
     }
-    if !entries.iter().any(Entry::is_warc_of_wacz) {
+    if !entries.iter().any(ZipEntry::is_warc_of_wacz) {
         let is_workbook = entries.iter().any(|entry| entry.name.starts_with("xl/"));
         let remedy = if is_workbook { "save the workbook as CSV" } else { "unpack it first" };
         let count = entries.len();
         return Err(io::Error::other(format!("it holds {count} files, not one; {remedy}")));
     }
-    entries.retain(Entry::is_warc_of_wacz);
+    entries.retain(ZipEntry::is_warc_of_wacz);
     entries.sort_by(|a, b| b.name.cmp(&a.name));
     Ok(Stream::new(Wacz { zip, unread: entries, current: None }, false))
 }
 
-struct Entry {
+struct ZipEntry {
     name: String,
     index: usize,
 }
 
-impl Entry {
+impl ZipEntry {
     fn is_warc_of_wacz(&self) -> bool {
         self.name.starts_with("archive/") && self.name.contains(".warc")
     }
 }
 
 struct Zip {
-    archive: Arc<Mutex<ZipArchive<Counted<FileCursor>>>>,
+    archive: Arc<Mutex<ZipArchive<CountingReader<FileCursor>>>>,
     stop: Stop,
 }
 
 impl Zip {
     /// An entry's reader borrows its archive, so a thread holds both.
-    fn open(&self, entry: &Entry) -> io::Result<Stream> {
+    fn open(&self, entry: &ZipEntry) -> io::Result<Stream> {
         let (archive, index) = (self.archive.clone(), entry.index);
         let pump = Pump::start(&self.stop, move |inlet| {
             inlet.pour(archive.lock().unwrap_or_else(PoisonError::into_inner).by_index(index)?)
@@ -76,7 +76,7 @@ impl Zip {
 struct Wacz {
     zip: Zip,
     /// The next is last.
-    unread: Vec<Entry>,
+    unread: Vec<ZipEntry>,
     /// The text of that entry, once it is opened.
     current: Option<Stream>,
 }

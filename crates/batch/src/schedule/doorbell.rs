@@ -7,10 +7,10 @@ use super::platform::sync::{Condvar, Mutex};
 
 /// Counts its rings, so that none is missed: read the count, look for work, then wait past it.
 #[derive(Clone, Default)]
-pub(crate) struct Doorbell(Arc<Shared>);
+pub(crate) struct Doorbell(Arc<Bell>);
 
 #[derive(Default)]
-struct Shared {
+struct Bell {
     rings: Mutex<u64>,
     rung: Condvar,
 }

@@ -79,10 +79,10 @@ impl<'a, S: Stages> Engine<'a, S> {
 
     /// Runs to the end, and returns the workers' scratches. `shift` must start a worker, and return
     /// when all have ended. If the run is not over then, only a pipe can bring more.
-    pub(super) fn drive(&self, shift: impl Fn()) -> Vec<S::Scratch> {
+    pub(super) fn drive(&self, run_workers: impl Fn()) -> Vec<S::Scratch> {
         loop {
             let seen = self.doorbell.rings();
-            shift();
+            run_workers();
             let mut shared = lock(&self.shared);
             if shared.board.is_finished() || self.stop.is_own() {
                 return std::mem::take(&mut shared.scratches);

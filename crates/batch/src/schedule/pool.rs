@@ -41,7 +41,7 @@ impl Pool {
     }
 
     /// Starts a worker, and returns when all have ended.
-    fn shift<S: Stages>(&self, engine: &Engine<'_, S>) {
+    fn run_workers<S: Stages>(&self, engine: &Engine<'_, S>) {
         let reserve = || self.reserve.lock().unwrap_or_else(PoisonError::into_inner);
         self.rayon.in_place_scope(|scope| {
             // Nothing is sent: the channel closes when the last worker ends.
@@ -71,7 +71,7 @@ fn start_worker<'s, S: Stages>(scope: &Scope<'s>, engine: &'s Engine<'_, S>, wor
 /// Returns the workers' scratches. Without a pool, the calling thread is the only worker.
 pub(crate) fn run<S: Stages>(engine: &Engine<'_, S>, pool: Option<&Pool>) -> Vec<S::Scratch> {
     engine.drive(|| match pool {
-        Some(pool) => pool.shift(engine),
+        Some(pool) => pool.run_workers(engine),
         None => engine.work(&|| unreachable!("a lone worker asks for no help")),
     })
 }

@@ -9,9 +9,9 @@ use crate::error::Error;
 use crate::keys::Shards;
 use crate::plan::{CellSource, Checked, Measure};
 
-pub(crate) struct Measures(Vec<Kind>);
+pub(crate) struct Measures(Vec<Accumulator>);
 
-enum Kind {
+enum Accumulator {
     Sum(Box<Sums>),
     Distinct { pairs: Box<Shards<0>>, counts: Box<Shards<COUNT_BYTES>> },
 }
@@ -20,18 +20,21 @@ impl Measures {
     pub fn new(plan: &Checked<'_>) -> Self {
         let headings =
             plan.headings.iter().filter(|heading| matches!(heading.content, CellSource::Measure));
-        let kinds = plan.measures.iter().zip(headings).map(|(measure, heading)| match measure {
-            Measure::Sum => Kind::Sum(Sums::new(&heading.name).into()),
-            Measure::Distinct => Kind::Distinct { pairs: Box::default(), counts: Box::default() },
-        });
-        Self(kinds.collect())
+        let accumulators =
+            plan.measures.iter().zip(headings).map(|(measure, heading)| match measure {
+                Measure::Sum => Accumulator::Sum(Sums::new(&heading.name).into()),
+                Measure::Distinct => {
+                    Accumulator::Distinct { pairs: Box::default(), counts: Box::default() }
+                }
+            });
+        Self(accumulators.collect())
     }
 
     /// `values` has a column for each measure.
     pub(super) fn add(&self, keys: &Texts<'_>, values: &[Texts<'_>]) -> Result<(), Error> {
-        self.0.iter().zip(values).try_for_each(|(kind, values)| match kind {
-            Kind::Sum(sums) => sums.add(keys, values),
-            Kind::Distinct { pairs, counts } => {
+        self.0.iter().zip(values).try_for_each(|(measure, values)| match measure {
+            Accumulator::Sum(sums) => sums.add(keys, values),
+            Accumulator::Distinct { pairs, counts } => {
                 let rows = keys.spans.len();
                 let (both, mut new) =
                     (joined::join(vec![keys.slice(0..rows), values.slice(0..rows)])?, Vec::new());
@@ -60,9 +63,9 @@ impl Measures {
             return Ok(Vec::new());
         }
         let keys = Texts::collect(keys)?;
-        let column = |kind: &Kind| match kind {
-            Kind::Sum(sums) => sums.of(&keys),
-            Kind::Distinct { counts, .. } => {
+        let column = |measure: &Accumulator| match measure {
+            Accumulator::Sum(sums) => sums.of(&keys),
+            Accumulator::Distinct { counts, .. } => {
                 let counts = counts.values(&keys).into_iter();
                 Ok(Column::Int64(
                     counts.map(|count| Some(count.map_or(0, i64::from_le_bytes))).collect(),
@@ -83,8 +86,8 @@ impl Measures {
     }
 
     fn sums(&self) -> impl Iterator<Item = &Sums> {
-        self.0
-            .iter()
-            .filter_map(|kind| if let Kind::Sum(sums) = kind { Some(&**sums) } else { None })
+        self.0.iter().filter_map(|measure| {
+            if let Accumulator::Sum(sums) = measure { Some(&**sums) } else { None }
+        })
     }
 }

@@ -14,12 +14,12 @@ pub(super) struct Row<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Order {
+pub(super) struct RowOrder {
     /// The cells in a key.
     pub width: usize,
 }
 
-impl Order {
+impl RowOrder {
     /// All rows that are compared must agree in the first `shared` bytes of their keys.
     #[inline]
     pub fn row(self, count: u64, key: Key<'_>, shared: usize) -> Row<'_> {

@@ -10,12 +10,12 @@ use urlslice_batch::Workers;
 
 use super::chart::chart;
 use super::measures::Measures;
-use super::order::{Order, Row, shared_bytes};
+use super::order::{Row, RowOrder, shared_bytes};
 use super::rows::typed;
 use super::tally::COUNT_BYTES;
 use crate::data::{Buckets, Column, Numbers, Table, Texts, Type, joined};
 use crate::error::Error;
-use crate::keys::{Arena, Key, Place};
+use crate::keys::{Arena, EntryId, Key};
 use crate::plan::{CellSource, Checked};
 
 /// About the most that a bucket holds.
@@ -31,15 +31,15 @@ const FEW_KEYS: usize = 20_000;
 pub(crate) type Counts = Arena<COUNT_BYTES>;
 
 #[inline]
-fn row_at(arena: &Counts, place: Place, order: Order) -> Row<'_> {
-    let (key, count) = arena.get(place);
+fn row_at(arena: &Counts, id: EntryId, order: RowOrder) -> Row<'_> {
+    let (key, count) = arena.get(id);
     order.row(u64::from_le_bytes(count), key, 0)
 }
 
 /// The rows of one shard that may be in the result.
 struct Candidates<'a> {
     arena: &'a Counts,
-    places: Vec<Place>,
+    ids: Vec<EntryId>,
     /// Of all its rows, candidates or not.
     total: u64,
     largest: u64,
@@ -47,57 +47,57 @@ struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     /// Keeps a few more than the first `top` rows.
-    fn new(arena: &'a Counts, top: usize, order: Order) -> Self {
+    fn new(arena: &'a Counts, top: usize, order: RowOrder) -> Self {
         let room = top.saturating_mul(2).saturating_add(1);
-        let mut places = Vec::with_capacity(room.min(arena.len()));
+        let mut ids = Vec::with_capacity(room.min(arena.len()));
         let (mut total, mut largest, mut first_dropped) = (0, 0, None);
-        arena.for_each(|place, key, count| {
+        arena.for_each(|id, key, count| {
             let row = order.row(u64::from_le_bytes(count), key, 0);
             (total, largest) = (total + row.count, largest.max(row.count));
             if first_dropped.is_none_or(|dropped| order.compare(&row, &dropped).is_lt()) {
-                places.push(place);
+                ids.push(id);
             }
-            if places.len() == room {
-                places.select_nth_unstable_by(top, |&a, &b| {
+            if ids.len() == room {
+                ids.select_nth_unstable_by(top, |&a, &b| {
                     order.compare(&row_at(arena, a, order), &row_at(arena, b, order))
                 });
-                first_dropped = Some(row_at(arena, places[top], order));
-                places.truncate(top);
+                first_dropped = Some(row_at(arena, ids[top], order));
+                ids.truncate(top);
             }
         });
-        Self { arena, places, total, largest }
+        Self { arena, ids, total, largest }
     }
 
-    fn deal(self, borders: &[Row<'_>], order: Order) -> Dealt<'a> {
-        let Self { arena, places, .. } = self;
-        let bucket_of = |&place: &Place| {
-            let row = row_at(arena, place, order);
+    fn into_buckets(self, borders: &[Row<'_>], order: RowOrder) -> Bucketed<'a> {
+        let Self { arena, ids, .. } = self;
+        let bucket_of = |&id: &EntryId| {
+            let row = row_at(arena, id, order);
             borders.partition_point(|border| order.compare(border, &row).is_le())
         };
-        let numbers: Vec<usize> = places.iter().map(bucket_of).collect();
-        let numbered = numbers.iter().copied().zip(places.iter().copied());
-        Dealt { arena, places: Buckets::new(borders.len() + 1, numbered) }
+        let numbers: Vec<usize> = ids.iter().map(bucket_of).collect();
+        let numbered = numbers.iter().copied().zip(ids.iter().copied());
+        Bucketed { arena, ids: Buckets::new(borders.len() + 1, numbered) }
     }
 }
 
 /// A shard's [`Candidates`], grouped by bucket.
-struct Dealt<'a> {
+struct Bucketed<'a> {
     arena: &'a Counts,
-    places: Buckets<Place>,
+    ids: Buckets<EntryId>,
 }
 
-impl<'a> Dealt<'a> {
+impl<'a> Bucketed<'a> {
     fn bucket(&self, index: usize) -> impl Iterator<Item = (Key<'a>, u64)> {
-        let entries = self.places.get(index).iter().map(|&place| self.arena.get(place));
+        let entries = self.ids.get(index).iter().map(|&id| self.arena.get(id));
         entries.map(|(key, count)| (key, u64::from_le_bytes(count)))
     }
 }
 
 pub(crate) struct Ranking<'a> {
-    shards: Vec<Dealt<'a>>,
+    shards: Vec<Bucketed<'a>>,
     bucket_count: usize,
     top: usize,
-    order: Order,
+    order: RowOrder,
     /// Of the cells in a key.
     types: Vec<Type>,
     /// The largest count and the sum of all counts, if there is a chart.
@@ -114,7 +114,7 @@ impl<'a> Ranking<'a> {
         let is_key = |source: &_| !matches!(source, &CellSource::Total | &CellSource::Measure);
         let in_key = plan.headings.iter().filter(|heading| is_key(&heading.content));
         let types: Vec<Type> = in_key.map(|heading| heading.cell_type.clone()).collect();
-        let (top, order) = (top.unwrap_or(usize::MAX), Order { width: types.len() });
+        let (top, order) = (top.unwrap_or(usize::MAX), RowOrder { width: types.len() });
 
         let is_large = arenas.iter().map(Arena::len).sum::<usize>() > FEW_KEYS;
         let workers = is_large.then_some(workers);
@@ -123,7 +123,7 @@ impl<'a> Ranking<'a> {
         let total = shards.iter().map(|shard| shard.total).sum();
         let chart_scale = plan.has_chart.then_some((largest, total));
         let borders = borders(&shards, order);
-        let shards = map(workers, shards, |shard| shard.deal(&borders, order));
+        let shards = map(workers, shards, |shard| shard.into_buckets(&borders, order));
         Self { shards, bucket_count: borders.len() + 1, top, order, types, chart_scale }
     }
 
@@ -159,20 +159,18 @@ impl<'a> Ranking<'a> {
     }
 
     fn rows_before(&self, bucket: usize) -> usize {
-        self.shards.iter().map(|shard| shard.places.items_before(bucket)).sum()
+        self.shards.iter().map(|shard| shard.ids.items_before(bucket)).sum()
     }
 }
 
 /// The first row of each bucket but the first.
-fn borders<'a>(shards: &[Candidates<'a>], order: Order) -> Vec<Row<'a>> {
+fn borders<'a>(shards: &[Candidates<'a>], order: RowOrder) -> Vec<Row<'a>> {
     let keys: usize = shards.iter().map(|shard| shard.arena.len()).sum();
     let bytes: usize = shards.iter().map(|shard| shard.arena.bytes()).sum();
     let bucket_rows = BUCKET_ROWS.min(BUCKET_BYTES / (bytes / keys.max(1)).max(1));
-    let all =
-        shards.iter().flat_map(|shard| shard.places.iter().map(|&place| (shard.arena, place)));
+    let all = shards.iter().flat_map(|shard| shard.ids.iter().map(|&id| (shard.arena, id)));
     let sample = all.step_by((bucket_rows / SAMPLES_PER_BUCKET).max(1));
-    let mut sample: Vec<Row<'a>> =
-        sample.map(|(arena, place)| row_at(arena, place, order)).collect();
+    let mut sample: Vec<Row<'a>> = sample.map(|(arena, id)| row_at(arena, id, order)).collect();
     sample.sort_unstable_by(|a, b| order.compare(a, b));
     sample.into_iter().step_by(SAMPLES_PER_BUCKET).skip(1).collect()
 }

@@ -11,12 +11,12 @@ use crate::plan::{Checked, Plan};
 
 /// The keys of the rows that have been written. Only the writer adds to them, and in order.
 pub(crate) struct Seen {
-    limits: Vec<Limit>,
+    limits: Vec<KeyLimit>,
     /// The first limit has dropped most rows of the last table that it saw.
     drops_most: AtomicBool,
 }
 
-struct Limit {
+struct KeyLimit {
     /// Which of a table's cells aside is the key. Otherwise the whole row is.
     key: Option<usize>,
     taken: Taken,
@@ -32,16 +32,16 @@ enum Taken {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Step {
-    Ask,
-    Take,
+enum Lookup {
+    Peek,
+    Insert,
 }
 
 impl Seen {
     pub fn new(plan: &Plan) -> Self {
         let limit = |(key, most)| match most {
-            1 => Limit { key, taken: Taken::Keys(Shards::default()) },
-            _ => Limit { key, taken: Taken::Counts { counts: Shards::default(), most } },
+            1 => KeyLimit { key, taken: Taken::Keys(Shards::default()) },
+            _ => KeyLimit { key, taken: Taken::Counts { counts: Shards::default(), most } },
         };
         Self { limits: Checked::limits(plan).map(limit).collect(), drops_most: false.into() }
     }
@@ -53,32 +53,37 @@ impl Seen {
         let Some(first) = self.limits.first().filter(|_| self.drops_most.load(Relaxed)) else {
             return Ok(());
         };
-        self.apply_first(first, table, Step::Ask)
+        self.apply_first(first, table, Lookup::Peek)
     }
 
     /// For the writer: keeps the rows that each limit in turn has room for, and notes them.
     pub fn admit(&self, table: &mut Table<'_>) -> Result<(), Error> {
         let Some((first, others)) = self.limits.split_first() else { return Ok(()) };
         match self.drops_most.load(Relaxed) {
-            true => first.retain(table, Step::Take)?,
-            false => self.apply_first(first, table, Step::Take)?,
+            true => first.retain(table, Lookup::Insert)?,
+            false => self.apply_first(first, table, Lookup::Insert)?,
         }
-        others.iter().try_for_each(|limit| limit.retain(table, Step::Take))
+        others.iter().try_for_each(|limit| limit.retain(table, Lookup::Insert))
     }
 
-    fn apply_first(&self, first: &Limit, table: &mut Table<'_>, step: Step) -> Result<(), Error> {
+    fn apply_first(
+        &self,
+        first: &KeyLimit,
+        table: &mut Table<'_>,
+        lookup: Lookup,
+    ) -> Result<(), Error> {
         let rows = table.len();
-        first.retain(table, step)?;
+        first.retain(table, lookup)?;
         self.drops_most.store(2 * table.len() <= rows, Relaxed);
         Ok(())
     }
 }
 
-impl Limit {
-    fn retain(&self, table: &mut Table<'_>, step: Step) -> Result<(), Error> {
+impl KeyLimit {
+    fn retain(&self, table: &mut Table<'_>, lookup: Lookup) -> Result<(), Error> {
         let mut is_kept = match self.key {
-            Some(index) => self.has_room(&table.aside[index], step),
-            None => self.has_room(&keys(table.slice(0..table.len()))?, step),
+            Some(index) => self.has_room(&table.aside[index], lookup),
+            None => self.has_room(&keys(table.slice(0..table.len()))?, lookup),
         };
         for (is_kept, span) in
             is_kept.iter_mut().zip(self.key.iter().flat_map(|&key| &table.aside[key].spans))
@@ -92,21 +97,21 @@ impl Limit {
         Ok(())
     }
 
-    fn has_room(&self, keys: &Texts<'_>, step: Step) -> Vec<bool> {
+    fn has_room(&self, keys: &Texts<'_>, lookup: Lookup) -> Vec<bool> {
         let (buffer, rows) = (&*keys.buffer, keys.spans.len());
         let (key_at, mut has_room) =
             (|row: usize| -> Key<'_> { keys.spans[row].get(buffer) }, vec![false; rows]);
         match &self.taken {
             Taken::Keys(known) => known.visit(rows, key_at, |known, row, hash| {
-                has_room[row] = match step {
-                    Step::Ask => !known.contains(key_at(row), hash),
-                    Step::Take => known.entry(key_at(row), hash).1,
+                has_room[row] = match lookup {
+                    Lookup::Peek => !known.contains(key_at(row), hash),
+                    Lookup::Insert => known.entry(key_at(row), hash).1,
                 };
             }),
             Taken::Counts { counts, most } => counts.visit(rows, key_at, |counts, row, hash| {
                 let (count, _) = counts.entry(key_at(row), hash);
                 has_room[row] = u64::from_le_bytes(*count) < *most;
-                if step == Step::Take {
+                if lookup == Lookup::Insert {
                     *count = (u64::from_le_bytes(*count) + 1).to_le_bytes();
                 }
             }),

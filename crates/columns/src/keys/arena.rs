@@ -15,7 +15,7 @@ const NULL: u8 = 255;
 
 /// Where an entry is: its page, above its position in that page.
 #[derive(Clone, Copy)]
-pub(crate) struct Place(pub(super) u64);
+pub(crate) struct EntryId(pub(super) u64);
 
 /// Entries of `N` bytes of value, a length and a key.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl<const N: usize> Arena<N> {
     }
 
     #[inline]
-    pub fn push(&mut self, key: Key<'_>, value: [u8; N]) -> Place {
+    pub fn push(&mut self, key: Key<'_>, value: [u8; N]) -> EntryId {
         let text = key.unwrap_or_default();
         let size = N + if text.len() < LONG.into() { 1 } else { 5 } + text.len();
         if self.pages.last().is_none_or(|page| page.len() + size > PAGE_BYTES) {
@@ -45,7 +45,7 @@ impl<const N: usize> Arena<N> {
         }
         let last = self.pages.len() - 1;
         let page = &mut self.pages[last];
-        let place = Place((last as u64) << PAGE_BITS | page.len() as u64);
+        let id = EntryId((last as u64) << PAGE_BITS | page.len() as u64);
         page.extend_from_slice(&value);
         match key.map(<[u8]>::len) {
             None => page.push(NULL),
@@ -57,24 +57,24 @@ impl<const N: usize> Arena<N> {
         }
         page.extend_from_slice(text);
         (self.len, self.bytes) = (self.len + 1, self.bytes + size);
-        place
+        id
     }
 
     #[inline]
-    pub fn get(&self, place: Place) -> (Key<'_>, [u8; N]) {
-        let (key, value, _) = Self::read(&self.pages[place.page()][place.position()..]);
+    pub fn get(&self, id: EntryId) -> (Key<'_>, [u8; N]) {
+        let (key, value, _) = Self::read(&self.pages[id.page()][id.position()..]);
         (key, value)
     }
 
     #[inline]
-    pub fn value_mut(&mut self, place: Place) -> &mut [u8; N] {
-        let entry = &mut self.pages[place.page()][place.position()..];
+    pub fn value_mut(&mut self, id: EntryId) -> &mut [u8; N] {
+        let entry = &mut self.pages[id.page()][id.position()..];
         entry.first_chunk_mut().expect("an entry starts with its value")
     }
 
     /// In the order in which the entries were pushed.
     #[inline]
-    pub fn for_each<'a>(&'a self, mut each: impl FnMut(Place, Key<'a>, [u8; N])) {
+    pub fn for_each<'a>(&'a self, mut each: impl FnMut(EntryId, Key<'a>, [u8; N])) {
         for (number, page) in self.pages.iter().enumerate() {
             // Each entry tells where the next is, so the cache misses would come one by one.
             std::hint::black_box(page.iter().step_by(CACHE_LINE).fold(0, |all, byte| all ^ byte));
@@ -82,7 +82,7 @@ impl<const N: usize> Arena<N> {
             while !rest.is_empty() {
                 let (key, value, after) = Self::read(rest);
                 let position = (page.len() - rest.len()) as u64;
-                each(Place((number as u64) << PAGE_BITS | position), key, value);
+                each(EntryId((number as u64) << PAGE_BITS | position), key, value);
                 rest = after;
             }
         }
@@ -102,7 +102,7 @@ impl<const N: usize> Arena<N> {
     }
 }
 
-impl Place {
+impl EntryId {
     #[inline]
     fn page(self) -> usize {
         (self.0 >> PAGE_BITS) as usize

@@ -6,7 +6,7 @@ mod shards;
 mod short_key;
 mod table;
 
-pub(crate) use arena::{Arena, Key, Place};
+pub(crate) use arena::{Arena, EntryId, Key};
 pub(crate) use set::KeySet;
 pub(crate) use shards::Shards;
 pub(crate) use short_key::{ShortCounts, ShortKey};

@@ -24,7 +24,7 @@ impl From<Shards<0>> for KeySet {
         let keys: usize = tables.iter().map(|table| table.arena().len()).sum();
         let mut filter = vec![0; 1 + keys * FILTER_BITS_PER_KEY / u64::BITS as usize];
         for hash in tables.iter().flat_map(KeyTable::high_hashes) {
-            let (word, bit) = place_in(&filter, hash);
+            let (word, bit) = filter_bit(&filter, hash);
             filter[word] |= bit;
         }
         Self { tables, filter, seed }
@@ -33,7 +33,7 @@ impl From<Shards<0>> for KeySet {
 
 /// The word and the bit of a hash, by the bits of it that a table keeps.
 #[inline]
-fn place_in(filter: &[u64], hash: u64) -> (usize, u64) {
+fn filter_bit(filter: &[u64], hash: u64) -> (usize, u64) {
     let bit = scale(hash, filter.len() * u64::BITS as usize);
     (bit / u64::BITS as usize, 1 << (bit % u64::BITS as usize))
 }
@@ -49,7 +49,7 @@ impl KeySet {
     #[inline]
     pub fn contains(&self, key: &[u8]) -> bool {
         let hash = hash(&self.seed, Some(key));
-        let (word, bit) = place_in(&self.filter, hash);
+        let (word, bit) = filter_bit(&self.filter, hash);
         self.filter[word] & bit != 0 && self.tables[shard_of(hash)].contains(Some(key), hash)
     }
 }

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::RandomState;
 
-use super::arena::{Arena, Key, Place};
+use super::arena::{Arena, EntryId, Key};
 
 /// The seed is random, so input cannot be crafted to collide.
 #[inline]
@@ -22,8 +22,8 @@ pub(crate) fn hash(seed: &RandomState, key: Key<'_>) -> u64 {
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot(u64);
 
-const PLACE_BITS: u32 = 36;
-const PLACE_MASK: u64 = (1 << PLACE_BITS) - 1;
+const ID_BITS: u32 = 36;
+const ID_MASK: u64 = (1 << ID_BITS) - 1;
 const EMPTY: Slot = Slot(u64::MAX);
 
 const FEWEST_SLOTS: usize = 16;
@@ -31,7 +31,7 @@ const FEWEST_SLOTS: usize = 16;
 /// A number below `limit`, from those bits of a hash that a slot holds.
 #[inline(always)]
 pub(super) fn scale(hash: u64, limit: usize) -> usize {
-    (((hash >> PLACE_BITS) * limit as u64) >> (u64::BITS - PLACE_BITS)) as usize
+    (((hash >> ID_BITS) * limit as u64) >> (u64::BITS - ID_BITS)) as usize
 }
 
 /// Keys, each with `N` bytes of value. A key goes in the first free slot from that of its hash.
@@ -70,8 +70,8 @@ impl<const N: usize> KeyTable<N> {
     }
 
     pub fn get(&self, key: Key<'_>, hash: u64) -> Option<[u8; N]> {
-        let place = (!self.slots.is_empty()).then(|| self.find(key, hash).ok())??;
-        Some(self.arena.get(place).1)
+        let id = (!self.slots.is_empty()).then(|| self.find(key, hash).ok())??;
+        Some(self.arena.get(id).1)
     }
 
     /// The key's value, which is zeros if the key is new, and whether it is.
@@ -81,28 +81,28 @@ impl<const N: usize> KeyTable<N> {
             self.resize(2 * self.slots.len());
         }
         match self.find(key, hash) {
-            Ok(place) => (self.arena.value_mut(place), false),
+            Ok(id) => (self.arena.value_mut(id), false),
             Err(free) => {
-                let place = self.arena.push(key, [0; N]);
-                assert!(place.0 < PLACE_MASK, "a table of keys has outgrown its positions");
-                self.slots[free] = Slot(hash & !PLACE_MASK | place.0);
-                (self.arena.value_mut(place), true)
+                let id = self.arena.push(key, [0; N]);
+                assert!(id.0 < ID_MASK, "a table of keys has outgrown its positions");
+                self.slots[free] = Slot(hash & !ID_MASK | id.0);
+                (self.arena.value_mut(id), true)
             }
         }
     }
 
     /// The key's place, or else the index of the free slot where it belongs.
     #[inline(always)]
-    fn find(&self, key: Key<'_>, hash: u64) -> Result<Place, usize> {
+    fn find(&self, key: Key<'_>, hash: u64) -> Result<EntryId, usize> {
         let mut index = self.home(hash);
         loop {
             let slot = self.slots[index];
             if slot == EMPTY {
                 return Err(index);
             }
-            let place = Place(slot.0 & PLACE_MASK);
-            if (slot.0 ^ hash) >> PLACE_BITS == 0 && self.arena.get(place).0 == key {
-                return Ok(place);
+            let id = EntryId(slot.0 & ID_MASK);
+            if (slot.0 ^ hash) >> ID_BITS == 0 && self.arena.get(id).0 == key {
+                return Ok(id);
             }
             index = (index + 1) & (self.slots.len() - 1);
         }

@@ -14,11 +14,11 @@ pub(super) struct Aligner {
     /// It waits for the first rows, to share their widths.
     header: String,
     null: String,
-    columns: Vec<Column>,
+    columns: Vec<ColumnStats>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Column {
+struct ColumnStats {
     width: usize,
     has_numbers: bool,
     has_text: bool,
@@ -45,7 +45,7 @@ impl Aligner {
     fn measure(&mut self, line: &str, is_header: bool) {
         for (index, cell) in line.split('\t').enumerate() {
             if index == self.columns.len() {
-                self.columns.push(Column::default());
+                self.columns.push(ColumnStats::default());
             }
             let (column, width) = (&mut self.columns[index], cell.width());
             if width <= MAX_WIDTH {

@@ -23,9 +23,9 @@ macro_rules! outputs {
             /// Every format, with its name.
             pub const ALL: &[(&str, OutputFormat)] = &[$(($name, Self::$variant),)*];
 
-            fn kind(self) -> Kind {
+            fn kind(self) -> OutputKind {
                 match self {
-                    $(Self::$variant => Kind::$kind,)*
+                    $(Self::$variant => OutputKind::$kind,)*
                 }
             }
 
@@ -51,7 +51,7 @@ macro_rules! outputs {
 }
 
 #[derive(PartialEq)]
-enum Kind {
+enum OutputKind {
     Text,
     Binary,
 }
@@ -77,7 +77,7 @@ impl OutputFormat {
 
     /// Whether this is Arrow or Parquet.
     pub fn is_binary(self) -> bool {
-        self.kind() == Kind::Binary
+        self.kind() == OutputKind::Binary
     }
 }
 

@@ -42,12 +42,12 @@ impl Style for Csv {
     }
 
     #[inline]
-    fn needs_care(&self, cell: &[u8]) -> bool {
+    fn needs_escape(&self, cell: &[u8]) -> bool {
         self.guards_formulas && is_formula(cell)
     }
 
     fn escape(&self, cell: &[u8], out: &mut Vec<u8>) {
-        let is_guarded = self.needs_care(cell);
+        let is_guarded = self.needs_escape(cell);
         if is_guarded {
             self.guarded_cells.fetch_add(1, Relaxed);
         }

@@ -12,9 +12,9 @@ use crate::data::{Column, arrays};
 use crate::error::Error;
 
 #[derive(Default)]
-pub(super) struct Dictionaries(HashMap<usize, Dictionary>);
+pub(super) struct Dictionaries(HashMap<usize, FileDictionary>);
 
-struct Dictionary {
+struct FileDictionary {
     values: ArrayRef,
     /// By each value's text. It is made when a second dictionary comes.
     keys: Option<HashMap<Option<Vec<u8>>, i64>>,
@@ -25,7 +25,7 @@ impl Dictionaries {
         let (schema, mut columns, _) = batch.into_parts();
         for (index, column) in columns.iter_mut().enumerate() {
             if let Some(own) = column.as_any_dictionary_opt() {
-                let first = || Dictionary { values: own.values().clone(), keys: None };
+                let first = || FileDictionary { values: own.values().clone(), keys: None };
                 *column = self.0.entry(index).or_insert_with(first).continue_in(column)?;
             }
         }
@@ -33,7 +33,7 @@ impl Dictionaries {
     }
 }
 
-impl Dictionary {
+impl FileDictionary {
     fn continue_in(&mut self, column: &ArrayRef) -> Result<ArrayRef, Error> {
         let own = column.as_any_dictionary();
         if own.values().to_data().ptr_eq(&self.values.to_data()) {

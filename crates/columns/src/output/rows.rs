@@ -20,14 +20,14 @@ pub(super) struct RowEncoder<'a, S> {
     is_verbatim: bool,
     null: Vec<u8>,
     /// For each column, its form and what precedes its cell.
-    columns: Vec<(Form, Vec<u8>)>,
+    columns: Vec<(CellFormat, Vec<u8>)>,
     /// Empty if there is none.
     pub header: Vec<u8>,
 }
 
 /// How a column's cells are written.
 #[derive(Clone, Copy)]
-enum Form {
+enum CellFormat {
     Text,
     Boolean,
     /// As they are: no number needs quotes, escapes or a guard.
@@ -35,7 +35,7 @@ enum Form {
     Json,
 }
 
-impl Form {
+impl CellFormat {
     fn of<S: Style>(cell_type: &Type) -> Self {
         match cell_type {
             Type::Boolean => Self::Boolean,
@@ -62,7 +62,7 @@ impl<'a, S: Style> RowEncoder<'a, S> {
                 header.extend_from_slice(&separator);
                 style.escape(heading.name.as_bytes(), &mut header);
             }
-            columns.push((Form::of::<S>(&heading.cell_type), separator));
+            columns.push((CellFormat::of::<S>(&heading.cell_type), separator));
         }
         header.extend(has_header.then_some(b'\n'));
         let null = style.null(&options.null);
@@ -71,8 +71,8 @@ impl<'a, S: Style> RowEncoder<'a, S> {
 
     pub fn encode(&self, table: Table<'_>) -> Result<Vec<u8>, Error> {
         let rows = table.len();
-        let text_of = |(column, (form, _)): (_, &(Form, _))| match form {
-            Form::Json => Column::into_json(column),
+        let text_of = |(column, (format, _)): (_, &(CellFormat, _))| match format {
+            CellFormat::Json => Column::into_json(column),
             _ => Column::into_texts(column),
         };
         let texts: Vec<Texts<'_>> =
@@ -105,18 +105,22 @@ impl<'a, S: Style> RowEncoder<'a, S> {
 
     fn write_row(&self, columns: &[Cells<'_>], row: usize, rest: Option<&[u8]>, out: &mut Vec<u8>) {
         let row_start = out.len();
-        for (&(buffer, spans), (form, before)) in columns.iter().zip(&self.columns) {
+        for (&(buffer, spans), (format, before)) in columns.iter().zip(&self.columns) {
             out.extend_from_slice(before);
-            match (spans[row].get(buffer), form) {
+            match (spans[row].get(buffer), format) {
                 (None, _) => out.extend_from_slice(&self.null),
-                (Some(cell), Form::Boolean) => out.extend(S::BOOLEANS[usize::from(cell != b"0")]),
-                (Some(_), Form::Number | Form::Json) => spans[row].append_to(buffer, out),
-                (Some(cell), Form::Text) if self.is_plain(cell) => {
+                (Some(cell), CellFormat::Boolean) => {
+                    out.extend(S::BOOLEANS[usize::from(cell != b"0")])
+                }
+                (Some(_), CellFormat::Number | CellFormat::Json) => {
+                    spans[row].append_to(buffer, out)
+                }
+                (Some(cell), CellFormat::Text) if self.is_plain(cell) => {
                     out.extend(S::QUOTE);
                     spans[row].append_to(buffer, out);
                     out.extend(S::QUOTE);
                 }
-                (Some(cell), Form::Text) => self.style.escape(cell, out),
+                (Some(cell), CellFormat::Text) => self.style.escape(cell, out),
             }
         }
         if let Some(rest) = rest {
@@ -128,7 +132,7 @@ impl<'a, S: Style> RowEncoder<'a, S> {
     #[inline]
     fn is_plain(&self, cell: &[u8]) -> bool {
         self.is_verbatim
-            || (self.kernel.find(S::SPECIAL, cell).is_none() && !self.style.needs_care(cell))
+            || (self.kernel.find(S::SPECIAL, cell).is_none() && !self.style.needs_escape(cell))
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) trait Style: Sync {
 
     /// Whether a cell without special bytes must go through `escape` all the same.
     #[inline]
-    fn needs_care(&self, _cell: &[u8]) -> bool {
+    fn needs_escape(&self, _cell: &[u8]) -> bool {
         false
     }
 

@@ -43,16 +43,19 @@ pub(super) fn write<S: Style>(
     };
     let report = run.drive(
         &|mut table, _| {
-            Ok(Piece { origin: table.origin.take(), rows: packer.pack(encoder.encode(table)?)? })
+            Ok(TextBlock {
+                origin: table.origin.take(),
+                rows: packer.pack(encoder.encode(table)?)?,
+            })
         },
-        &mut |piece| Ok(writer.write(piece)?),
+        &mut |block| Ok(writer.write(block)?),
     )?;
     let records = writer.records;
     writer.finish()?;
     Ok(Report { records, ..report })
 }
 
-struct Piece {
+struct TextBlock {
     /// There if the rows are an input's own records.
     origin: Option<RecordSource>,
     rows: Option<Packed>,
@@ -88,7 +91,7 @@ struct TextWriter<'a> {
 }
 
 impl TextWriter<'_> {
-    fn write(&mut self, Piece { origin, rows }: Piece) -> Result<(), Error> {
+    fn write(&mut self, TextBlock { origin, rows }: TextBlock) -> Result<(), Error> {
         self.start()?;
         if let Some(origin) = origin {
             if rows.is_some() || origin.header.is_some() {

@@ -35,9 +35,9 @@ pub struct Top {
 
 #[derive(Default)]
 pub(super) struct Frequent {
-    /// Beside each count is its [`Entry::missed`].
+    /// Beside each count is its [`Estimate::missed`].
     short: ShortCounts<u64>,
-    long: HashMap<Box<[u8]>, Entry, RandomState>,
+    long: HashMap<Box<[u8]>, Estimate, RandomState>,
     /// Short values that are not counted yet, with their hashes.
     waiting: Vec<(ShortKey, u64)>,
     total: u64,
@@ -48,13 +48,13 @@ pub(super) struct Frequent {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Estimate {
     count: u64,
     /// How often the value may have been seen before it entered.
     missed: u64,
 }
 
-impl Entry {
+impl Estimate {
     fn rank(self) -> u64 {
         self.count + self.missed
     }
@@ -95,7 +95,8 @@ impl Frequent {
         match self.long.get_mut(value) {
             Some(entry) => entry.count += times,
             None => {
-                self.long.insert(value.into(), Entry { count: times, missed: self.forgotten_rank });
+                self.long
+                    .insert(value.into(), Estimate { count: times, missed: self.forgotten_rank });
                 self.make_room();
             }
         }
@@ -116,7 +117,7 @@ impl Frequent {
         let median = *ranks.select_nth_unstable(CAPACITY / 2).1;
         self.short
             .entries
-            .retain(|&mut (_, count, missed)| Entry { count, missed }.rank() > median);
+            .retain(|&mut (_, count, missed)| Estimate { count, missed }.rank() > median);
         self.long.retain(|_, entry| entry.rank() > median);
         self.forgotten_rank = median;
     }
@@ -134,9 +135,10 @@ impl Frequent {
         self.forgotten_rank + self.merged_error
     }
 
-    fn entries(&self) -> impl Iterator<Item = (&[u8], Entry)> {
+    fn entries(&self) -> impl Iterator<Item = (&[u8], Estimate)> {
         let short = self.short.entries.iter();
-        let short = short.map(|&(ref key, count, missed)| (key.bytes(), Entry { count, missed }));
+        let short =
+            short.map(|&(ref key, count, missed)| (key.bytes(), Estimate { count, missed }));
         short.chain(self.long.iter().map(|(value, entry)| (&**value, *entry)))
     }
 
@@ -144,7 +146,7 @@ impl Frequent {
     /// doing so for every row.
     pub fn top(&self, spell: impl Fn(&[u8]) -> String) -> Top {
         let mut counts = HashMap::<String, u64, RandomState>::default();
-        for (value, Entry { count, .. }) in self.entries() {
+        for (value, Estimate { count, .. }) in self.entries() {
             let spelled = if value.len() > MAX_VALUE_BYTES {
                 spell(&value[..MAX_VALUE_BYTES]) + "…"
             } else {

@@ -14,14 +14,14 @@ pub const MAX_BASE_BYTES: usize = 8 << 10;
 
 /// What lasts from one piece of a page to the next.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Context {
+pub(super) struct XmlRules {
     /// In XHTML, and inside `<svg>`, `<script/>` is whole.
     pub is_xml: bool,
     /// How many `<svg>` and `<math>` are open.
     svg_depth: u8,
 }
 
-impl Context {
+impl XmlRules {
     fn has_xml_rules(self) -> bool {
         self.is_xml || self.svg_depth > 0
     }
@@ -32,17 +32,17 @@ impl Context {
 pub(super) struct Restart {
     pub position: usize,
     pub links: usize,
-    pub context: Context,
+    pub context: XmlRules,
 }
 
 pub(super) struct Collector<'a> {
     page: &'a [u8],
     links: &'a mut Links,
     max_links: usize,
-    outcome: &'a mut Outcome,
+    report: &'a mut ScanReport,
     pub position: usize,
     is_between_tokens: bool,
-    context: Context,
+    context: XmlRules,
     pub tag: Tag,
     /// The element whose content is no markup, or nothing.
     raw_text_of: Vec<u8>,
@@ -52,7 +52,7 @@ pub(super) struct Collector<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct ScanReport {
     pub restart: Restart,
     /// The page has ended inside a tag, a comment or a script.
     pub is_open: bool,
@@ -64,15 +64,15 @@ impl<'a> Collector<'a> {
         page: &'a [u8],
         links: &'a mut Links,
         max_links: usize,
-        outcome: &'a mut Outcome,
+        report: &'a mut ScanReport,
     ) -> Self {
         let (context, tag, raw_text_of, anchor_text) =
-            (outcome.restart.context, Tag::default(), Vec::new(), Vec::new());
+            (report.restart.context, Tag::default(), Vec::new(), Vec::new());
         Self {
             page,
             links,
             max_links,
-            outcome,
+            report,
             position: 0,
             is_between_tokens: false,
             context,
@@ -93,7 +93,7 @@ impl<'a> Collector<'a> {
         let mut described = None;
         tag.for_each_url(&page[..page.len().min(*position)], |url, attribute, position| {
             if links.all.len() >= self.max_links {
-                self.outcome.has_more_links = true;
+                self.report.has_more_links = true;
                 return;
             }
             let describe = || {
@@ -185,7 +185,7 @@ impl Emitter for &mut Collector<'_> {
         self.end_far_anchor();
         if self.anchor.is_none() && self.raw_text_of.is_empty() {
             let (position, links) = (self.position - "<".len(), self.links.all.len());
-            self.outcome.restart = Restart { position, links, context: self.context };
+            self.report.restart = Restart { position, links, context: self.context };
         }
     }
 
@@ -208,13 +208,13 @@ impl Emitter for &mut Collector<'_> {
     #[inline]
     fn init_start_tag(&mut self) {
         self.tag.start(false);
-        self.outcome.is_open = true;
+        self.report.is_open = true;
     }
 
     #[inline]
     fn init_end_tag(&mut self) {
         self.tag.start(true);
-        self.outcome.is_open = true;
+        self.report.is_open = true;
     }
 
     #[inline]
@@ -252,7 +252,7 @@ impl Emitter for &mut Collector<'_> {
         let state = state_inside(&self.tag.name).filter(|_| !self.tag.is_end && !is_whole);
         self.raw_text_of.clear();
         self.raw_text_of.extend(state.iter().flat_map(|_| &self.tag.name));
-        self.outcome.is_open = state.is_some_and(|state| state != State::PlainText);
+        self.report.is_open = state.is_some_and(|state| state != State::PlainText);
         self.is_between_tokens = state.is_none();
         state
     }
@@ -266,12 +266,12 @@ impl Emitter for &mut Collector<'_> {
     }
 
     fn init_comment(&mut self) {
-        self.outcome.is_open = true;
+        self.report.is_open = true;
     }
 
     fn emit_current_comment(&mut self) {
         // The page's end closes a comment too.
-        self.outcome.is_open = self.position >= self.page.len() && !self.page.ends_with(b">");
+        self.report.is_open = self.position >= self.page.len() && !self.page.ends_with(b">");
     }
 
     fn emit_eof(&mut self) {

@@ -6,7 +6,7 @@ mod tag;
 mod values;
 
 pub use collector::MAX_BASE_BYTES;
-use collector::{Collector, Context, Outcome, Restart};
+use collector::{Collector, Restart, ScanReport, XmlRules};
 use html5gum::Tokenizer;
 use quick::Quick;
 use urlslice_core::{Kernel, Scan, Vectors};
@@ -15,7 +15,7 @@ use super::links::{Finder, Links};
 
 pub struct Html {
     kernel: Kernel,
-    context: Context,
+    context: XmlRules,
     max_links: usize,
     is_damaged: bool,
 }
@@ -23,7 +23,7 @@ pub struct Html {
 impl Html {
     /// Links beyond `max_links` in one list are left out, and make the page damaged.
     pub fn new(kernel: Kernel, is_xml: bool, max_links: usize) -> Self {
-        let mut context = Context::default();
+        let mut context = XmlRules::default();
         context.is_xml = is_xml;
         Self { kernel, context, max_links, is_damaged: false }
     }
@@ -32,18 +32,18 @@ impl Html {
 impl Finder for Html {
     fn find(&mut self, text: &[u8], is_last: bool, links: &mut Links) -> usize {
         let restart = Restart { position: 0, links: links.all.len(), context: self.context };
-        let mut outcome = Outcome { restart, ..Outcome::default() };
-        self.kernel.scan(Search {
+        let mut report = ScanReport { restart, ..ScanReport::default() };
+        self.kernel.scan(PageScan {
             page: text,
-            collector: Collector::new(text, links, self.max_links, &mut outcome),
+            collector: Collector::new(text, links, self.max_links, &mut report),
         });
-        self.context = outcome.restart.context;
-        self.is_damaged |= outcome.has_more_links || (is_last && outcome.is_open);
+        self.context = report.restart.context;
+        self.is_damaged |= report.has_more_links || (is_last && report.is_open);
         if is_last {
             return text.len();
         }
-        links.all.truncate(outcome.restart.links);
-        outcome.restart.position
+        links.all.truncate(report.restart.links);
+        report.restart.position
     }
 
     fn is_damaged(&self) -> bool {
@@ -51,12 +51,12 @@ impl Finder for Html {
     }
 }
 
-struct Search<'a> {
+struct PageScan<'a> {
     page: &'a [u8],
     collector: Collector<'a>,
 }
 
-impl Search<'_> {
+impl PageScan<'_> {
     /// Tokenizes up to the end of a tag that markup follows. Returns `false` at the page's end.
     #[inline(never)]
     fn tokenize(&mut self) -> bool {
@@ -65,7 +65,7 @@ impl Search<'_> {
     }
 }
 
-impl Scan for Search<'_> {
+impl Scan for PageScan<'_> {
     type Output = ();
 
     fn scalar(mut self) {

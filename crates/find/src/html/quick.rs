@@ -29,7 +29,7 @@ pub(super) struct Quick<'a, V> {
 }
 
 /// A run of bytes, up to one that ends it.
-struct Run {
+struct ByteRun {
     end: usize,
     /// It holds none that are [`CHANGED`].
     is_literal: bool,
@@ -116,14 +116,14 @@ impl<V: Vectors> Quick<'_, V> {
 
     /// `None` in the page's last chunk.
     #[inline(always)]
-    fn run(self, ends: &ByteSet, mut at: usize) -> Option<Run> {
+    fn run(self, ends: &ByteSet, mut at: usize) -> Option<ByteRun> {
         let mut is_literal = true;
         loop {
             let chunk = self.vectors.load(self.page.get(at..)?.first_chunk()?);
             let length = self.vectors.members(chunk, ends).trailing_zeros() as usize;
             is_literal &= self.vectors.members(chunk, &CHANGED).trailing_zeros() as usize >= length;
             if length < CHUNK {
-                return Some(Run { end: at + length, is_literal });
+                return Some(ByteRun { end: at + length, is_literal });
             }
             at += CHUNK;
         }

@@ -38,7 +38,7 @@ impl Attribute {
     }
 }
 
-struct Value {
+struct KeptValue {
     attribute: Attribute,
     /// In the tag's text, with its entities decoded.
     range: Range<usize>,
@@ -52,7 +52,7 @@ pub(super) struct Tag {
     pub is_end: bool,
     pub is_self_closing: bool,
     attribute_name: Vec<u8>,
-    values: Vec<Value>,
+    values: Vec<KeptValue>,
     text: Vec<u8>,
     /// The value that is being read is the last of `values`.
     keeps_value: bool,
@@ -93,7 +93,7 @@ impl Tag {
         let attribute = attribute.filter(|&attribute| self.value(attribute).is_none());
         let range = self.text.len()..self.text.len();
         self.keeps_value = attribute.is_some();
-        self.values.extend(attribute.map(|attribute| Value { attribute, range, position }));
+        self.values.extend(attribute.map(|attribute| KeptValue { attribute, range, position }));
     }
 
     #[inline]
@@ -122,12 +122,12 @@ impl Tag {
             self.value(Attribute::HttpEquiv)
                 .is_some_and(|name| name.eq_ignore_ascii_case(b"refresh"))
         };
-        for &Value { attribute, ref range, position } in &self.values {
-            let (value, mut places) =
-                (&self.text[range.clone()], Places { page, position, skipped: 0 });
+        for &KeptValue { attribute, ref range, position } in &self.values {
+            let (value, mut positions) =
+                (&self.text[range.clone()], PositionMap { page, position, skipped: 0 });
             let mut found = |url: &[u8]| {
                 if !url.is_empty() {
-                    each(url, attribute, places.of(value, url));
+                    each(url, attribute, positions.of(value, url));
                 }
             };
             match attribute {
@@ -146,14 +146,14 @@ fn push_bounded(name: &mut Vec<u8>, piece: &[u8]) {
 }
 
 /// Walks a value in the page and in its decoded text side by side.
-struct Places<'a> {
+struct PositionMap<'a> {
     page: &'a [u8],
     position: usize,
     /// How much of the decoded text precedes that position.
     skipped: usize,
 }
 
-impl Places<'_> {
+impl PositionMap<'_> {
     /// `url` is a slice of `value`, and follows those that were asked about before.
     #[inline]
     fn of(&mut self, value: &[u8], url: &[u8]) -> usize {

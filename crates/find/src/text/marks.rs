@@ -8,14 +8,14 @@ static LETTER_W: ByteSet = ByteSet::of(b"wW");
 static CLOSING_BRACKETS: ByteSet = ByteSet::of(b")]}");
 
 /// Appends the position of each mark.
-pub(super) struct Marks<'a> {
+pub(super) struct MarkScan<'a> {
     pub text: &'a [u8],
     /// Each closing bracket is a mark too, since it may end a `[.]`.
     pub seeks_defanged: bool,
     pub out: &'a mut Vec<usize>,
 }
 
-impl Scan for Marks<'_> {
+impl Scan for MarkScan<'_> {
     type Output = ();
 
     fn scalar(self) {

@@ -4,7 +4,7 @@ mod end;
 mod marks;
 mod start;
 
-use marks::Marks;
+use marks::MarkScan;
 use urlslice_core::Kernel;
 
 pub struct TextFinder {
@@ -23,7 +23,7 @@ impl TextFinder {
     pub fn for_each<'t>(&mut self, text: &'t [u8], mut each: impl FnMut(usize, &'t [u8])) {
         let Self { kernel, seeks_defanged, ref mut marks } = *self;
         marks.clear();
-        kernel.scan(Marks { text, seeks_defanged, out: marks });
+        kernel.scan(MarkScan { text, seeks_defanged, out: marks });
         // Where the last URL ended.
         let mut from = 0;
         for &mark in &*marks {

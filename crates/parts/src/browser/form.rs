@@ -59,7 +59,7 @@ impl Scan for Forms<'_> {
         out.reserve(columns.len());
         for url in columns.rows(text) {
             let offset = url.text().as_ptr().addr() - text.as_ptr().addr();
-            let form = form_at_a_glance(vectors, &url, &text[offset..]);
+            let form = form_from_masks(vectors, &url, &text[offset..]);
             out.push(form.unwrap_or_else(|| form_of(&url)));
         }
     }
@@ -98,7 +98,7 @@ fn form_of(url: &Url<'_>) -> Form {
 /// segments    ....................1........    a dot or % after a slash, in the path
 /// ```
 #[inline(always)]
-fn form_at_a_glance(vectors: impl Vectors, url: &Url<'_>, from_start: &[u8]) -> Option<Form> {
+fn form_from_masks(vectors: impl Vectors, url: &Url<'_>, from_start: &[u8]) -> Option<Form> {
     let (cuts, text) = (url.cuts(), url.text());
     if cuts.host_end >= CHUNK {
         return None;
@@ -107,7 +107,7 @@ fn form_at_a_glance(vectors: impl Vectors, url: &Url<'_>, from_start: &[u8]) -> 
     let in_host = below(cuts.host_end) & !below(cuts.host_start);
     let dots = vectors.equal(first, b'.') & in_host;
     let last_label = (CHUNK - dots.leading_zeros() as usize).max(cuts.host_start)..cuts.host_end;
-    let mut doubts = vectors.members(first, &NOT_IN_PLAIN_HOST) & in_host;
+    let mut suspects = vectors.members(first, &NOT_IN_PLAIN_HOST) & in_host;
 
     // A relative path starts a segment without a slash.
     let (mut at, mut after_slash) = (0, 1);
@@ -117,14 +117,14 @@ fn form_at_a_glance(vectors: impl Vectors, url: &Url<'_>, from_start: &[u8]) -> 
             let chunk = load(vectors, from_start.get(at..).unwrap_or_default());
             let slashes = vectors.equal(chunk, b'/');
             let segments = (slashes << 1 | after_slash) & vectors.members(chunk, &DOT_OR_PERCENT);
-            doubts |= segments & below(cuts.path_end.saturating_sub(at));
-            doubts |=
+            suspects |= segments & below(cuts.path_end.saturating_sub(at));
+            suspects |=
                 vectors.members(chunk, &CHANGED_SOMEWHERE) & below(text.len().saturating_sub(at));
             (at, after_slash) = (at + CHUNK, slashes >> (CHUNK - 1));
         }
     }
     let form = if is_whole(url) { Form::Settled } else { Form::Plain };
-    (doubts == 0 && has_plain_head(url, &text[last_label])).then_some(form)
+    (suspects == 0 && has_plain_head(url, &text[last_label])).then_some(form)
 }
 
 #[inline(always)]

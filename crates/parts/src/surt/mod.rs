@@ -10,7 +10,7 @@ use std::net::Ipv4Addr;
 
 use escapes::{decode_fully, write_clean, write_escaped};
 use sessions::{may_have_session, strip_path_session, strip_query_sessions};
-use tail::{CHUNK, Tail};
+use tail::{CHUNK, TailScan};
 use urlslice_core::{Kernel, Url};
 
 use crate::host::{DOTS_AND_UNUSUAL, to_ascii, write_reversed};
@@ -22,7 +22,7 @@ pub(crate) struct Surt {
     decoded: Vec<u8>,
     clean: Vec<u8>,
     ampersands: Vec<usize>,
-    pairs: Vec<pairs::Pair>,
+    pairs: Vec<pairs::SurtPair>,
 }
 
 impl Surt {
@@ -54,22 +54,22 @@ impl Surt {
         clean.extend_from_slice(&[0; CHUNK]);
         ampersands.clear();
         let text = &mut clean[..query.end.next_multiple_of(CHUNK)];
-        let signs = kernel.scan(Tail { text, path_length, ampersands });
+        let flags = kernel.scan(TailScan { text, path_length, ampersands });
 
         let (path, path_start) = (&clean[..path_length], out.len());
-        if has_host && (signs.has_odd_segment || !path.starts_with(b"/")) {
+        if has_host && (flags.has_odd_segment || !path.starts_with(b"/")) {
             write_tidy_path(path, out);
         } else {
             pairs::append(clean, 0..path_length, out);
         }
-        if signs.has_odd_segment || !has_host {
+        if flags.has_odd_segment || !has_host {
             strip_path_session(out, path_start);
         }
         if out.len() > path_start + 1 && out.ends_with(b"/") {
             out.pop();
         }
 
-        if signs.may_have_session && may_have_session(&clean[query.clone()]) {
+        if flags.may_have_session && may_have_session(&clean[query.clone()]) {
             clean.truncate(query.end);
             clean.drain(..query.start);
             strip_query_sessions(clean);

@@ -6,7 +6,7 @@ use super::tail::CHUNK;
 use crate::pair_list::key_prefix;
 
 #[derive(Clone, Debug)]
-pub(super) struct Pair {
+pub(super) struct SurtPair {
     /// The first eight bytes of its key as a number, which settles most comparisons.
     prefix: u64,
     text: Range<u32>,
@@ -17,7 +17,7 @@ pub(super) fn write_sorted(
     text: &[u8],
     query: Range<usize>,
     ampersands: &[usize],
-    pairs: &mut Vec<Pair>,
+    pairs: &mut Vec<SurtPair>,
     out: &mut Vec<u8>,
 ) {
     let mut from = query.start;
@@ -25,11 +25,11 @@ pub(super) fn write_sorted(
     pairs.extend(ampersands.iter().chain([&query.end]).map(|&end| {
         let start = std::mem::replace(&mut from, end + 1);
         let word = text[start..].first_chunk().expect("the text is padded");
-        Pair { prefix: prefix_of_pair(*word, end - start), text: start as u32..end as u32 }
+        SurtPair { prefix: prefix_of_pair(*word, end - start), text: start as u32..end as u32 }
     }));
 
-    let range = |pair: &Pair| pair.text.start as usize..pair.text.end as usize;
-    let key_and_value = |pair: &Pair| text[range(pair)].splitn(2, |&byte| byte == b'=');
+    let range = |pair: &SurtPair| pair.text.start as usize..pair.text.end as usize;
+    let key_and_value = |pair: &SurtPair| text[range(pair)].splitn(2, |&byte| byte == b'=');
     pairs.sort_unstable_by_key(|pair| pair.prefix);
     for alike in pairs.chunk_by_mut(|a, b| a.prefix == b.prefix).filter(|alike| alike.len() > 1) {
         alike.sort_unstable_by(|a, b| key_and_value(a).cmp(key_and_value(b)));

@@ -7,7 +7,7 @@ pub(super) const CHUNK: usize = 64;
 /// Each name of a session's identifier ends in `sid`, `nid` or `fid`.
 static BEFORE_ID: ByteSet = ByteSet::of(b"snf");
 
-pub(super) struct Tail<'a> {
+pub(super) struct TailScan<'a> {
     /// The path and the query, then zeros up to a whole chunk.
     pub text: &'a mut [u8],
     pub path_length: usize,
@@ -16,27 +16,27 @@ pub(super) struct Tail<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Signs {
+pub(super) struct TailFlags {
     /// In the path, a slash is followed by a slash, a dot or `(`.
     pub has_odd_segment: bool,
     pub may_have_session: bool,
 }
 
-impl Scan for Tail<'_> {
-    type Output = Signs;
+impl Scan for TailScan<'_> {
+    type Output = TailFlags;
 
-    fn scalar(self) -> Signs {
+    fn scalar(self) -> TailFlags {
         self.text.make_ascii_lowercase();
         let (path, query) = self.text.split_at(self.path_length);
         self.ampersands.extend(memchr::memchr_iter(b'&', query).map(|at| path.len() + at));
-        Signs {
+        TailFlags {
             has_odd_segment: path.windows(2).any(|two| matches!(two, [b'/', b'/' | b'.' | b'('])),
             may_have_session: query.windows(2).any(|two| two == b"id"),
         }
     }
 
     #[inline(always)]
-    fn vector(self, vectors: impl Vectors) -> Signs {
+    fn vector(self, vectors: impl Vectors) -> TailFlags {
         static AFTER_SLASH: ByteSet = ByteSet::of(b"/.(");
         let (mut odd, mut sessions) = (0, 0);
         let (mut slashes, mut before_ids, mut starts_of_ids) = (0_u64, 0_u64, 0_u64);
@@ -59,7 +59,7 @@ impl Scan for Tail<'_> {
                 ampersands &= ampersands - 1;
             }
         }
-        Signs { has_odd_segment: odd != 0, may_have_session: sessions != 0 }
+        TailFlags { has_odd_segment: odd != 0, may_have_session: sessions != 0 }
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) struct MarkupFramer {
     settled: u64,
     block_bytes: usize,
     base: Option<Arc<[u8]>>,
-    has_told_of_damage: bool,
+    has_reported_damage: bool,
 }
 
 impl MarkupFramer {
@@ -56,7 +56,7 @@ impl MarkupFramer {
             settled: 0,
             block_bytes,
             base: None,
-            has_told_of_damage: false,
+            has_reported_damage: false,
         }
     }
 
@@ -77,7 +77,7 @@ impl MarkupFramer {
             // One token is too long, and is taken to end here.
             length = self.finder.find(text, true, &mut links);
         }
-        self.give(links, length, frames);
+        self.push_frames(links, length, frames);
         self.held.drain(..length);
         self.next_try = (2 * self.held.len()).min(MAX_PAGE_BYTES);
         self.settled += length as u64;
@@ -85,7 +85,7 @@ impl MarkupFramer {
     }
 
     /// Makes frames of the first `length` bytes.
-    fn give(&mut self, mut links: Links, length: usize, frames: &mut Vec<Frame>) {
+    fn push_frames(&mut self, mut links: Links, length: usize, frames: &mut Vec<Frame>) {
         let (earlier_base, mut first_with_base) = (self.base.clone(), 0);
         if let Some((base, position)) = links.base.take().filter(|_| self.base.is_none()) {
             let is_in_head = self.settled + position as u64 <= HEAD_BYTES as u64;
@@ -106,9 +106,9 @@ impl MarkupFramer {
             let end = limit.min(first + most);
             let to = links.all.get(end).map_or(length, |next| next.position.clamp(from, length));
             let is_damaged =
-                self.finder.is_damaged() && !std::mem::replace(&mut self.has_told_of_damage, true);
+                self.finder.is_damaged() && !std::mem::replace(&mut self.has_reported_damage, true);
             let (roles, is_page) = (self.roles.clone(), self.is_page);
-            let found = Found {
+            let parser = FrameLinks {
                 links: links.clone(),
                 own: first..end,
                 start: from,
@@ -119,7 +119,7 @@ impl MarkupFramer {
             };
             let (text, offset) =
                 (self.held[from..to].into(), self.offset.map(|offset| offset + from as u64));
-            frames.push(Frame { text, syntax: Syntax::Records(Arc::new(found)), offset });
+            frames.push(Frame { text, syntax: Syntax::Records(Arc::new(parser)), offset });
             (first, from) = (end, to);
             if first == links.all.len() {
                 return;
@@ -159,7 +159,7 @@ impl Framer for MarkupFramer {
 }
 
 /// The links of one frame. Its text is the markup, which tells their lines.
-struct Found {
+struct FrameLinks {
     links: Arc<Links>,
     own: std::ops::Range<usize>,
     /// Where the frame starts, as the links' positions count.
@@ -170,7 +170,7 @@ struct Found {
     is_damaged: bool,
 }
 
-impl Parser for Found {
+impl Parser for FrameLinks {
     fn parse(&self, text: &[u8], _: &Parsing, records: &mut Records) {
         let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() as u64;
         let (mut rows, mut counted) = (LinkRows::new(records, &self.roles), 0);

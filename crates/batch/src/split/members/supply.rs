@@ -19,7 +19,7 @@ pub(crate) struct MemberSupply {
     piece: Option<Piece>,
     accepted_pieces: u64,
     /// Text that opening the input has dealt with, such as a header. It is decompressed again.
-    unwanted: u64,
+    bytes_to_skip: u64,
 }
 
 impl MemberSupply {
@@ -39,7 +39,7 @@ impl MemberSupply {
             stream: codec.stream(input_at(&file, 0)).ok()?,
             piece: None,
             accepted_pieces: 0,
-            unwanted: opened.stream.position,
+            bytes_to_skip: opened.stream.position,
         })
     }
 
@@ -87,9 +87,9 @@ impl Supply for MemberSupply {
         if self.position >= self.loader.file.size() {
             stretch.ending.get_or_insert(Ok(()));
         }
-        let dropped = self.unwanted.min(stretch.text.len() as u64);
+        let dropped = self.bytes_to_skip.min(stretch.text.len() as u64);
         stretch.text.advance(dropped as usize);
-        self.unwanted -= dropped;
+        self.bytes_to_skip -= dropped;
         Some(stretch)
     }
 

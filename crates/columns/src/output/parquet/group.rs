@@ -11,32 +11,32 @@ use super::size::own_bytes;
 
 /// A column is encoded once this much of it waits. It is then still in cache, and little is left
 /// for the end of a file, when the other workers have nothing to do.
-const STEP_BYTES: usize = 512 << 10;
+const TASK_BYTES: usize = 512 << 10;
 
 pub(super) struct Group {
-    columns: Vec<Column>,
+    columns: Vec<GroupColumn>,
     pub rows: usize,
     pub bytes: usize,
     /// It gets no more rows.
     pub is_full: bool,
 }
 
-struct Column {
+struct GroupColumn {
     field: FieldRef,
     waiting: Vec<ArrayRef>,
     waiting_bytes: usize,
-    /// `None` while a [`Step`] has it.
-    state: Option<State>,
+    /// `None` while a [`EncodeTask`] has it.
+    leaves: Option<Leaves>,
 }
 
 /// Each has an item for each of the column's leaves.
-pub(super) enum State {
+pub(super) enum Leaves {
     Open(Vec<ArrowColumnWriter>),
     Closed(Vec<ArrowColumnChunk>),
 }
 
 /// Some rows of one column, with its writers.
-pub(super) struct Step {
+pub(super) struct EncodeTask {
     pub column: usize,
     field: FieldRef,
     arrays: Vec<ArrayRef>,
@@ -46,11 +46,11 @@ pub(super) struct Step {
 
 impl Group {
     pub fn new(fields: &Fields, writers: Vec<Vec<ArrowColumnWriter>>) -> Self {
-        let column = |(field, writers): (&FieldRef, _)| Column {
+        let column = |(field, writers): (&FieldRef, _)| GroupColumn {
             field: field.clone(),
             waiting: Vec::new(),
             waiting_bytes: 0,
-            state: Some(State::Open(writers)),
+            leaves: Some(Leaves::Open(writers)),
         };
         let columns = fields.iter().zip(writers).map(column).collect();
         Self { columns, rows: 0, bytes: 0, is_full: false }
@@ -67,40 +67,40 @@ impl Group {
     }
 
     /// The steps that can start now.
-    pub fn take_steps(&mut self) -> impl Iterator<Item = Step> {
+    pub fn take_tasks(&mut self) -> impl Iterator<Item = EncodeTask> {
         let is_last = self.is_full;
         self.columns.iter_mut().enumerate().filter_map(move |(index, column)| {
-            let is_due = is_last || column.waiting_bytes >= STEP_BYTES;
-            let State::Open(writers) =
-                column.state.take_if(|state| is_due && matches!(state, State::Open(_)))?
+            let is_due = is_last || column.waiting_bytes >= TASK_BYTES;
+            let Leaves::Open(writers) =
+                column.leaves.take_if(|leaves| is_due && matches!(leaves, Leaves::Open(_)))?
             else {
                 return None;
             };
             column.waiting_bytes = 0;
             let (field, arrays) = (column.field.clone(), mem::take(&mut column.waiting));
-            Some(Step { column: index, field, arrays, writers, is_last })
+            Some(EncodeTask { column: index, field, arrays, writers, is_last })
         })
     }
 
-    pub fn end_step(&mut self, column: usize, state: State) {
-        self.columns[column].state = Some(state);
+    pub fn end_task(&mut self, column: usize, leaves: Leaves) {
+        self.columns[column].leaves = Some(leaves);
     }
 
     pub fn is_encoded(&self) -> bool {
-        self.columns.iter().all(|column| matches!(column.state, Some(State::Closed(_))))
+        self.columns.iter().all(|column| matches!(column.leaves, Some(Leaves::Closed(_))))
     }
 
     /// The leaves of each column, once the group is encoded.
     pub fn into_chunks(self) -> impl Iterator<Item = Vec<ArrowColumnChunk>> {
-        self.columns.into_iter().filter_map(|column| match column.state {
-            Some(State::Closed(chunks)) => Some(chunks),
+        self.columns.into_iter().filter_map(|column| match column.leaves {
+            Some(Leaves::Closed(chunks)) => Some(chunks),
             _ => None,
         })
     }
 }
 
-impl Step {
-    pub fn run(self) -> ParquetResult<State> {
+impl EncodeTask {
+    pub fn run(self) -> ParquetResult<Leaves> {
         let Self { field, arrays, mut writers, is_last, .. } = self;
         for array in arrays {
             for (leaf, writer) in compute_leaves(&field, &array)?.iter().zip(&mut writers) {
@@ -108,9 +108,9 @@ impl Step {
             }
         }
         if !is_last {
-            return Ok(State::Open(writers));
+            return Ok(Leaves::Open(writers));
         }
         let chunks = writers.into_iter().map(ArrowColumnWriter::close);
-        chunks.collect::<Result<_, _>>().map(State::Closed)
+        chunks.collect::<Result<_, _>>().map(Leaves::Closed)
     }
 }

@@ -10,7 +10,7 @@ use std::io;
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use copying::Copying;
-use group::{Group, State};
+use group::{Group, Leaves};
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::ArrowRowGroupWriterFactory;
 use parquet::basic::{Compression, Encoding, ZstdLevel};
@@ -34,18 +34,18 @@ pub(super) fn write(mut run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Rep
     let mut writer = GroupWriter::new(sink, &schema, Copying::new(run.plan)).map_err(into_io)?;
     let encoded = writer.schema.clone();
     let report =
-        run.drive(&|table, _| record_batch(&encoded, table, None).map(Piece::Rows), &mut writer)?;
+        run.drive(&|table, _| record_batch(&encoded, table, None).map(Arrival::Rows), &mut writer)?;
     writer.file.close().map_err(into_io)?;
     Ok(report)
 }
 
-enum Piece {
+enum Arrival {
     Rows(RecordBatch),
     /// What a step has made of a column. Groups are numbered from the file's start.
     Encoded {
         group: usize,
         column: usize,
-        state: State,
+        leaves: Leaves,
     },
 }
 
@@ -55,7 +55,7 @@ struct GroupWriter<'a> {
     copying: Option<Copying>,
     /// The columns that are encoded, and their places among all.
     schema: SchemaRef,
-    places: Vec<usize>,
+    indices: Vec<usize>,
     /// Those that are not written yet.
     groups: VecDeque<Group>,
 }
@@ -79,9 +79,9 @@ impl<'a> GroupWriter<'a> {
             .into_serialized_writer()?;
         let is_encoded =
             |&column: &usize| !copying.as_ref().is_some_and(|copying| copying.is_copied(column));
-        let places: Vec<usize> = (0..schema.fields().len()).filter(is_encoded).collect();
-        let schema = schema.project(&places)?.into();
-        Ok(Self { file, factory, copying, schema, places, groups: VecDeque::new() })
+        let indices: Vec<usize> = (0..schema.fields().len()).filter(is_encoded).collect();
+        let schema = schema.project(&indices)?.into();
+        Ok(Self { file, factory, copying, schema, indices, groups: VecDeque::new() })
     }
 
     fn written_groups(&self) -> usize {
@@ -105,19 +105,19 @@ impl<'a> GroupWriter<'a> {
     }
 
     fn new_group(&self, number: usize) -> ParquetResult<Group> {
-        let mut by_column: Vec<Vec<_>> = self.places.iter().map(|_| Vec::new()).collect();
+        let mut by_column: Vec<Vec<_>> = self.indices.iter().map(|_| Vec::new()).collect();
         for (leaf, writer) in self.factory.create_column_writers(number)?.into_iter().enumerate() {
             let root = self.file.schema_descr().get_column_root_idx(leaf);
-            if let Ok(column) = self.places.binary_search(&root) {
+            if let Ok(column) = self.indices.binary_search(&root) {
                 by_column[column].push(writer);
             }
         }
         Ok(Group::new(self.schema.fields(), by_column))
     }
 
-    fn end_step(&mut self, group: usize, column: usize, state: State) -> ParquetResult<()> {
+    fn end_task(&mut self, group: usize, column: usize, leaves: Leaves) -> ParquetResult<()> {
         let written = self.written_groups();
-        self.groups[group - written].end_step(column, state);
+        self.groups[group - written].end_task(column, leaves);
         while let Some(group) = self.groups.pop_front_if(|group| group.is_encoded()) {
             let (number, chunks) = (self.written_groups(), group.into_chunks());
             let mut out = self.file.next_row_group()?;
@@ -132,13 +132,13 @@ impl<'a> GroupWriter<'a> {
         Ok(())
     }
 
-    fn tasks(&mut self) -> Vec<Task<Piece>> {
-        let mut tasks: Vec<Task<Piece>> = Vec::new();
+    fn tasks(&mut self) -> Vec<Task<Arrival>> {
+        let mut tasks: Vec<Task<Arrival>> = Vec::new();
         for (number, group) in (self.written_groups()..).zip(&mut self.groups) {
-            for step in group.take_steps() {
+            for task in group.take_tasks() {
                 tasks.push(Box::new(move || {
-                    let (column, state) = (step.column, step.run().map_err(into_io)?);
-                    Ok(Piece::Encoded { group: number, column, state })
+                    let (column, leaves) = (task.column, task.run().map_err(into_io)?);
+                    Ok(Arrival::Encoded { group: number, column, leaves })
                 }));
             }
         }
@@ -146,17 +146,17 @@ impl<'a> GroupWriter<'a> {
     }
 }
 
-impl Writer<Piece> for GroupWriter<'_> {
-    fn write(&mut self, piece: Piece) -> Result<Vec<Task<Piece>>, Halt> {
-        match piece {
-            Piece::Rows(batch) => self.add_rows(&batch),
-            Piece::Encoded { group, column, state } => self.end_step(group, column, state),
+impl Writer<Arrival> for GroupWriter<'_> {
+    fn write(&mut self, arrival: Arrival) -> Result<Vec<Task<Arrival>>, Halt> {
+        match arrival {
+            Arrival::Rows(batch) => self.add_rows(&batch),
+            Arrival::Encoded { group, column, leaves } => self.end_task(group, column, leaves),
         }
         .map_err(into_io)?;
         Ok(self.tasks())
     }
 
-    fn last_tasks(&mut self) -> Result<Vec<Task<Piece>>, Error> {
+    fn last_tasks(&mut self) -> Result<Vec<Task<Arrival>>, Error> {
         // Only a run that was stopped ends inside a copied group, and that cannot be cut.
         if let Some(last) = self.groups.back_mut().filter(|_| self.copying.is_none()) {
             last.is_full = true;

@@ -12,8 +12,8 @@
 //! Content may well hold a whole archive, so a record inside it counts only once the length has
 //! proved false. Until then the bytes from that record on are held.
 
+use super::archive_format::{ArchiveFormat, Search};
 use super::extracts::Flaw;
-use super::layout::{ArchiveFormat, Search};
 use super::window::Window;
 
 /// The most that is held, and so the most by which a length may be too long without loss.
@@ -33,12 +33,12 @@ pub(super) struct Content {
     pub flaw: Option<Flaw>,
     /// No record starts between `start` and this.
     searched: u64,
-    inner: Inner,
+    nested: Nested,
 }
 
 /// The first record that seems to start inside the content.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Inner {
+enum Nested {
     None,
     Held(u64),
     /// It is too far back.
@@ -47,7 +47,7 @@ enum Inner {
 
 /// What follows the content's stated end.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sequel {
+enum Following {
     /// A record, or the file's end.
     Record,
     /// So many blank bytes that it is hard to say.
@@ -67,7 +67,7 @@ pub(super) enum End {
 
 impl Content {
     pub fn new(start: u64, length: Option<u64>, flaw: Option<Flaw>) -> Self {
-        Self { start, length, flaw, searched: start, inner: Inner::None }
+        Self { start, length, flaw, searched: start, nested: Nested::None }
     }
 
     pub fn stated_end(&self) -> Option<u64> {
@@ -76,58 +76,60 @@ impl Content {
 
     /// The first byte that may be looked at again. All before it is content.
     pub fn needed_from(&self, window: Window<'_>) -> u64 {
-        let position = match self.inner {
-            Inner::None => self.searched,
-            Inner::Held(record) => record,
-            Inner::Dropped => window.end(),
+        let position = match self.nested {
+            Nested::None => self.searched,
+            Nested::Held(record) => record,
+            Nested::Dropped => window.end(),
         };
         position.min(self.stated_end().unwrap_or(u64::MAX))
     }
 
-    pub fn find_end<L: ArchiveFormat>(&mut self, window: Window<'_>) -> End {
-        let Some(end) = self.stated_end() else { return self.find_next_record::<L>(window) };
-        let sequel = sequel::<L>(window, end);
-        if sequel == Sequel::Record {
+    pub fn find_end<F: ArchiveFormat>(&mut self, window: Window<'_>) -> End {
+        let Some(end) = self.stated_end() else { return self.find_next_record::<F>(window) };
+        let following = following::<F>(window, end);
+        if following == Following::Record {
             return End::At(end);
         }
-        self.look_inside::<L>(window, end);
+        self.look_inside::<F>(window, end);
         let is_terminated =
-            end <= window.end() && window.rest(end).bytes.starts_with(L::TERMINATOR);
-        let is_sound = self.inner == Inner::None && self.searched >= end;
-        match (sequel, self.inner) {
+            end <= window.end() && window.rest(end).bytes.starts_with(F::TERMINATOR);
+        let is_sound = self.nested == Nested::None && self.searched >= end;
+        match (following, self.nested) {
             // What follows is then a damaged record of its own.
             _ if is_sound && is_terminated => End::At(end),
-            (Sequel::Unknown, _) => End::NotYet,
-            (_, Inner::Held(record)) => {
+            (Following::Unknown, _) => End::NotYet,
+            (_, Nested::Held(record)) => {
                 self.flaw = Some(FALSE_LENGTH);
                 End::At(record)
             }
-            (Sequel::Missing, _) => End::CutShort,
+            (Following::Missing, _) => End::CutShort,
             // A start that spans the stated end is not judged yet.
-            (_, Inner::None) if !is_sound => End::NotYet,
-            (Sequel::Padding, _) => End::At(end),
-            (_, inner) => {
-                self.flaw = Some(if inner == Inner::Dropped { RECORDS_LOST } else { FALSE_LENGTH });
-                (self.length, self.searched, self.inner) = (None, end, Inner::None);
-                self.find_next_record::<L>(window)
+            (_, Nested::None) if !is_sound => End::NotYet,
+            (Following::Padding, _) => End::At(end),
+            (_, nested) => {
+                self.flaw =
+                    Some(if nested == Nested::Dropped { RECORDS_LOST } else { FALSE_LENGTH });
+                (self.length, self.searched, self.nested) = (None, end, Nested::None);
+                self.find_next_record::<F>(window)
             }
         }
     }
 
-    fn look_inside<L: ArchiveFormat>(&mut self, window: Window<'_>, end: u64) {
-        let is_found = self.inner == Inner::None && self.searched < end && self.search::<L>(window);
+    fn look_inside<F: ArchiveFormat>(&mut self, window: Window<'_>, end: u64) {
+        let is_found =
+            self.nested == Nested::None && self.searched < end && self.search::<F>(window);
         if is_found && self.searched < end {
-            self.inner = Inner::Held(self.searched);
+            self.nested = Nested::Held(self.searched);
         }
-        if let Inner::Held(record) = self.inner
+        if let Nested::Held(record) = self.nested
             && end.min(window.end()) - record > MAX_HELD_BYTES
         {
-            self.inner = Inner::Dropped;
+            self.nested = Nested::Dropped;
         }
     }
 
-    fn find_next_record<L: ArchiveFormat>(&mut self, window: Window<'_>) -> End {
-        if self.search::<L>(window) {
+    fn find_next_record<F: ArchiveFormat>(&mut self, window: Window<'_>) -> End {
+        if self.search::<F>(window) {
             End::At(self.searched)
         } else if !window.is_last {
             End::NotYet
@@ -139,8 +141,8 @@ impl Content {
     }
 
     /// Moves `searched` on, and says whether a record starts there.
-    fn search<L: ArchiveFormat>(&mut self, window: Window<'_>) -> bool {
-        let search = L::find_record(window.rest(self.searched));
+    fn search<F: ArchiveFormat>(&mut self, window: Window<'_>) -> bool {
+        let search = F::find_record(window.rest(self.searched));
         let (Search::At(offset) | Search::NotBefore(offset)) = search;
         self.searched += offset as u64;
         let is_found = matches!(search, Search::At(_));
@@ -151,21 +153,21 @@ impl Content {
     }
 }
 
-fn sequel<L: ArchiveFormat>(window: Window<'_>, end: u64) -> Sequel {
+fn following<F: ArchiveFormat>(window: Window<'_>, end: u64) -> Following {
     if end > window.end() {
-        return if window.is_last { Sequel::Missing } else { Sequel::Unknown };
+        return if window.is_last { Following::Missing } else { Following::Unknown };
     }
     let gap = window.rest(end).gap(MAX_GAP);
     if gap == MAX_GAP {
-        return Sequel::Padding;
+        return Following::Padding;
     }
     let rest = window.rest(end + gap as u64);
     if rest.bytes.is_empty() {
-        return if rest.is_last { Sequel::Record } else { Sequel::Unknown };
+        return if rest.is_last { Following::Record } else { Following::Unknown };
     }
-    match L::starts_record(rest) {
-        Some(true) => Sequel::Record,
-        Some(false) => Sequel::Other,
-        None => Sequel::Unknown,
+    match F::starts_record(rest) {
+        Some(true) => Following::Record,
+        Some(false) => Following::Other,
+        None => Following::Unknown,
     }
 }

@@ -3,18 +3,18 @@
 //! The [`walk`] finds the records, also where a length is false. A [`ArchiveFormat`] says how their heads
 //! look, and makes rows of them.
 
+mod archive_format;
 mod content;
 mod extracts;
 mod http;
-mod layout;
 mod pages;
 mod walk;
 mod window;
 
+pub(crate) use archive_format::{ArchiveFormat, Head, Search};
 pub(crate) use content::FALSE_LENGTH;
 pub(crate) use extracts::{Extracts, Flaw, Keeper};
 pub(crate) use http::{MAX_HEAD_BYTES, Response, media_type};
-pub(crate) use layout::{ArchiveFormat, Head, Search};
 pub(crate) use pages::{Stored, WANTED_BYTES};
 pub(crate) use walk::Walk;
 pub(crate) use window::Rest;

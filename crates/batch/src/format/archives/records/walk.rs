@@ -2,9 +2,9 @@
 
 use std::{io, mem};
 
+use super::archive_format::{ArchiveFormat, Head};
 use super::content::{Content, End};
 use super::extracts::Flaw;
-use super::layout::{ArchiveFormat, Head};
 use super::pages::Stored;
 use super::window::Window;
 use crate::error::{ErrorKind, Fault, Unit};
@@ -18,11 +18,11 @@ const NO_RECORD: Flaw =
 const INTERRUPTED: Flaw = Flaw::in_head("the record's headers break off");
 const NO_LENGTH: Flaw = Flaw::in_length("the record has no valid length");
 
-pub(crate) struct Walk<L> {
-    layout: L,
+pub(crate) struct Walk<F> {
+    format: F,
     max_bytes: usize,
     block_bytes: usize,
-    state: State,
+    state: Phase,
     /// Earlier text that is still needed, and where it starts in the file.
     held: Vec<u8>,
     held_start: u64,
@@ -32,7 +32,7 @@ pub(crate) struct Walk<L> {
 }
 
 /// Where the walk is. All numbers are positions in the file.
-enum State {
+enum Phase {
     Between {
         next: u64,
     },
@@ -45,8 +45,8 @@ enum State {
     Content(Content),
 }
 
-enum Step {
-    Taken,
+enum Advance {
+    Moved,
     NeedsText,
 }
 
@@ -54,13 +54,13 @@ fn invalid(cause: impl Into<String>) -> Fault {
     Fault::new(ErrorKind::Io(io::ErrorKind::InvalidData), cause)
 }
 
-impl<L: ArchiveFormat> Walk<L> {
-    pub fn new(layout: L, options: &Parsing, block_bytes: usize) -> Self {
+impl<F: ArchiveFormat> Walk<F> {
+    pub fn new(format: F, options: &Parsing, block_bytes: usize) -> Self {
         Self {
-            layout,
+            format,
             max_bytes: options.max_line_bytes,
             block_bytes,
-            state: State::Between { next: 0 },
+            state: Phase::Between { next: 0 },
             held: Vec::new(),
             held_start: 0,
             content: Vec::new(),
@@ -75,17 +75,17 @@ impl<L: ArchiveFormat> Walk<L> {
         is_last: bool,
         frames: &mut Vec<Frame>,
     ) -> Result<usize, Fault> {
-        self.layout.check()?;
+        self.format.check()?;
         let window = Window { bytes, start: self.held_start, is_last };
-        while let Step::Taken = self.step(window)? {
-            if self.layout.frame_bytes().is_some_and(|bytes| bytes >= self.block_bytes) {
-                frames.push(self.layout.frame());
+        while let Advance::Moved = self.step(window)? {
+            if self.format.frame_bytes().is_some_and(|bytes| bytes >= self.block_bytes) {
+                frames.push(self.format.frame());
             }
         }
         let needed = match &self.state {
-            State::Between { next } => *next,
-            State::Head { start, .. } => *start,
-            State::Content(content) => content.needed_from(window),
+            Phase::Between { next } => *next,
+            Phase::Head { start, .. } => *start,
+            Phase::Content(content) => content.needed_from(window),
         };
         self.save_content(window, needed);
         // The byte before a place tells whether it starts a line.
@@ -93,15 +93,15 @@ impl<L: ArchiveFormat> Walk<L> {
         Ok((self.held_start - window.start) as usize)
     }
 
-    fn step(&mut self, window: Window<'_>) -> Result<Step, Fault> {
+    fn step(&mut self, window: Window<'_>) -> Result<Advance, Fault> {
         match &mut self.state {
-            &mut State::Between { next } => Ok(self.start_record(window, next)),
-            &mut State::Head { start, line, searched } => {
+            &mut Phase::Between { next } => Ok(self.start_record(window, next)),
+            &mut Phase::Head { start, line, searched } => {
                 self.read_line(window, start, line, searched)
             }
-            State::Content(content) => match (content.find_end::<L>(window), content.length) {
-                (End::At(end), _) => self.end_record(window, end).map(|()| Step::Taken),
-                (End::NotYet, _) => Ok(Step::NeedsText),
+            Phase::Content(content) => match (content.find_end::<F>(window), content.length) {
+                (End::At(end), _) => self.end_record(window, end).map(|()| Advance::Moved),
+                (End::NotYet, _) => Ok(Advance::NeedsText),
                 (End::CutShort, Some(length)) => {
                     Err(invalid(format!("the file ends before the record's length of {length}")))
                 }
@@ -110,22 +110,22 @@ impl<L: ArchiveFormat> Walk<L> {
         }
     }
 
-    fn start_record(&mut self, window: Window<'_>, next: u64) -> Step {
+    fn start_record(&mut self, window: Window<'_>, next: u64) -> Advance {
         let start = next + window.rest(next).gap(usize::MAX) as u64;
         let rest = window.rest(start);
-        let starts_record = if rest.bytes.is_empty() { None } else { L::starts_record(rest) };
+        let starts_record = if rest.bytes.is_empty() { None } else { F::starts_record(rest) };
         self.state = match starts_record {
-            Some(true) => State::Head { start, line: start, searched: start },
-            Some(false) => State::Content(Content::new(start, None, Some(NO_RECORD))),
+            Some(true) => Phase::Head { start, line: start, searched: start },
+            Some(false) => Phase::Content(Content::new(start, None, Some(NO_RECORD))),
             None => {
-                self.state = State::Between { next: start };
-                return Step::NeedsText;
+                self.state = Phase::Between { next: start };
+                return Advance::NeedsText;
             }
         };
-        self.layout.start_record();
+        self.format.start_record();
         self.content.clear();
         self.wanted_bytes = 0;
-        Step::Taken
+        Advance::Moved
     }
 
     fn read_line(
@@ -134,7 +134,7 @@ impl<L: ArchiveFormat> Walk<L> {
         start: u64,
         line: u64,
         searched: u64,
-    ) -> Result<Step, Fault> {
+    ) -> Result<Advance, Fault> {
         let line_end = memchr::memchr(b'\n', window.rest(searched).bytes);
         let next = line_end.map_or(window.end(), |end| searched + end as u64 + 1);
         if without_line_end(window.slice(start..next)).len() > self.max_bytes {
@@ -145,26 +145,26 @@ impl<L: ArchiveFormat> Walk<L> {
             return Err(invalid("the file ends inside the record's headers"));
         }
         if line_end.is_none() {
-            self.state = State::Head { start, line, searched: next };
-            return Ok(Step::NeedsText);
+            self.state = Phase::Head { start, line, searched: next };
+            return Ok(Advance::NeedsText);
         }
-        self.state = match self.layout.add_line(without_line_end(window.slice(line..next)), line) {
-            Head::Open => State::Head { start, line: next, searched: next },
+        self.state = match self.format.add_line(without_line_end(window.slice(line..next)), line) {
+            Head::Open => Phase::Head { start, line: next, searched: next },
             Head::Whole { length, wanted_bytes } => {
                 self.wanted_bytes = wanted_bytes;
-                State::Content(Content::new(next, length, length.is_none().then_some(NO_LENGTH)))
+                Phase::Content(Content::new(next, length, length.is_none().then_some(NO_LENGTH)))
             }
             Head::Interrupted(next) => {
-                self.layout.end_record(Stored { bytes: &[], position: next }, Some(INTERRUPTED))?;
-                State::Between { next }
+                self.format.end_record(Stored { bytes: &[], position: next }, Some(INTERRUPTED))?;
+                Phase::Between { next }
             }
         };
-        Ok(Step::Taken)
+        Ok(Advance::Moved)
     }
 
     /// Copies what is wanted of the content before `end`.
     fn save_content(&mut self, window: Window<'_>, end: u64) {
-        let State::Content(content) = &self.state else { return };
+        let Phase::Content(content) = &self.state else { return };
         let from = content.start + self.content.len() as u64;
         let end = end.min(content.start + self.wanted_bytes as u64);
         if from < end {
@@ -173,7 +173,7 @@ impl<L: ArchiveFormat> Walk<L> {
     }
 
     fn end_record(&mut self, window: Window<'_>, end: u64) -> Result<(), Fault> {
-        let State::Content(Content { start, flaw, .. }) = self.state else { return Ok(()) };
+        let Phase::Content(Content { start, flaw, .. }) = self.state else { return Ok(()) };
         // A record that has come in one piece needs no copy.
         let bytes = if self.content.is_empty() && start >= window.start {
             window.slice(start..end.clamp(start, start + self.wanted_bytes as u64))
@@ -181,14 +181,14 @@ impl<L: ArchiveFormat> Walk<L> {
             self.save_content(window, end);
             &self.content
         };
-        self.state = State::Between { next: end };
-        self.layout.end_record(Stored { bytes, position: start }, flaw)
+        self.state = Phase::Between { next: end };
+        self.format.end_record(Stored { bytes, position: start }, flaw)
     }
 
     /// After a failed read, nothing more can be learnt of a record that has come in full.
     fn end_whole_record(&mut self, bytes: &[u8]) -> Result<(), Fault> {
         let window = Window { bytes, start: self.held_start, is_last: false };
-        let State::Content(content) = &self.state else { return Ok(()) };
+        let Phase::Content(content) = &self.state else { return Ok(()) };
         match content.stated_end() {
             Some(end) if end <= window.end() => self.end_record(window, end),
             _ => Ok(()),
@@ -196,7 +196,7 @@ impl<L: ArchiveFormat> Walk<L> {
     }
 }
 
-impl<L: ArchiveFormat> Framer for Walk<L> {
+impl<F: ArchiveFormat> Framer for Walk<F> {
     fn take(
         &mut self,
         text: &mut Buffer,
@@ -215,10 +215,10 @@ impl<L: ArchiveFormat> Framer for Walk<L> {
         self.held = held;
         text.advance(text.len());
         if outcome.is_err() {
-            self.layout.end_input();
+            self.format.end_input();
         }
-        if self.layout.frame_bytes().is_some() {
-            frames.push(self.layout.frame());
+        if self.format.frame_bytes().is_some() {
+            frames.push(self.format.frame());
         }
         outcome
     }
@@ -229,8 +229,8 @@ impl<L: ArchiveFormat> Framer for Walk<L> {
             Ending::Clean => self.walk(&held, true, frames).map(drop),
             Ending::Broken => self.end_whole_record(&held),
         };
-        self.layout.end_input();
-        frames.push(self.layout.frame());
+        self.format.end_input();
+        frames.push(self.format.frame());
         outcome
     }
 
