@@ -1,4 +1,4 @@
-//! Tells a page's encoding, and brings it to UTF-8.
+//! Detects a page's encoding, and transcodes a whole page in memory to UTF-8.
 
 use std::borrow::Cow;
 
@@ -15,7 +15,7 @@ fn named_after(key: &[u8], text: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(words.find(|word| !word.is_empty())?)
 }
 
-/// What a `<meta>` or XML's first line declares. That it can be read proves it no UTF-16.
+/// The encoding in a `<meta>` or XML declaration. These are ASCII, so UTF-16 is taken for UTF-8.
 pub fn declared(page: &[u8]) -> Option<&'static Encoding> {
     let mut rest = &page[..page.len().min(DECLARING_BYTES)];
     loop {
@@ -47,14 +47,14 @@ fn position_of(word: &[u8], text: &[u8]) -> Option<usize> {
     text.windows(word.len()).position(|window| window.eq_ignore_ascii_case(word))
 }
 
-/// The page in UTF-8, and whether it has bytes that its encoding has not. It is borrowed if nothing
-/// had to change; bad bytes in UTF-8 stay, so that positions do.
+/// Returns the page in UTF-8, and whether it had invalid bytes. The page is borrowed if nothing
+/// changed. Invalid bytes in a UTF-8 page are kept, so that positions stay right.
 pub fn to_utf8<'a>(page: &'a [u8], content_type: &[u8]) -> (Cow<'a, [u8]>, bool) {
     let is_utf8 = || Encoding::utf8_valid_up_to(page) == page.len();
     let by_mark = Encoding::for_bom(page).map(|(encoding, _)| encoding);
     match by_mark.or_else(|| named_after(b"charset", content_type)).or_else(|| declared(page)) {
         Some(encoding) if encoding == UTF_8 => (page.into(), !is_utf8()),
-        // The last character may be cut.
+        // Undeclared, but valid UTF-8 except perhaps for a truncated last character.
         None if Encoding::utf8_valid_up_to(page) + "…".len() >= page.len() => {
             (page.into(), false)
         }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-/// The most of one page that is searched in an archive or a cell, and the longest tag, comment or
-/// script in a file.
+/// How much of a page in an archive or a cell is searched. In a file, it limits the length of a
+/// tag, comment or script instead.
 pub const MAX_PAGE_BYTES: usize = 16 << 20;
 
-/// Ranges are in the text of its [`Links`]. An empty one is null.
+/// One link. The ranges index [`Links::text`], and an empty one means null.
 #[derive(Clone, Default)]
 pub struct Link {
     pub url: Range<usize>,
@@ -46,8 +46,8 @@ impl Links {
 
 /// Searches a document that comes in pieces.
 pub trait Finder: Send {
-    /// Adds the links of as much of `text` as can be settled, and returns that length. The next
-    /// call starts there. With `is_last`, all is settled.
+    /// Adds the links in `text`, and returns how many bytes were consumed. The next call must start
+    /// with the rest, which may be an unfinished token. With `is_last`, all of it is consumed.
     fn find(&mut self, text: &[u8], is_last: bool, links: &mut Links) -> usize;
 
     /// Whether some text has ended inside a tag or the like, or was not well-formed.

@@ -17,7 +17,7 @@ pub struct Sitemap {
     /// The depth inside the open entry, and the full name of the child that is sought. It has the
     /// entry's prefix, which rules out `image:loc` and `atom:link`.
     entry: Option<(usize, String)>,
-    /// The name of the entry's last child. Its end also closes what it has left open, such as a `<br>`.
+    /// The name of the entry's latest child. Its end tag also closes any `<br>` or such inside it.
     child: String,
     is_damaged: bool,
 }
@@ -30,7 +30,7 @@ struct OpenUrl {
 
 impl Finder for Sitemap {
     fn find(&mut self, text: &[u8], is_last: bool, links: &mut Links) -> usize {
-        // Markup is ASCII, and the reader takes only UTF-8. Values are taken from `text`.
+        // quick-xml needs UTF-8, so it parses an ASCII copy. Values are taken from `text`.
         let ascii: Vec<u8> =
             text.iter().map(|&byte| if byte.is_ascii() { byte } else { b'_' }).collect();
         let document = Document { text, ascii: str::from_utf8(&ascii).unwrap_or_default() };
@@ -63,7 +63,7 @@ fn starts_with_stray_bracket(ascii: &str) -> bool {
     }
 }
 
-/// Where the reader has met the text's end, or what it cannot read.
+/// Where the reader stopped: at the end of the text, or at something it cannot parse.
 struct ReadEnd {
     position: usize,
     /// The end of the last tag outside a URL's element.
@@ -77,7 +77,7 @@ struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// The true bytes of a slice of `ascii`, and where they are.
+    /// The original bytes of a slice of `ascii`, and their position.
     fn original(self, slice: &str) -> (&'a [u8], usize) {
         let start = slice.as_ptr().addr().wrapping_sub(self.ascii.as_ptr().addr());
         (self.text.get(start..).and_then(|rest| rest.get(..slice.len())).unwrap_or_default(), start)
@@ -142,7 +142,7 @@ impl Sitemap {
         }
         self.depth += 1;
         let (prefix, local) = name.split_at(name.find(':').map_or(0, |colon| colon + 1));
-        // Inside an entry, only another of its kind starts one: the last was not closed.
+        // Inside an entry, only one of the same kind starts a new entry: the last was left open.
         let entry = ENTRIES.iter().find(|(entry, _)| *entry == local);
         let sought = entry.map(|(_, child)| format!("{prefix}{child}"));
         if let Some(child) =
@@ -204,9 +204,9 @@ impl OpenUrl {
     }
 }
 
-/// An `&` that starts none of XML's own references stays as it is.
+/// Decodes XML's predefined and numeric references. Any other `&` is kept.
 fn unescaped(text: &[u8]) -> Vec<u8> {
-    /// As in `&#x0010ffff;`.
+    /// The length of the longest reference, such as `&#x0010ffff;`.
     const MAX_REFERENCE_BYTES: usize = 12;
     let (mut plain, mut rest) = (Vec::new(), text);
     while let Some(at) = memchr::memchr(b'&', rest) {

@@ -1,4 +1,4 @@
-//! Takes html5gum's events, and keeps of them only links and their text.
+//! Receives html5gum's events, and keeps only the links and their anchor text.
 
 use html5gum::{Emitter, State};
 
@@ -9,13 +9,13 @@ use crate::links::{Link, Links};
 const MAX_ANCHOR_BYTES: usize = 1 << 10;
 const MAX_ANCHOR_DISTANCE: usize = 64 << 10;
 
-/// A longer `<base>` would be copied for each link, and is not heeded.
+/// A longer `<base>` is ignored, since it would be copied for each link.
 pub const MAX_BASE_BYTES: usize = 8 << 10;
 
-/// What lasts from one piece of a page to the next.
+/// Whether XML's rules apply. This state carries over from one piece of a page to the next.
 #[derive(Clone, Copy, Default)]
 pub(super) struct XmlRules {
-    /// In XHTML, and inside `<svg>`, `<script/>` is whole.
+    /// The page is XHTML. There, as inside `<svg>`, `<script/>` closes itself.
     pub is_xml: bool,
     /// How many `<svg>` and `<math>` are open.
     svg_depth: u8,
@@ -27,7 +27,7 @@ impl XmlRules {
     }
 }
 
-/// A place between tokens from which the search could start afresh.
+/// A position between tokens, from which the search can resume with more input.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Restart {
     pub position: usize,
@@ -44,7 +44,7 @@ pub(super) struct Collector<'a> {
     is_between_tokens: bool,
     context: XmlRules,
     pub tag: Tag,
-    /// The element whose content is no markup, or nothing.
+    /// The name of the open raw-text element, such as `script`, or empty.
     raw_text_of: Vec<u8>,
     /// The link of the open `<a>`, and its text so far.
     anchor: Option<usize>,
@@ -114,7 +114,7 @@ impl<'a> Collector<'a> {
         let text = &mut self.anchor_text;
         text.pop_if(|last| *last == b' ');
         if text.len() >= MAX_ANCHOR_BYTES {
-            // No character is cut in two.
+            // Truncate at a character boundary.
             let whole = text.iter().rposition(|&byte| byte & 0xc0 != 0x80).unwrap_or(0);
             text.truncate(if text[whole].is_ascii() { text.len() } else { whole });
         }
@@ -136,7 +136,7 @@ impl<'a> Collector<'a> {
         self.anchor.is_some()
     }
 
-    /// Takes the tag that ends at the position.
+    /// Handles the tag that ends at the current position.
     pub fn end_tag(&mut self) {
         match &self.tag.name[..] {
             b"a" => self.end_anchor(),
@@ -152,7 +152,7 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// How an element's content is read, if not as markup.
+/// The tokenizer's state for an element's content, if that is not markup.
 #[inline(always)]
 fn state_inside(name: &[u8]) -> Option<State> {
     Some(match name {
@@ -169,7 +169,7 @@ pub(super) fn has_raw_text(name: &[u8]) -> bool {
     state_inside(name).is_some()
 }
 
-/// Says that a tag has ended, and that markup follows.
+/// The only token emitted: a tag has ended and markup follows, so the fast path can resume.
 pub(super) struct BetweenTokens;
 
 impl Emitter for &mut Collector<'_> {
@@ -286,7 +286,7 @@ impl Emitter for &mut Collector<'_> {
         std::mem::take(&mut self.is_between_tokens).then_some(BetweenTokens)
     }
 
-    // Nothing else has a link.
+    // The remaining events carry no links.
     fn set_last_start_tag(&mut self, _: Option<&[u8]>) {}
     fn emit_error(&mut self, _: html5gum::Error) {}
     fn push_comment(&mut self, _: &[u8]) {}

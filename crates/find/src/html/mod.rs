@@ -1,4 +1,4 @@
-//! The links in HTML. html5gum is the tokenizer, with a quick way past what is plain, and no tree is built.
+//! Finds the links in HTML, with html5gum and a fast path for plain tags. No tree is built.
 
 mod collector;
 mod quick;
@@ -57,7 +57,7 @@ struct PageScan<'a> {
 }
 
 impl PageScan<'_> {
-    /// Tokenizes up to the end of a tag that markup follows. Returns `false` at the page's end.
+    /// Runs html5gum until the fast path can resume. Returns `false` at the page's end.
     #[inline(never)]
     fn tokenize(&mut self) -> bool {
         let rest = &self.page[self.collector.position..];

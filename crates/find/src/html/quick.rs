@@ -1,8 +1,8 @@
-//! Crosses plain text and plain tags with vectors, several times as fast as the tokenizer, which
-//! stays the reference.
+//! The fast path: scans plain text and plain tags with vectors, several times as fast as html5gum,
+//! which stays the reference.
 //!
-//! It declines, and the tokenizer takes over up to the next tag's end, at a comment, a script, a
-//! name in upper case, most entities in a URL or an anchor, and anything that is not well-formed.
+//! It falls back to html5gum, up to the next tag's end, at a comment, a script, a name in upper
+//! case, most entities in a URL or an anchor, and anything that is not well-formed.
 
 use html5gum::Emitter;
 use urlslice_core::{ByteSet, Vectors};
@@ -15,7 +15,7 @@ const CHUNK: usize = 64;
 const OPENING: ByteSet = ByteSet::of(b"<");
 const NOT_IN_NAME: ByteSet = ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-:_").complement();
 
-/// What the tokenizer would change in a text or a value.
+/// The bytes that the tokenizer would replace in text or in an attribute's value.
 const CHANGED: ByteSet = ByteSet::of(b"&\r\0");
 
 const DOUBLE_QUOTE: ByteSet = ByteSet::of(b"\"");
@@ -31,12 +31,12 @@ pub(super) struct Quick<'a, V> {
 /// A run of bytes, up to one that ends it.
 struct ByteRun {
     end: usize,
-    /// It holds none that are [`CHANGED`].
+    /// The run has no byte in [`CHANGED`].
     is_literal: bool,
 }
 
 impl<V: Vectors> Quick<'_, V> {
-    /// Goes on from the collector's position, which is between tokens, as far as it can.
+    /// Advances the collector, which must be between tokens, until the fast path declines.
     #[inline(always)]
     pub fn advance(self, collector: &mut Collector<'_>) {
         while self.text_and_tag(collector).is_some() {}
@@ -86,7 +86,7 @@ impl<V: Vectors> Quick<'_, V> {
         Some(collector.position)
     }
 
-    /// Returns its end.
+    /// Parses the attribute at `start`, and returns its end.
     #[inline(always)]
     fn attribute(self, tag: &[u8], start: usize, collector: &mut Collector<'_>) -> Option<usize> {
         let name_end = self.run(&NOT_IN_NAME, start)?.end;
@@ -96,13 +96,13 @@ impl<V: Vectors> Quick<'_, V> {
             [b'=', first, ..] if !ENDS_BARE_VALUE.contains(first) => {
                 (name_end + 1, self.run(&ENDS_BARE_VALUE, name_end + 1)?, 0)
             }
-            // It has no value, or what follows is declined.
+            // The attribute has no value, or the caller will decline what follows.
             _ => return Some(name_end),
         };
         if let Some(attribute) = Attribute::named(&self.page[start..name_end], tag) {
             collector.tag.start_value_of(Some(attribute), from);
             let mut rest = &self.page[from..value.end];
-            // Many a query has `&amp;`, and few have any other entity.
+            // `&amp;` is common in queries, so it is decoded here. Other entities fall back.
             while !value.is_literal
                 && let Some(at) = memchr::memchr3(b'&', b'\r', 0, rest)
             {
@@ -114,7 +114,7 @@ impl<V: Vectors> Quick<'_, V> {
         Some(value.end + closing)
     }
 
-    /// `None` in the page's last chunk.
+    /// Scans from `at` to the first byte in `ends`. Declines in the page's last, partial chunk.
     #[inline(always)]
     fn run(self, ends: &ByteSet, mut at: usize) -> Option<ByteRun> {
         let mut is_literal = true;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::values::{in_refresh, in_srcset, trimmed};
 
-/// No longer name is of interest, but for those of custom elements, which are cut there.
+/// Names are truncated to this length. Only custom elements have longer ones.
 const MAX_NAME_BYTES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl Attribute {
 
 struct KeptValue {
     attribute: Attribute,
-    /// In the tag's text, with its entities decoded.
+    /// The value in [`Tag::text`], where its entities are decoded.
     range: Range<usize>,
     /// Where it starts in the page.
     position: usize,
@@ -145,7 +145,7 @@ fn push_bounded(name: &mut Vec<u8>, piece: &[u8]) {
     name.extend_from_slice(&piece[..piece.len().min(MAX_NAME_BYTES - name.len())]);
 }
 
-/// Walks a value in the page and in its decoded text side by side.
+/// Maps offsets in a decoded attribute value back to positions in the page.
 struct PositionMap<'a> {
     page: &'a [u8],
     position: usize,
@@ -154,7 +154,7 @@ struct PositionMap<'a> {
 }
 
 impl PositionMap<'_> {
-    /// `url` is a slice of `value`, and follows those that were asked about before.
+    /// The position of `url`, a slice of `value`. Calls must go from left to right.
     #[inline]
     fn of(&mut self, value: &[u8], url: &[u8]) -> usize {
         let start = url.as_ptr().addr() - value.as_ptr().addr();
@@ -173,7 +173,7 @@ impl PositionMap<'_> {
     }
 }
 
-/// Both start with an `&`, with what that has become, or with a zero and its replacement.
+/// The raw and decoded lengths of the entity or NUL that `written` starts with.
 fn entity_lengths(written: &[u8], decoded: &[u8]) -> [usize; 2] {
     let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'#';
     let name =

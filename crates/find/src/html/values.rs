@@ -1,6 +1,6 @@
 //! The URLs in an attribute's value.
 
-/// Without blanks and control bytes at its ends, as a browser takes it.
+/// Trims spaces and control bytes from both ends, as a browser does.
 #[inline]
 pub(super) fn trimmed(mut value: &[u8]) -> &[u8] {
     while let [0..=b' ', rest @ ..] | [rest @ .., 0..=b' '] = value {

@@ -2,13 +2,13 @@
 
 use urlslice_core::{ByteSet, Kernel};
 
-/// All but the bytes that never end a URL.
+/// The bytes that may end a URL, and so need a closer look.
 static MAY_END: ByteSet = ByteSet::of(
     b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789!#$%&*+,-./:;=?@\\^_~",
 )
 .complement();
 
-/// What is no part of a URL at its very end.
+/// Punctuation that is trimmed from a URL's end.
 static TRAILING: ByteSet = ByteSet::of(b".,;:!?*'`\\([{");
 const TRAILING_CHARACTERS: [char; 9] = ['…', '’', '”', '“', '»', '«', '–', '—', '›'];
 
@@ -17,7 +17,7 @@ static NOT_IN_HOST: ByteSet =
         .complement();
 const MAX_AUTHORITY_BYTES: usize = 256;
 
-/// Where a host is followed by a sign that parts it from the next word, as in `a.com,b.com`.
+/// The end of a host that a separator joins to the next word, as in `a.com,b.com`.
 #[inline]
 pub(super) fn of_bare_host(text: &[u8], kernel: Kernel) -> Option<usize> {
     let text = &text[..text.len().min(MAX_AUTHORITY_BYTES)];

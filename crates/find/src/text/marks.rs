@@ -1,4 +1,4 @@
-//! Finds the places in a text at which a URL may show itself: the last byte of `://` or `www.`.
+//! Finds the *marks* in a text, which are candidates for URLs: the last byte of `://` or `www.`.
 
 use urlslice_core::{ByteSet, Scan, Vectors};
 

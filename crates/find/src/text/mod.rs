@@ -18,7 +18,7 @@ impl TextFinder {
         Self { kernel, seeks_defanged, marks: Vec::new() }
     }
 
-    /// Calls `each` with every URL, after its position. No byte is read more than a few times.
+    /// Calls `each` with every URL's position and bytes. No byte is read more than a few times.
     #[inline]
     pub fn for_each<'t>(&mut self, text: &'t [u8], mut each: impl FnMut(usize, &'t [u8])) {
         let Self { kernel, seeks_defanged, ref mut marks } = *self;

@@ -3,16 +3,16 @@
 const MAX_SCHEME_BYTES: usize = 32;
 const MAX_LABELS_BYTES: usize = 255;
 
-/// Where these end a word, they are a scheme of their own, as in `see.http://` or `herehttps://`.
+/// These count as the scheme even at the end of a longer word, as in `herehttps://`.
 const WEB_SCHEMES: [&[u8]; 3] = [b"http", b"https", b"ftp"];
 
-/// Schemes that end like those.
+/// Real schemes that end with one of [`WEB_SCHEMES`], and so are tried first.
 const LONGER_SCHEMES: [&[u8]; 3] = [b"sftp", b"tftp", b"shttp"];
 
 const DEFANGED_DOTS: [&[u8]; 6] = [b"[.]", b"(.)", b"{.}", b"[dot]", b"(dot)", b"{dot}"];
 
-/// `before` ends with the mark, and has no part of an earlier URL. Returns where the URL starts in
-/// it, and how many bytes `after` it still belong to its opening.
+/// `before` ends with the mark, and holds no part of an earlier URL. Returns the URL's start in
+/// `before`, and how many bytes of `after` still belong to its prefix, as in `[:]//`.
 #[inline]
 pub(super) fn of(before: &[u8], after: &[u8], seeks_defanged: bool) -> Option<(usize, usize)> {
     let starts_label =
@@ -54,7 +54,7 @@ fn scheme(text: &[u8], may_be_defanged: bool) -> Option<usize> {
     let length = match LONGER_SCHEMES.iter().chain(&WEB_SCHEMES).find(has_ending) {
         Some(name) if !word[..word.len() - name.len()].ends_with(b"+") => name.len(),
         _ => {
-            // Dots are in hardly any scheme, and end many a sentence.
+            // A dot is rare in a scheme and common at a sentence's end, so start after it.
             let word = word.rsplit(|&byte| byte == b'.').next()?;
             word.len() - word.iter().position(u8::is_ascii_alphabetic)?
         }
@@ -62,7 +62,7 @@ fn scheme(text: &[u8], may_be_defanged: bool) -> Option<usize> {
     Some(end.len() - length)
 }
 
-/// Where a name starts whose first defanged dot ends `text`. That of a mail address is none.
+/// The start of the hostname whose first defanged dot ends `text`. Mail addresses are skipped.
 fn defanged_name(text: &[u8]) -> Option<usize> {
     let without = |dot: &&[u8]| {
         let (rest, own) = text.split_at(text.len().checked_sub(dot.len())?);
