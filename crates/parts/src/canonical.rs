@@ -1,4 +1,4 @@
-//! A key for duplicates: the normal form, less all that seldom makes another page.
+//! A key for finding duplicates: the normal form, without the parts that seldom change the page.
 
 use urlslice_core::{Tokenizer, Url};
 
@@ -49,7 +49,7 @@ pub(crate) fn write(url: &Url<'_>, context: &mut Context) {
             out.extend_from_slice(&query[pair.range()]);
         }
     }
-    // Applications that run in one page keep their routes there.
+    // Single-page applications keep their routes in such fragments.
     if let fragment @ [b'#', b'!' | b'/', ..] = &normal[cuts.query_end..] {
         out.extend_from_slice(fragment);
     }

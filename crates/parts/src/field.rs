@@ -253,10 +253,10 @@ fn without_placeholder(name: &str) -> &str {
     name.find(':').map_or(name, |colon| &name[..=colon])
 }
 
-/// A slip of the keys changes one letter, or one in this many.
+/// A typo changes one letter, or one in this many.
 const LETTERS_PER_TYPO: usize = 4;
 
-/// A shorter start, such as `p`, says too little of the name that was meant.
+/// A shorter prefix, such as `p`, is too ambiguous for a suggestion.
 const MIN_ABBREVIATION: usize = 3;
 
 fn unknown(name: &str) -> Error {

@@ -14,7 +14,7 @@ const MASK_BITS: usize = u64::BITS as usize;
 /// IDNA is not tried on a longer name. One in DNS has at most 253 characters.
 const MAX_IDNA_BYTES: usize = 4096;
 
-/// Dots, and bytes that keep a host from being its own hostname at a glance.
+/// Dots, and the bytes that rule out the fast path, where a host is already its own hostname.
 pub(crate) static DOTS_AND_UNUSUAL: [ByteSet; 2] =
     [ByteSet::of(b"."), ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement()];
 

@@ -8,7 +8,7 @@ const LINK_LOCAL: &str = "link-local";
 const PUBLIC: &str = "public";
 const RESERVED: &str = "reserved";
 
-/// Each block with the length of its prefix. The first that fits counts.
+/// Each block with its prefix length and scope. The first match wins.
 const IPV4: &[([u8; 4], u32, &str)] = &[
     ([0, 0, 0, 0], 8, RESERVED), // this network
     ([10, 0, 0, 0], 8, PRIVATE),

@@ -72,7 +72,7 @@ impl Normalizer<'_> {
         self.part(if is_http && url.path().is_empty() { b"/" } else { url.path() }, &NOT_IN_PATH);
         if url.path().starts_with(b"/") {
             remove_dot_segments(self.out, path_start);
-            // A request target's own leading `//` needs no shield.
+            // A request target that already starts with `//` needs no `/.` in front.
             if url.host().is_none() && !url.path().starts_with(b"//") {
                 shield_double_slash(self.out, path_start);
             }

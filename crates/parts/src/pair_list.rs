@@ -10,7 +10,7 @@ use crate::percent::{Plus, unescape};
 
 const MASK_BYTES: usize = u64::BITS as usize;
 
-/// It is never empty.
+/// A non-empty pair, as offsets in its query.
 #[derive(Clone, Debug)]
 pub(crate) struct Pair {
     start: u32,
@@ -28,12 +28,12 @@ impl Pair {
         self.start as usize..self.end as usize
     }
 
-    /// `None` if it has no `=`.
+    /// The value's range, or `None` if the pair has no `=`.
     pub fn value(&self) -> Option<Range<usize>> {
         (self.key_end < self.end).then(|| self.key_end as usize + 1..self.end as usize)
     }
 
-    /// Decoded, given the query.
+    /// The decoded key.
     #[inline]
     pub fn key<'q>(&self, query: &'q [u8]) -> Cow<'q, [u8]> {
         let key = &query[self.start as usize..self.key_end as usize];
@@ -77,7 +77,7 @@ pub(crate) fn split(query: &[u8], separators: &Separators, kernel: Kernel, pairs
     }
 }
 
-/// `ab=c&d=e` and 2 give `ab______`, where `_` is a byte of zero.
+/// A key's first eight bytes as a big-endian number, zero-padded. `word` may run past the key.
 #[inline(always)]
 pub(crate) fn key_prefix(word: [u8; 8], key_length: usize) -> u64 {
     u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(8 * key_length.min(8) as u32)

@@ -42,7 +42,7 @@ pub(crate) fn remove_dot_segments(out: &mut Vec<u8>, start: usize) {
     out.truncate(write);
 }
 
-/// Keeps the path `out[start..]` of a URL with no authority from being read as one.
+/// Puts `/.` before a path `out[start..]` that starts with `//` and would parse as an authority.
 pub(crate) fn shield_double_slash(out: &mut Vec<u8>, start: usize) {
     if out[start..].starts_with(b"//") {
         out.splice(start..start, *b"/.");

@@ -113,7 +113,7 @@ pub(crate) fn push_escape(byte: u8, out: &mut Vec<u8>) {
     out.extend_from_slice(&[b'%', HEX[usize::from(byte >> 4)], HEX[usize::from(byte & 15)]]);
 }
 
-/// The byte that `text` starts with an escape of.
+/// Decodes the escape that `text` starts with, if any.
 #[inline]
 pub(crate) fn leading_escape(text: &[u8]) -> Option<u8> {
     let [b'%', high, low, ..] = *text else { return None };

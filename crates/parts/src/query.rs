@@ -6,7 +6,7 @@ use urlslice_core::{ByteSet, Kernel};
 
 use crate::Error;
 
-/// The bytes between query pairs: `&`, and any more that it is parsed from.
+/// The bytes that separate query pairs: `&`, and those of the string that this is parsed from.
 #[derive(Clone, Debug)]
 pub struct Separators([ByteSet; 2]);
 
@@ -16,7 +16,7 @@ const ENDS_OF_PLAIN_KEYS: ByteSet = ByteSet::of(b"=%+");
 static AMPERSAND: Separators = Separators([ByteSet::of(b"&"), ENDS_OF_PLAIN_KEYS]);
 
 impl Separators {
-    /// Both sets, for one call of [`Kernel::masks`].
+    /// The separators and [`ENDS_OF_PLAIN_KEYS`], for one call of [`Kernel::masks`].
     pub(crate) fn with_ends_of_plain_keys(&self) -> &[ByteSet; 2] {
         &self.0
     }

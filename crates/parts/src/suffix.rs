@@ -31,7 +31,7 @@ struct Trees {
 const FLAT_TLDS: [&str; 12] =
     ["com", "org", "net", "edu", "gov", "info", "de", "nl", "ch", "eu", "ru", "dk"];
 
-/// One of those, in a form that is compared with a name's last eight bytes at once.
+/// A flat TLD, packed so that one comparison tests a name's last eight bytes.
 ///
 /// ```text
 /// name      m  p  l  e  .  c  o  m
@@ -42,11 +42,11 @@ const FLAT_TLDS: [&str; 12] =
 struct FlatTld {
     packed: u64,
     mask: u64,
-    /// Without the dot.
+    /// The TLD's length, without the dot.
     length: usize,
 }
 
-/// Nothing matches this, since its mask hides the bit that it asks for.
+/// An empty slot. No name matches it, since `packed` has a bit that `mask` clears.
 const VACANT: FlatTld = FlatTld { packed: 1, mask: 0, length: 0 };
 
 const SLOT_BITS: u32 = 6;
@@ -74,8 +74,8 @@ const fn slot(packed: u64) -> usize {
     ((packed as u32 & 0xff_ffff).wrapping_mul(MULTIPLIER) >> (u32::BITS - SLOT_BITS)) as usize
 }
 
-/// The length of the name's TLD, if that is a flat one. Needing no label's position, this is known
-/// early, which makes a wrong guess of the branch on it cheap.
+/// The length of the name's TLD, if that is a flat one. This needs no label positions, so the
+/// result is ready early and a mispredicted branch on it is cheap.
 #[inline]
 fn flat_tld_length(name: &[u8]) -> Option<usize> {
     let last = u64::from_be_bytes(*name.last_chunk()?);

@@ -18,21 +18,21 @@ pub(crate) enum Rules {
     All,
 }
 
-/// The rules that end in some labels. At the root, that is all of them.
+/// A node of the tree: the rules that end in the labels on the way to it. The root has them all.
 #[derive(Debug, Default)]
 pub(crate) struct SuffixTree {
-    /// The rule that is just these labels.
+    /// The rule that consists of exactly those labels.
     rule: Option<Rule>,
-    /// By the next label to the left.
+    /// The children, by the next label to the left.
     named: HashMap<Box<[u8]>, SuffixTree>,
-    /// For `*` as that label.
+    /// The child for the wildcard label `*`.
     any: Option<Box<SuffixTree>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Rule {
     Suffix,
-    /// It outweighs every plain rule, and its first label is no part of the suffix.
+    /// A `!` rule. It overrides every plain rule, and its first label is not part of the suffix.
     Exception,
 }
 
@@ -130,7 +130,7 @@ impl SuffixTree {
         }
     }
 
-    /// Weighs the rule that `label` completes, if any. Returns whether a longer one may fit too.
+    /// Updates `best` with this node's rule, if any. Returns whether a longer rule may match too.
     #[inline(always)]
     fn enter(&self, name: &Hostname<'_>, label: Range<usize>, best: &mut Match) -> bool {
         if let Some(rule) = self.rule {

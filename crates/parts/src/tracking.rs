@@ -1,4 +1,4 @@
-//! Query keys that say how a visitor came, and never which content they get.
+//! Tracking parameters: query keys that say how a visitor came, and never select content.
 
 /// Each owner's keys, in lower case. A final `*` stands for any ending.
 const KEYS: &[(&str, &[&str])] = &[
@@ -52,7 +52,7 @@ const fn slot([first, second, third]: [u8; 3]) -> usize {
     (word.wrapping_mul(MULTIPLIER) >> (u32::BITS - SLOT_BITS)) as usize
 }
 
-/// `key` is decoded, and in any case.
+/// Whether the decoded `key` is a tracking parameter, ignoring case.
 #[inline]
 pub(crate) fn is_tracking(key: &[u8]) -> bool {
     key.first_chunk().is_some_and(|&start| MAY_START_KEY[slot(start)]) && is_listed(key)

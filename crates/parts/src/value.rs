@@ -16,7 +16,7 @@ pub enum ValueType {
 /// A field of one URL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value<'a> {
-    /// The URL has no such thing, or a bad one.
+    /// The part is absent or invalid.
     Null,
     /// See [`ValueType::Text`].
     Text(&'a [u8]),

@@ -1,4 +1,4 @@
-//! Proves that a URL is in the standard's form, or nearly so. What is in doubt is declined.
+//! The fast path of the browser's reading: finds the URLs that need no full WHATWG parser.
 
 use urlslice_core::{ByteSet, Columns, Scan, Url, Vectors};
 
@@ -32,9 +32,9 @@ static DOT_OR_PERCENT: ByteSet = ByteSet::of(b".%");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
-    /// A browser would write it as it is.
+    /// A browser would leave the URL unchanged.
     Settled,
-    /// No byte needs care, but it may be relative, lack a path or have dot segments.
+    /// No byte needs escaping, but the URL may be relative, lack a path or have dot segments.
     Plain,
     Declined,
 }
@@ -90,7 +90,7 @@ fn form_of(url: &Url<'_>) -> Form {
     }
 }
 
-/// `None` if a closer look is needed. `from_start` is the URL and whatever follows it.
+/// The fast path. `None` falls back to [`form_of`]. `from_start` is the URL and what follows.
 ///
 /// ```text
 /// URL         https://a.example/b/../c?d={}

@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 
-/// All are in lower case.
+/// A set of keys and wildcard patterns, all in lower case.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Keys {
     whole: HashSet<Box<[u8]>>,
-    /// Those with a `*`.
+    /// The entries that have a `*`.
     patterns: Vec<Box<[u8]>>,
 }
 
@@ -24,7 +24,7 @@ impl Keys {
         self.whole.is_empty() && self.patterns.is_empty()
     }
 
-    /// `key` is decoded.
+    /// Whether the decoded `key` matches, ignoring case. `lower` is a scratch buffer.
     pub fn has(&self, key: &[u8], lower: &mut Vec<u8>) -> bool {
         if self.is_empty() {
             return false;
@@ -38,7 +38,7 @@ impl Keys {
     }
 }
 
-/// The pieces between stars are found from left to right, which never needs a second try.
+/// Matches a wildcard pattern. Its literal pieces are found left to right, with no backtracking.
 fn fits(pattern: &[u8], key: &[u8]) -> bool {
     let mut pieces = pattern.split(|&byte| byte == b'*');
     let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());

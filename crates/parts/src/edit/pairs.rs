@@ -9,7 +9,7 @@ use crate::tracking::is_tracking;
 
 pub(super) const REDACTED: &[u8] = b"REDACTED";
 
-/// What is to be done with pairs.
+/// Which pairs to drop or redact, and whether to sort them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cleaning {
     pub drops_tracking: bool,
@@ -18,7 +18,7 @@ pub(super) struct Cleaning {
     pub sorts: bool,
 }
 
-/// What that is done with.
+/// The settings and reusable buffers for a [`Cleaning`].
 #[derive(Clone, Debug, Default)]
 pub(super) struct Workspace {
     pub kernel: Kernel,
@@ -66,7 +66,7 @@ impl Cleaning {
             pair_list::sort(kept, query);
         }
 
-        // The kept pairs fill the kept places. A dropped one takes one separator with it.
+        // Kept pairs, perhaps sorted, fill the kept positions. A dropped pair loses one separator.
         let (mut kept, mut copied, mut has_pair) = (kept.iter(), 0, false);
         out.clear();
         for place in pairs.iter().map(Pair::range) {

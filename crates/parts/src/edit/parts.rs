@@ -7,7 +7,7 @@ use crate::scheme::port_number;
 use crate::syntax::{NOT_IN_NAME, NOT_IN_PATH, NOT_IN_USERINFO};
 use crate::{Error, hostname};
 
-/// `text` as it must be written to stay within `part`.
+/// Validates or escapes `text`, so that it cannot spill out of `part`.
 pub(super) fn fitted(part: Part, text: &str) -> Result<Vec<u8>, Error> {
     let bytes = text.as_bytes();
     let checked = |is_good: bool, what: &str| match is_good {
@@ -35,7 +35,7 @@ pub(super) fn uneditable() -> Error {
     Error::BadEdit("the authority is edited as userinfo, host and port".into())
 }
 
-/// Escapes that are there stay.
+/// Percent-encodes the `excluded` bytes and `also`. Existing escapes are kept.
 fn escaped(text: &[u8], excluded: &ByteSet, also: Option<u8>) -> Vec<u8> {
     let mut out = Vec::new();
     for (at, &byte) in text.iter().enumerate() {

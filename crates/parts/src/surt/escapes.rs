@@ -1,5 +1,5 @@
-//! Brings text to its one form in a key: decoded until nothing changes, and escaped as little as
-//! possible.
+//! Canonicalizes escapes for a SURT: decodes repeatedly until nothing changes, and then escapes as
+//! little as possible.
 
 use urlslice_core::{ByteSet, Kernel};
 
@@ -11,7 +11,7 @@ static ESCAPED: ByteSet = ByteSet::of(
 )
 .complement();
 
-/// Appends that form of `text`. `spare` is used only for unusual text.
+/// Appends the canonical form of `text`. `spare` is used only if the fast path declines.
 pub(super) fn write_clean(text: &[u8], kernel: Kernel, spare: &mut Vec<u8>, out: &mut Vec<u8>) {
     let start = out.len();
     if write_in_bulk(text, kernel, out).is_none() {
@@ -21,8 +21,8 @@ pub(super) fn write_clean(text: &[u8], kernel: Kernel, spare: &mut Vec<u8>, out:
     }
 }
 
-/// Copies the text between escapes in bulk. `None` if a byte is to be dropped, or if a `%` may get
-/// its digits from later escapes, as in `%25%34%31`.
+/// The fast path, which copies the text between escapes in bulk. It declines if a byte must be
+/// dropped, or if a `%` may get its digits from later escapes, as in `%25%34%31`.
 fn write_in_bulk(mut text: &[u8], kernel: Kernel, out: &mut Vec<u8>) -> Option<()> {
     while let Some(at) = kernel.find(&ESCAPED, text) {
         out.extend_from_slice(&text[..at]);
@@ -43,7 +43,7 @@ fn write_in_bulk(mut text: &[u8], kernel: Kernel, out: &mut Vec<u8>) -> Option<(
     Some(())
 }
 
-/// Fills `decoded` by decoding until nothing changes, in one pass.
+/// Decodes until nothing changes, in one pass. With [`write_escaped`], this is the reference.
 pub(super) fn decode_fully(text: &[u8], decoded: &mut Vec<u8>) {
     decoded.clear();
     for &byte in text.iter().filter(|&&byte| !is_dropped(byte)) {
@@ -57,7 +57,7 @@ pub(super) fn decode_fully(text: &[u8], decoded: &mut Vec<u8>) {
     }
 }
 
-/// Appends text that is fully decoded.
+/// Appends fully decoded text, and escapes the bytes that need it.
 pub(super) fn write_escaped(decoded: &[u8], out: &mut Vec<u8>) {
     decoded.iter().for_each(|&byte| push(byte, out));
 }

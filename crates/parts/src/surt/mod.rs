@@ -84,7 +84,7 @@ impl Surt {
     }
 
     fn host(&mut self, host: &[u8], kernel: Kernel, out: &mut Vec<u8>) {
-        // Most hosts are lower-case names without an empty label, and need only be reversed.
+        // Fast path: most hosts are lower-case names with no empty label, and are only reversed.
         let [dots, unusual] = kernel.masks(&DOTS_AND_UNUSUAL, host);
         let has_empty_label = dots & (dots << 1 | 1) != 0;
         if host.len() < u64::BITS as usize
@@ -117,7 +117,7 @@ impl Surt {
     }
 }
 
-/// Appends a name's labels from last to first, given a bit for each of its dots.
+/// A faster [`write_reversed`], for a caller that already has a mask of the name's dots.
 fn write_labels(mut name: &[u8], mut dots: u64, out: &mut Vec<u8>) {
     while let Some(dot) = dots.checked_ilog2() {
         out.extend_from_slice(&name[dot as usize + 1..]);

@@ -1,4 +1,5 @@
-//! Writes a query's pairs in order: by key, and then by value.
+//! Writes a query's pairs, sorted by key and then by value. `pair_list` differs: it sorts stably by
+//! decoded key alone, and skips empty pairs.
 
 use std::ops::Range;
 
@@ -40,7 +41,7 @@ pub(super) fn write_sorted(
     }
 }
 
-/// Copies a whole chunk and cuts back, which beats a `memcpy` of an unpredictable length.
+/// Appends a range. A fixed-size copy and a truncation beat a `memcpy` of variable length.
 #[inline(always)]
 pub(super) fn append(text: &[u8], range: Range<usize>, out: &mut Vec<u8>) {
     match text[range.start..].first_chunk::<CHUNK>() {
@@ -53,7 +54,7 @@ pub(super) fn append(text: &[u8], range: Range<usize>, out: &mut Vec<u8>) {
     }
 }
 
-/// `ab=c&d=e` gives `ab______`, where `_` is a byte of zero. A clean query has no such byte.
+/// The [`key_prefix`] of the pair that `word` starts with. A clean query has no zero byte.
 #[inline(always)]
 fn prefix_of_pair(word: [u8; 8], pair_length: usize) -> u64 {
     let marks = u64::from_le_bytes(word.map(|byte| u8::from(byte == b'=')));

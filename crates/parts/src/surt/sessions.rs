@@ -9,7 +9,7 @@ use memchr::memmem::Finder;
 const SESSION_ID_LEN: usize = 32;
 /// The length of an identifier of ASP or ASP.NET.
 const ASP_ID_LEN: usize = 24;
-/// One with its letter and brackets: `s(...)`.
+/// The length of such an identifier with its letter and brackets: `s(...)`.
 const ASP_TAGGED_LEN: usize = ASP_ID_LEN + "s()".len();
 /// The letters between `aspsessionid` and its `=`.
 const ASP_KEY_LEN: usize = 8;
@@ -43,7 +43,7 @@ pub(super) fn strip_path_session(out: &mut Vec<u8>, path_start: usize) {
     }
 }
 
-/// Whether a kind's name is there. Each ends in `id`, so one search rules out nearly all queries.
+/// Whether the query may name a session. All names end in `id`, so one search rules out most.
 pub(super) fn may_have_session(query: &[u8]) -> bool {
     static ID: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("id"));
     ID.find_iter(query).any(|id| {

@@ -1,4 +1,4 @@
-//! One pass over a path and its query, which brings them to lower case and sees what else they need.
+//! One pass that lower-cases a path and its query, and flags any further work that they need.
 
 use urlslice_core::{ByteSet, Scan, Vectors};
 
@@ -63,7 +63,7 @@ impl Scan for TailScan<'_> {
     }
 }
 
-/// The bytes that follow those of `mask`. `last` is the same mask of the chunk before, and is replaced.
+/// Shifts `mask` by one byte, carrying from `last`, the previous chunk's mask, which it updates.
 #[inline(always)]
 fn following(last: &mut u64, mask: u64) -> u64 {
     mask << 1 | std::mem::replace(last, mask) >> (CHUNK - 1)
