@@ -1,4 +1,4 @@
-//! The bytes of a block, in memory that is used again.
+//! A reusable buffer for the bytes of a block.
 
 /// A block's bytes. Its memory stays initialised between blocks, so reading needs no zeroing.
 #[derive(Default)]
@@ -8,7 +8,7 @@ pub(crate) struct Buffer {
     end: usize,
 }
 
-/// Room before the text, for the start of a record that the block before it has left.
+/// Space before the text, for the partial record that the previous block has left over.
 pub(super) const HEADROOM: usize = 64 << 10;
 
 impl From<&[u8]> for Buffer {
@@ -30,7 +30,7 @@ impl Buffer {
         self.len() == 0
     }
 
-    /// Puts `bytes` before the text, if there is room. Says whether there was.
+    /// Puts `bytes` before the text if there is room, and returns whether there was.
     pub fn prepend(&mut self, bytes: &[u8]) -> bool {
         let Some(start) = self.start.checked_sub(bytes.len()) else { return false };
         self.bytes[start..self.start].copy_from_slice(bytes);
@@ -76,7 +76,7 @@ impl Buffer {
     pub fn room(&mut self, count: usize) -> &mut [u8] {
         let needed = self.end + count;
         if self.bytes.len() < needed && self.is_empty() {
-            // Fresh zeros take no memory until they are written to.
+            // A new zeroed allocation takes no physical memory until it is written to.
             self.bytes = vec![0; needed];
         } else if self.bytes.len() < needed {
             self.bytes.resize(needed, 0);

@@ -15,7 +15,7 @@ pub(crate) enum Compression {
     Zip,
 }
 
-/// Enough for any signature. None holds an LF, so a short first line settles the matter too.
+/// Enough bytes for any signature. None holds an LF, so a shorter first line is enough too.
 const SIGNATURE_BYTES: usize = 8;
 
 impl Compression {

@@ -9,10 +9,10 @@ use super::compression::{Compression, MAX_WINDOW_LOG};
 use super::member_stream::{AllMembers, MemberStream};
 use super::stream::Stream;
 
-/// What xz needs beside its window.
+/// The memory that xz needs in addition to its window.
 const XZ_STATE_BYTES: u64 = 1 << 20;
 
-/// The content of `input`.
+/// Returns the decompressed stream.
 pub(super) fn decoded(compression: Compression, input: Stream) -> io::Result<Stream> {
     let is_live = input.is_live;
     let members = match compression {
@@ -20,7 +20,7 @@ pub(super) fn decoded(compression: Compression, input: Stream) -> io::Result<Str
         Compression::Bzip2 => MemberStream::bzip2(input),
         Compression::Zstd => MemberStream::zstd(input)?,
         Compression::Xz => {
-            // The format has padding of its own, which the library reads.
+            // xz defines its own padding between streams, which liblzma handles.
             use liblzma::stream::CONCATENATED;
             let memory = (1 << MAX_WINDOW_LOG) + XZ_STATE_BYTES;
             let state = liblzma::stream::Stream::new_stream_decoder(memory, CONCATENATED)?;

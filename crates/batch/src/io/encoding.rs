@@ -1,4 +1,4 @@
-//! Brings text to UTF-8 with lines that end in LF.
+//! Transcodes an input stream to UTF-8, with lines that end in LF.
 
 use std::io::{self, BufRead, Read};
 
@@ -6,12 +6,12 @@ use super::opened::{Opened, TextStart};
 use super::stream::{HEAD_BYTES, Stream};
 use crate::error::Fault;
 
-/// An encoding of text without a byte order mark.
+/// The encoding to assume for text that has no byte order mark.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Encoding(&'static encoding_rs::Encoding);
 
 impl Encoding {
-    /// By a label of the WHATWG Encoding Standard.
+    /// Looks up a label of the WHATWG Encoding Standard.
     pub fn named(name: &str) -> Result<Self, Fault> {
         let encoding = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
         let examples = "windows-1252, iso-8859-2, koi8-r, shift_jis, gbk, euc-kr and utf-16le";
@@ -21,7 +21,7 @@ impl Encoding {
     }
 }
 
-/// A byte order mark outweighs the `given` encoding.
+/// Wraps the stream in the decoders that it needs. A byte order mark overrides `given`.
 pub(crate) fn normalize_text(
     opened: &mut Opened,
     given: Option<Encoding>,
@@ -62,7 +62,7 @@ impl Read for CrToLf {
         let count = self.0.read(out)?;
         for at in 0..count {
             if out[at] == b'\r' {
-                // A failed look ahead fails again on the next read.
+                // An error in this look-ahead can be ignored, since the next read repeats it.
                 let next =
                     if at + 1 < count { &out[at + 1..] } else { self.0.fill_buf().unwrap_or(&[]) };
                 if !next.starts_with(b"\n") {

@@ -8,7 +8,7 @@ use super::opened::Opened;
 /// A `.csv.gz` in a zip has two layers. The limit stops a file that decompresses to itself.
 const MAX_LAYERS: usize = 3;
 
-/// Replaces the opened stream by its content, as often as that is compressed.
+/// Replaces the opened stream by its decompressed content, through every layer.
 pub(crate) fn decompress(opened: &mut Opened) -> io::Result<()> {
     let mut layers = Vec::new();
     while let Some(compression) = Compression::of(&mut opened.stream) {
@@ -30,7 +30,7 @@ pub(crate) fn decompress(opened: &mut Opened) -> io::Result<()> {
     Ok(())
 }
 
-/// Replaces the opened stream by its content.
+/// Removes one layer of compression.
 #[cfg(feature = "compression")]
 fn undo(compression: Compression, opened: &mut Opened) -> io::Result<()> {
     opened.stream = match compression {

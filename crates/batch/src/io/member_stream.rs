@@ -10,8 +10,7 @@ use super::compression::Compression;
 use super::stream::Stream;
 use super::zstd_frames::FrameDecoder;
 
-/// Gives the text of one member, of any size. After a read that gives nothing, it goes on to the
-/// next member.
+/// Streams members of any size. A read returns 0 at each member's end; the next one goes on.
 pub(crate) struct MemberStream {
     decoder: AnyDecoder,
     is_in_member: bool,
@@ -29,7 +28,7 @@ fn no_input() -> Stream {
 
 impl MemberStream {
     pub(super) fn gzip(input: Stream) -> Self {
-        // Given the input at once, the decoder would read a header.
+        // The constructor would read a header at once, so the input is swapped in afterwards.
         let mut decoder = GzDecoder::new(no_input());
         *decoder.get_mut() = input;
         Self { decoder: AnyDecoder::Gzip(Box::new(decoder)), is_in_member: false }
@@ -47,7 +46,7 @@ impl MemberStream {
         self.is_in_member
     }
 
-    /// The compressed bytes. Between members they may be replaced, to go on elsewhere.
+    /// The compressed input. It may be replaced between members, to continue at another position.
     pub fn input(&mut self) -> &mut Stream {
         match &mut self.decoder {
             AnyDecoder::Gzip(decoder) => decoder.get_mut(),
@@ -101,7 +100,7 @@ impl MemberStream {
     }
 }
 
-/// Zeros in mid-file are refused, since a crash leaves them in place of members.
+/// Skips trailing zeros. Zeros in mid-file are an error: a crash leaves them in place of data.
 fn skip_padding(input: &mut Stream) -> io::Result<()> {
     while let padding @ [_, ..] = input.fill_buf()? {
         if padding.iter().any(|&byte| byte != 0) {
@@ -123,14 +122,14 @@ impl Read for MemberStream {
     }
 }
 
-/// The text of all members.
+/// Reads all members as one stream.
 pub(super) struct AllMembers(pub MemberStream);
 
 impl Read for AllMembers {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         loop {
             let count = self.0.read(out)?;
-            // A failed look ahead fails again in the next read.
+            // An error in this look-ahead can be ignored, since the next read repeats it.
             if count > 0 || out.is_empty() || matches!(self.0.input().fill_buf(), Ok([])) {
                 return Ok(count);
             }

@@ -21,10 +21,10 @@ pub(crate) enum Codec {
 /// The most bytes that [`Codec::find_start`] needs to see of a member.
 pub(crate) const START_BYTES: usize = 10;
 
-/// Deflate packs no text tighter than this.
+/// Deflate's highest possible compression ratio.
 const MAX_DEFLATE_RATIO: usize = 1032;
 
-/// For a member that does not tell its text's length.
+/// The ratio that is assumed for a member that does not state its decompressed size.
 const USUAL_RATIO: usize = 5;
 
 impl Codec {
@@ -43,8 +43,8 @@ impl Codec {
         }
     }
 
-    /// The first place that looks like a member's start. It may be inside another member, which
-    /// can store any bytes as they are.
+    /// Finds the first member signature. It may be a false one, since a member can store any bytes
+    /// uncompressed.
     pub fn find_start(self, bytes: &[u8]) -> Option<usize> {
         match self {
             Self::Gzip => memchr::memmem::find_iter(bytes, b"\x1f\x8b\x08").find(|&start| {
@@ -55,7 +55,7 @@ impl Codec {
         }
     }
 
-    /// How long the text of `member` probably is, if that is exactly one member.
+    /// Estimates the decompressed size, assuming that `member` is exactly one member.
     pub fn guess_text_bytes(self, member: &[u8]) -> usize {
         let stated = match self {
             Self::Gzip => member
@@ -79,7 +79,7 @@ pub(crate) struct Dictionary {
 }
 
 impl Dictionary {
-    /// `None` also if it is damaged, which the [`MemberStream`] will tell.
+    /// `None` if there is none, or if it is damaged. The [`MemberStream`] reports the damage.
     pub fn of(file: &RandomAccess) -> Option<Self> {
         let mut input = Stream::new(file.cursor(0), false);
         let bytes = read_dictionary(&mut input).ok()??;
@@ -87,8 +87,8 @@ impl Dictionary {
     }
 }
 
-/// Decompresses whole members in memory. It tells no errors: what it declines goes to a
-/// [`MemberStream`], which does.
+/// The fast path, which decompresses whole members in memory. On any problem the caller falls back
+/// to a [`MemberStream`], which reports the error.
 pub(crate) enum Unpacker<'a> {
     Gzip(Inflater),
     Zstd(DCtx<'static>, Option<&'a Dictionary>),
@@ -102,9 +102,9 @@ impl<'a> Unpacker<'a> {
         })
     }
 
-    /// Returns the length of the member that `input` starts with, and that of its text.
+    /// Decompresses the first member of `input`. Returns the bytes read and the bytes written.
     pub fn unpack(&mut self, input: &[u8], out: &mut [u8]) -> Option<(usize, usize)> {
-        // Each declines what only the stream would check.
+        // Members that need a check which only the streaming decoder makes are declined.
         match self {
             Self::Gzip(inflater) if !has_header_checksum(input) => inflater.inflate(input, out),
             Self::Zstd(context, dictionary)

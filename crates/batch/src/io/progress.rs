@@ -18,7 +18,7 @@ impl Progress {
         Self { monitor: monitor.clone(), reported: Arc::default() }
     }
 
-    /// Says that the input is read up to `position`. Bytes that are read again count once.
+    /// Reports that the input is read up to `position`. Bytes that are read again count once.
     pub fn reach(&self, position: u64) {
         self.monitor.add_bytes(position.saturating_sub(self.reported.fetch_max(position, Relaxed)));
     }

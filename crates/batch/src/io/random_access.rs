@@ -42,7 +42,7 @@ impl RandomAccess {
         self.size
     }
 
-    /// A reader of its own, which starts at `position`. It has no buffer.
+    /// An independent, unbuffered reader that starts at `position`.
     pub fn cursor(&self, position: u64) -> FileCursor {
         FileCursor { file: self.clone(), position }
     }

@@ -1,16 +1,16 @@
-//! Buffers that are done with, kept to be used again.
+//! A pool of buffers for reuse.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::buffer::{Buffer, HEADROOM};
 
-/// Memory beyond this was taken for one long line, and is given back.
+/// A larger buffer was grown for one long line, and is freed instead of pooled.
 const KEPT_BYTES: usize = 16 << 20;
 
 /// A buffer of at least this size has held a whole piece of a compressed file.
 const LARGE_BYTES: usize = 4 << 20;
 
-/// How many buffers of each size a worker keeps to itself, and a run for all its workers.
+/// How many buffers of each size are pooled: per worker, and shared by the whole run.
 const OWN: usize = 2;
 const SHARED: usize = 4;
 
@@ -18,11 +18,11 @@ const SHARED: usize = 4;
 #[derive(Default)]
 pub(crate) struct Spares {
     own: Stacks,
-    /// One worker may finish what another has loaded, so a surplus must find its way back.
+    /// One worker may free what another has allocated, so surplus buffers go to this shared pool.
     shared: Arc<Mutex<Stacks>>,
 }
 
-/// Apart by size, so that not every buffer grows large in time.
+/// Small and large buffers are pooled apart, or every buffer would grow large in time.
 #[derive(Default)]
 struct Stacks {
     small: Vec<Vec<u8>>,
@@ -36,7 +36,7 @@ impl Stacks {
 }
 
 impl Spares {
-    /// For another worker of the same run.
+    /// A pool for another worker of the same run.
     pub fn fork(&self) -> Self {
         Self { own: Stacks::default(), shared: self.shared.clone() }
     }
@@ -76,7 +76,7 @@ impl Spares {
 }
 
 impl Buffer {
-    /// Moves up to a block from `text` to this one's end. A whole one is not copied.
+    /// Moves up to `block_bytes` from `text` to this buffer's end. A whole `text` is not copied.
     pub fn take_from(&mut self, text: &mut Self, block_bytes: usize, spares: &mut Spares) {
         if text.len() <= block_bytes && text.prepend(self.text()) {
             spares.give(std::mem::replace(self, std::mem::take(text)));

@@ -62,7 +62,7 @@ struct Zip {
 }
 
 impl Zip {
-    /// An entry's reader borrows its archive, so a thread holds both.
+    /// An entry's reader borrows its archive, so a separate thread owns both and sends the bytes.
     fn open(&self, entry: &ZipEntry) -> io::Result<Stream> {
         let (archive, index) = (self.archive.clone(), entry.index);
         let pump = Pump::start(&self.stop, move |inlet| {
@@ -75,9 +75,9 @@ impl Zip {
 /// The text of a WACZ's WARCs, one after another. Each has its own compression, or none.
 struct Wacz {
     zip: Zip,
-    /// The next is last.
+    /// The entries that remain, in reverse order.
     unread: Vec<ZipEntry>,
-    /// The text of that entry, once it is opened.
+    /// The decompressed stream of the last entry in `unread`, once it is opened.
     current: Option<Stream>,
 }
 

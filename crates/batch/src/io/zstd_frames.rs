@@ -12,7 +12,7 @@ pub(super) const FRAME_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
 /// Starts the skippable frame that holds a dictionary. Its length follows.
 pub(super) const DICTIONARY_MAGIC: &[u8] = b"\x5d\x2a\x4d\x18";
 
-/// Holds before and after the dictionary is decompressed.
+/// Limits the dictionary's size, both compressed and decompressed.
 const MAX_DICTIONARY_BYTES: u64 = 16 << 20;
 
 /// Reads the dictionary's frame, if `input` is at one.
@@ -51,15 +51,15 @@ fn read_bounded(dictionary: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads as far as one frame's end. The library's reader cannot go on from there without
-/// allocating its window anew.
+/// Stops at each frame's end. The zstd crate's reader can too, but then allocates a new window for
+/// the next frame.
 pub(super) struct FrameDecoder {
     pub input: Stream,
     decoder: Decoder<'static>,
-    /// How many dictionaries have come. Files that were joined each bring their own.
+    /// How many dictionaries have been read. Concatenated files each bring their own.
     pub dictionary_count: usize,
     is_in_frame: bool,
-    /// The last read had no room to spare, so more text may be ready without more input.
+    /// The last read filled its buffer, so the decoder may have more output without more input.
     may_hold_text: bool,
 }
 
@@ -69,7 +69,7 @@ impl FrameDecoder {
         Ok(Self { input, decoder, dictionary_count: 0, is_in_frame: false, may_hold_text: false })
     }
 
-    /// A dictionary's frame has no text, and is read at once.
+    /// Starts the next frame. A dictionary's frame has no text, and is consumed here.
     pub fn start_frame(&mut self) -> io::Result<()> {
         match read_dictionary(&mut self.input)? {
             Some(dictionary) => {

@@ -13,16 +13,16 @@ use super::stages::{Cut, Next, Stages};
 const BLOCKS_PER_THREAD: usize = 4;
 
 /// Blocks that all later queues may have in flight together, for each thread but one. It is large
-/// since this is how far compressed files are read side by side, while their results wait.
+/// because it limits how far compressed files are read in parallel while their results wait.
 const READ_AHEAD_PER_THREAD: usize = 64;
 
-/// Pieces that the first queue may have loaded or loading for each thread, and a later one in all.
+/// The limit on pieces loaded or loading: per thread for the first queue, in total for others.
 const PIECES: usize = 2;
 
-/// Which results may pass each other.
+/// Which results may be delivered out of order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Order {
-    /// None.
+    /// None: all are delivered in input order.
     #[default]
     Whole,
     /// Those of different inputs.
@@ -34,18 +34,18 @@ pub(crate) enum Order {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct QueueId {
     input: usize,
-    /// From 1. An input's own source has 0.
+    /// Sections count from 1. The input's own source is 0.
     section: usize,
 }
 
-/// Names a piece or a block in flight.
+/// Identifies a piece or a block in flight, by its queue and its sequence number there.
 #[derive(Clone, Copy)]
 pub(super) struct Ticket {
     queue: QueueId,
     pub place: u64,
 }
 
-/// Something for a worker to do, without the board.
+/// A unit of work, which a worker does without holding the board's lock.
 pub(super) enum Step<S: Stages> {
     Load { ticket: Ticket, loader: S::Loader },
     Cut { queue: QueueId, source: S::Source, piece: Option<S::Piece> },
@@ -55,7 +55,7 @@ pub(super) enum Step<S: Stages> {
     FollowUp { place: u64, task: S::Task },
 }
 
-/// What came of a [`Step`].
+/// The result of a [`Step`].
 pub(super) enum Done<S: Stages> {
     Load { ticket: Ticket, piece: S::Piece },
     Cut { queue: QueueId, source: S::Source, cut: CutOf<S>, rings_before: u64 },
@@ -80,14 +80,14 @@ pub(super) struct Board<S: Stages> {
     threads: usize,
     order: Order,
     doorbell: Doorbell,
-    /// Only the first `threads` of them get new work.
+    /// One queue for each source. Only the first `threads` queues get new work.
     queues: BTreeMap<QueueId, Queue<S>>,
-    /// In all queues, from cut to delivery.
+    /// How many blocks are cut but not yet delivered, in all queues.
     blocks: usize,
     /// Steps that need nothing but a worker.
     ready: VecDeque<Step<S>>,
     follow_ups: InOrder<S::Output>,
-    /// For each delivery whose follow-ups are in flight, the place of its last.
+    /// For each delivery with follow-ups in flight, the sequence number of the last of them.
     rounds: VecDeque<u64>,
     is_delivering: bool,
     /// No more blocks are started or delivered. Follow-ups still are, since they hold rows that
@@ -124,12 +124,12 @@ impl<S: Stages> Board<S> {
         self.take(self.choose()?)
     }
 
-    /// Returns the next step for the same worker. That is its block's next, if it can go on, since
-    /// the block is in that worker's cache.
+    /// Records a result, and returns the same worker's next step. It prefers the next stage of the
+    /// same block, which is still in that worker's cache.
     pub fn record(&mut self, done: Done<S>, has_idle_threads: bool) -> Option<Step<S>> {
         let own = match done {
             Done::Load { ticket, piece } => {
-                // A source that fails does not wait for its other pieces.
+                // The queue may be gone: a source that fails does not wait for its other pieces.
                 self.queues
                     .entry(ticket.queue)
                     .and_modify(|queue| queue.pieces.fill(ticket.place, piece));
@@ -138,8 +138,8 @@ impl<S: Stages> Board<S> {
             Done::Cut { queue, source, cut, rings_before } => {
                 let parse = cut.job.map(|job| self.admit(queue, job));
                 self.return_source(queue, source, cut.next, rings_before);
-                // With threads to spare, the source is what limits the run. It is not kept waiting
-                // while another thread wakes up.
+                // With idle threads, cutting is the bottleneck. So this worker cuts again at once,
+                // and leaves the parsing to a thread that has yet to wake up.
                 if has_idle_threads
                     && matches!(self.choose_new_work(), Some(Choice::Cut(next)) if next == queue)
                 {
@@ -278,7 +278,7 @@ impl<S: Stages> Board<S> {
         self.remove_if_done(id);
     }
 
-    /// Lets every block go on whose earlier blocks are now parsed. Returns the first one's step.
+    /// Schedules `Map` for each block whose predecessors are all parsed. Returns the first step.
     fn number(&mut self, ticket: Ticket, parsed: S::Parsed, lines: u64) -> Option<Step<S>> {
         let queue = self.queues.get_mut(&ticket.queue)?;
         queue.parsed.fill(ticket.place, (parsed, lines));

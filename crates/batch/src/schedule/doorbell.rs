@@ -1,4 +1,4 @@
-//! How a thread that reads a pipe tells a run that there is more.
+//! Lets a thread that reads a pipe wake the run when more input arrives.
 
 use std::sync::{Arc, PoisonError};
 

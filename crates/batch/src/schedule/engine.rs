@@ -1,4 +1,4 @@
-//! The loop of a worker: take a step from the board, do it, and record what came of it.
+//! The worker loop: take a step from the board, perform it, and record the result.
 
 use std::ops::ControlFlow;
 
@@ -10,13 +10,13 @@ use super::platform::thread::{self, ThreadId};
 use super::stages::Stages;
 use crate::monitor::Stop;
 
-/// Takes an output, and may add tasks whose outputs it then takes too.
+/// Consumes an output. It may add follow-up tasks, whose outputs are delivered to it in turn.
 type Deliver<'a, S> = &'a mut (
             dyn FnMut(<S as Stages>::Output, &mut Vec<<S as Stages>::Task>) -> ControlFlow<()>
                 + Send
         );
 
-/// One run.
+/// The state that the workers of one run share.
 pub(crate) struct Engine<'a, S: Stages> {
     stages: &'a S,
     threads: usize,
@@ -32,10 +32,10 @@ struct Shared<S: Stages> {
     board: Board<S>,
     /// The threads on which a worker is running.
     workers: Vec<ThreadId>,
-    /// A worker has been asked for, and has not started yet.
+    /// A new worker has been requested, and has not started yet.
     is_recruiting: bool,
     steps_done: u64,
-    /// Left by workers that have ended, for those that start later.
+    /// Scratch space of workers that have ended, for reuse by later ones.
     scratches: Vec<S::Scratch>,
 }
 
@@ -77,8 +77,8 @@ impl<'a, S: Stages> Engine<'a, S> {
         }
     }
 
-    /// Runs to the end, and returns the workers' scratches. `shift` must start a worker, and return
-    /// when all have ended. If the run is not over then, only a pipe can bring more.
+    /// Runs to the end, and returns the workers' scratch space. `run_workers` must start a worker
+    /// and return when all have ended. If the run is unfinished then, it is waiting for a pipe.
     pub(super) fn drive(&self, run_workers: impl Fn()) -> Vec<S::Scratch> {
         loop {
             let seen = self.doorbell.rings();
@@ -92,13 +92,13 @@ impl<'a, S: Stages> Engine<'a, S> {
         }
     }
 
-    /// Does steps until there is none. `recruit` must have this called once more, on any thread.
+    /// Performs steps until none is left. `recruit` must start another call of this, on any thread.
     pub(super) fn work(&self, recruit: &dyn Fn()) {
         let (_stop_on_panic, thread) = (StopOnPanic(&self.stop), thread::current().id());
         let mut shared = lock(&self.shared);
         shared.is_recruiting = false;
-        // A closure may hold a lock or a thread-local while it waits in a join, so it is not
-        // entered again on its own thread. Its worker will look for steps afterwards.
+        // A user's closure may hold a lock or a thread-local while it waits in a rayon join, so
+        // workers never nest on a thread. The suspended worker looks for steps when it resumes.
         if shared.workers.contains(&thread) {
             return;
         }
@@ -119,7 +119,7 @@ impl<'a, S: Stages> Engine<'a, S> {
             shared = lock(&self.shared);
             shared.steps_done += 1;
             shared.board.is_winding_down |= self.stop.is_winding_down();
-            // A recruit that has not come may have no thread to run on.
+            // A requested worker that has not started suggests that no thread is free.
             let has_idle_threads = shared.workers.len() < self.threads && !shared.is_recruiting;
             next = shared.board.record(done, has_idle_threads);
         }

@@ -1,7 +1,7 @@
-//! Keeps a source that may wait for input off the pool.
+//! Reads a source that may block, such as a pipe, on its own thread outside the pool.
 //!
-//! A worker that waited for a pipe could be on top of a suspended closure, and would hold back rows
-//! that have already come.
+//! Rayon may run a worker on top of a suspended closure. If that worker blocked on a pipe, the
+//! closure could not resume, and rows that have already arrived would be held back.
 
 use std::io;
 use std::ops::ControlFlow;
@@ -11,10 +11,10 @@ use super::doorbell::Doorbell;
 use super::platform::sync::mpsc::{Receiver, sync_channel};
 use super::platform::thread;
 
-/// How many values the thread makes before any is taken.
+/// How many values the thread may produce ahead of the consumer.
 const AHEAD: usize = 4;
 
-/// The values that a thread of its own makes. It ends after the last, or when this is dropped.
+/// Receives values from a dedicated thread, which ends after the last or when this is dropped.
 pub(crate) struct Feeder<T>(Receiver<T>);
 
 /// Rings when the thread ends, even by a panic.
@@ -27,14 +27,14 @@ impl Drop for RingOnDrop {
 }
 
 impl<T: Send + 'static> Feeder<T> {
-    /// `make` breaks with its last value.
+    /// Starts the thread. `make` returns `Break` with its last value.
     pub fn start(
         doorbell: &Doorbell,
         mut make: impl FnMut() -> ControlFlow<T, T> + Send + 'static,
     ) -> io::Result<Self> {
         let ((sender, receiver), doorbell) = (sync_channel(AHEAD), doorbell.clone());
         thread::Builder::new().name("urlslice-feeder".into()).spawn(move || {
-            // In this order, the channel is closed before the last ring.
+            // Locals drop in reverse order, so the channel closes before the last ring.
             let doorbell = RingOnDrop(doorbell);
             let sender = sender;
             loop {

@@ -1,4 +1,4 @@
-//! Values that arrive in any order, and leave in the order of their places.
+//! A reorder buffer. Values arrive in any order, and leave by their *place*, a sequence number.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ impl<T> InOrder<T> {
         Self { first: 0, slots: VecDeque::new() }
     }
 
-    /// How many places are reserved and have not left.
+    /// How many places are reserved and not yet popped.
     pub fn len(&self) -> usize {
         self.slots.len()
     }

@@ -1,10 +1,10 @@
 //! Runs the steps of many blocks side by side, and delivers their results in order. Nothing here
 //! knows a format.
 //!
-//! No worker ever waits for another. A block whose turn has not come is left on the [`board`], and
-//! whoever brings its turn about carries it on. A worker with nothing to do ends, and a new one is
-//! started when there is a step for it. So a worker may run anywhere, even on top of a closure
-//! that rayon has suspended in a join.
+//! No worker ever waits for another. A block that must wait for an earlier one is left on the
+//! [`board`], and the worker that finishes the earlier one picks it up. An idle worker ends, and a
+//! new one starts when there is a step for it. So a worker may run anywhere, even on top of a
+//! closure that rayon has suspended in a join.
 
 mod board;
 mod doorbell;

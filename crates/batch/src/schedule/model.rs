@@ -81,7 +81,7 @@ impl Pool {
         }
     }
 
-    /// A join whose other half is stolen, by a thread that steals a worker while it is at it.
+    /// Models a rayon join, during which this thread or another may steal a queued worker.
     fn join(&'static self) {
         match thread_rng().gen_range(0..4) {
             0 => self.steal(),

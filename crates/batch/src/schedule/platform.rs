@@ -7,7 +7,7 @@ pub(super) use std::{sync, thread};
 #[cfg(test)]
 pub(super) use shuttle::{sync, thread};
 
-/// A poisoned lock is still taken, so that the others can learn that the run has ended.
+/// Ignores poisoning, so that after a panic the other workers can see that the run has ended.
 pub(super) fn lock<T>(mutex: &sync::Mutex<T>) -> sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -17,8 +17,8 @@ const STALL: Duration = Duration::from_millis(10);
 #[derive(Debug)]
 pub(crate) struct Pool {
     rayon: Arc<ThreadPool>,
-    /// Threads beyond the cores help only while others are blocked, as on a slow disk. Otherwise
-    /// they just push each other's blocks out of the cache. So each starts when the run stalls.
+    /// Unstarted threads beyond the number of cores. They help only while others are blocked, as on
+    /// a slow disk, and otherwise evict each other's blocks. So one starts at each stall.
     reserve: Mutex<Vec<ThreadBuilder>>,
 }
 
@@ -52,7 +52,7 @@ impl Pool {
                 && all_ended.recv_timeout(STALL) == Err(RecvTimeoutError::Timeout)
             {
                 if std::mem::replace(&mut steps, engine.steps_done()) == steps {
-                    // If it cannot start, the others do its share.
+                    // If the thread cannot start, the others do its share.
                     let _ = reserve().pop().map(start);
                 }
             }
@@ -68,7 +68,7 @@ fn start_worker<'s, S: Stages>(scope: &Scope<'s>, engine: &'s Engine<'_, S>, wor
     scope.spawn(move |scope| engine.work(&|| start_worker(scope, engine, working.clone())));
 }
 
-/// Returns the workers' scratches. Without a pool, the calling thread is the only worker.
+/// Runs the engine, and returns its scratch space. Without a pool, only the calling thread works.
 pub(crate) fn run<S: Stages>(engine: &Engine<'_, S>, pool: Option<&Pool>) -> Vec<S::Scratch> {
     engine.drive(|| match pool {
         Some(pool) => pool.run_workers(engine),

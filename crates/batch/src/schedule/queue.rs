@@ -10,9 +10,9 @@ pub(super) struct Queue<S: Stages> {
     pub pieces: InOrder<S::Piece>,
     /// Parsed blocks and their numbers of lines, until all before them are parsed too.
     pub parsed: InOrder<(S::Parsed, u64)>,
-    /// The lines of the blocks that have left `parsed`.
+    /// The total number of lines in the blocks that have left `parsed`.
     pub lines: u64,
-    /// A place for each block from its cut to its delivery.
+    /// A slot for each block, reserved when it is cut and freed when it is delivered.
     pub outputs: InOrder<S::Output>,
 }
 

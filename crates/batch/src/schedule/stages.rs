@@ -1,4 +1,4 @@
-//! What the scheduler asks of the work that it runs.
+//! The trait for the work that the scheduler runs.
 
 /// The stages of a block, in order. Only `cut` and delivery are serial.
 ///
@@ -22,7 +22,7 @@ pub(crate) trait Stages: Sync {
 
     fn load(&self, scratch: &mut Self::Scratch, loader: &Self::Loader, index: u64) -> Self::Piece;
 
-    /// Gets the next piece if the last cut asked for it.
+    /// Cuts the source's next job. `piece` is given if the previous cut asked for one.
     fn cut(
         &self,
         scratch: &mut Self::Scratch,
@@ -30,10 +30,10 @@ pub(crate) trait Stages: Sync {
         piece: Option<Self::Piece>,
     ) -> Cut<Self::Job, Self::Source, Self::Loader>;
 
-    /// Also gives the number of lines that the job covers.
+    /// Returns the parsed job, and the number of lines that it covers.
     fn parse(&self, scratch: &mut Self::Scratch, job: Self::Job) -> (Self::Parsed, u64);
 
-    /// Starts only once the source's earlier jobs are parsed, so it never waits for their lines.
+    /// Runs only after the source's earlier jobs are parsed, so `lines_before` is known.
     fn map(
         &self,
         scratch: &mut Self::Scratch,
@@ -44,27 +44,27 @@ pub(crate) trait Stages: Sync {
     fn follow_up(&self, task: Self::Task) -> Self::Output;
 }
 
-/// What one turn at a source has given.
+/// The result of one call of [`Stages::cut`].
 pub(crate) struct Cut<Job, Source, Loader> {
     pub job: Option<Job>,
     pub next: Next<Source, Loader>,
 }
 
-/// When a source can go on.
+/// When a source can be cut again.
 pub(crate) enum Next<Source, Loader> {
     Now,
-    /// With its next piece.
+    /// Once its next piece is loaded.
     Piece,
-    /// With the first of these pieces, which the workers are to load from now on.
+    /// Once the first of these pieces is loaded. The workers start loading them now.
     Loading(Loads<Loader>),
     /// After the doorbell rings.
     Later,
-    /// Never, but these take its place.
+    /// Never: these sources, one for each section, replace it.
     Sections(Vec<Source>),
     Never,
 }
 
-/// The pieces of one source.
+/// How to load the pieces of one source, and how many there are.
 pub(crate) struct Loads<Loader> {
     pub loader: Loader,
     pub count: u64,

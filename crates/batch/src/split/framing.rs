@@ -12,9 +12,9 @@ use crate::io::Spares;
 pub(super) struct Framing {
     pub supply: Box<dyn Supply>,
     framer: Box<dyn Framer>,
-    /// What the framer has not taken yet.
+    /// Text that the framer has not consumed yet.
     rest: Stretch,
-    /// One stretch of text may make several frames, and a failure after them.
+    /// Work to hand out. One stretch of text may give several frames, and then an error.
     made: VecDeque<Work>,
     has_ended: bool,
 }
@@ -34,7 +34,7 @@ impl Framing {
         is_drained && self.supply.needs_piece()
     }
 
-    /// `None` if it is done, or needs a piece first.
+    /// The next frame or error. `None` if the input has ended, or a piece must be loaded first.
     pub fn next(&mut self, spares: &mut Spares) -> Option<Work> {
         while self.made.is_empty() && !self.has_ended {
             let mut frames = Vec::new();

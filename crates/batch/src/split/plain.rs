@@ -17,7 +17,7 @@ pub(super) struct PlainSupply {
 }
 
 impl PlainSupply {
-    /// `None` unless the rest of the stream is a file's own bytes.
+    /// `None` unless the rest of the stream is read straight from a file, with no decoding.
     pub fn new(opened: &Opened, piece_bytes: usize, max_overrun: usize) -> Option<Self> {
         let (file, stream) = (opened.file.clone()?, &opened.stream);
         let (start, piece_bytes) = (stream.position, piece_bytes as u64);
@@ -60,7 +60,7 @@ struct PlainLoader {
     start: u64,
     piece_bytes: u64,
     progress: Progress,
-    /// How far past the file's first size its last line is followed.
+    /// How far the last line is followed beyond the size that the file had when it was opened.
     max_overrun: usize,
 }
 

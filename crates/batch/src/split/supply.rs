@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::io::{Buffer, Spares, Stream};
 use crate::schedule::Loads;
 
-/// Some text, which may start and end anywhere.
+/// A run of input text, which may start and end in mid-record.
 #[derive(Default)]
 pub(crate) struct Stretch {
     pub text: Buffer,
@@ -15,10 +15,10 @@ pub(crate) struct Stretch {
     pub ending: Option<io::Result<()>>,
 }
 
-/// What a worker has loaded.
+/// A stretch of text that a worker has loaded.
 pub(crate) struct Piece {
     pub stretch: Stretch,
-    /// The bytes of the file that it was made from.
+    /// The range of the file that the text came from.
     #[cfg_attr(not(feature = "compression"), expect(dead_code))]
     pub origin: Range<u64>,
 }
@@ -30,7 +30,7 @@ pub(crate) trait Loader: Send + Sync {
 
 /// Gives an input's text in order. The defaults suit a supply that has no pieces.
 pub(super) trait Supply: Send {
-    /// `None` if it needs a piece first.
+    /// The next stretch of text, or `None` if a piece must be loaded first.
     fn next(&mut self, spares: &mut Spares) -> Option<Stretch>;
 
     fn loads(&self) -> Option<Loads<Arc<dyn Loader>>> {
@@ -41,7 +41,7 @@ pub(super) trait Supply: Send {
         false
     }
 
-    /// Is given the next piece, whenever it needs one.
+    /// Receives the next piece. Called whenever `needs_piece` is true.
     fn accept(&mut self, _piece: Piece) {}
 }
 

@@ -1,15 +1,15 @@
-//! Undoes the chunks and the compression of an HTTP body, as far as they are sound.
+//! Decodes an HTTP body's chunking and compression, keeping what precedes any damage.
 
 use std::borrow::Cow;
 
 use urlslice_find::MAX_PAGE_BYTES;
 use urlslice_find::html::starts_with_markup;
 
-/// How many codings may lie on top of each other.
+/// The most stacked codings that are decoded.
 const MAX_CODINGS: usize = 3;
 
 pub(crate) struct Body<'a> {
-    /// It is borrowed if it stands in the record as it is.
+    /// Borrowed from the record if no decoding was needed.
     pub bytes: Cow<'a, [u8]>,
     pub is_damaged: bool,
 }
@@ -37,7 +37,7 @@ impl<'a> Body<'a> {
         body
     }
 
-    /// Many crawlers store the body whole and leave the header, so one without chunks is sound.
+    /// A body without chunks is not damaged: many crawlers join the chunks but keep the header.
     fn join_chunks(&mut self) {
         let (mut rest, mut joined) = (&self.bytes[..], Vec::new());
         if chunk_size(rest).is_none() {
@@ -45,7 +45,7 @@ impl<'a> Body<'a> {
         }
         self.is_damaged |= loop {
             let Some((size, after)) = chunk_size(rest) else {
-                // What follows a false size is the page still.
+                // The size is invalid, so the rest is kept as page content.
                 joined.extend_from_slice(rest);
                 break true;
             };
@@ -63,7 +63,7 @@ impl<'a> Body<'a> {
         self.bytes = joined.into();
     }
 
-    /// A body that gives nothing is taken for one that was not compressed after all.
+    /// If nothing decompresses, the header is assumed to be wrong and the body is left as it is.
     fn decompress(&mut self, coding: &[u8]) {
         let mut plain = Vec::new();
         let is_sound = self.bytes.is_empty() || inflate(coding, &self.bytes, &mut plain).is_ok();
@@ -80,21 +80,21 @@ pub(crate) fn is_gzip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x1f\x8b\x08")
 }
 
-/// The size on the first line, and what follows that line.
+/// Parses a chunk's size line. Returns the size and the bytes after that line.
 fn chunk_size(text: &[u8]) -> Option<(usize, &[u8])> {
     let (line, rest) = text.split_at(memchr::memchr(b'\n', text)? + 1);
     let digits = line.split(|&byte| byte == b';').next()?.trim_ascii();
     Some((usize::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?, rest))
 }
 
-/// Fills `plain` up to a fault, or to one byte more than a page may have.
+/// Decompresses into `plain`, until an error or one byte past the page size limit.
 #[cfg(feature = "compression")]
 fn inflate(coding: &[u8], packed: &[u8], plain: &mut Vec<u8>) -> std::io::Result<()> {
     use std::io::Read;
 
     use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
-    /// What HTTP allows a zstd frame, as a power of two.
+    /// The largest zstd window that HTTP allows, as a power of two.
     const MAX_WINDOW_LOG: u32 = 23;
     // zlib's two first bytes name Deflate, and are a multiple of 31. Some servers leave them out.
     let is_zlib = matches!(*packed, [first, second, ..] if first & 15 == 8 && u16::from_be_bytes([first, second]) % 31 == 0);

@@ -1,20 +1,20 @@
-//! Where a value is written in its record, and how another is written in its place.
+//! Locates a value in its record, and writes a replacement with the format's escaping.
 
 use std::ops::Range;
 
 use crate::format::logs::fields::{hex_byte, unescaped};
 
-/// How a format keeps a value from running into its neighbours.
+/// How a format escapes the bytes that would otherwise end a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Escaping {
     None,
-    /// It cannot, so blanks are percent-encoded.
+    /// The format has no escapes, so white space is percent-encoded.
     Word,
     /// `\"`, `\\` and `\xHH`.
     Log,
     /// Quotes, if the old value had them or the new one holds a quote or this separator.
     Csv(u8),
-    /// Quotes, which the old value had.
+    /// Always quoted, as the old value was.
     Quoted,
     /// As urlslice writes TSV.
     Backslashes,
@@ -37,12 +37,12 @@ pub(crate) enum UrlPiece {
 
 #[derive(Clone)]
 pub(crate) struct EditSite {
-    /// In the record.
+    /// The value's bytes in the record.
     pub range: Range<usize>,
-    /// What is read from there.
+    /// The value, unescaped.
     pub text: Vec<u8>,
     pub escaping: Escaping,
-    /// All that stands in a JSON string.
+    /// The escaped value is inside a JSON string, which adds a second layer of escapes.
     pub is_in_json: bool,
     pub piece: UrlPiece,
 }
@@ -58,8 +58,8 @@ impl EditSite {
         Self::new(record, written, &unescaped(written), Escaping::Log)
     }
 
-    /// Appends `text` as it must stand here. Where it starts or ends as the old one does, the old
-    /// spelling stays.
+    /// Appends `text`, escaped for this site. A prefix or suffix that it shares with the old value
+    /// keeps its original escapes.
     pub fn write(&self, text: &[u8], record: &[u8], out: &mut Vec<u8>) {
         let old = &record[self.range.clone()];
         let common_start = self.text.iter().zip(text).take_while(|(old, new)| old == new).count();
@@ -82,8 +82,8 @@ impl EditSite {
         escape_json(&inner, has(old, b"\\/"), out);
     }
 
-    /// The nearest places between escapes that enclose a range of the text. There are none where a
-    /// text has only one spelling, or two layers of them.
+    /// Widens a range of the unescaped text so that it splits no escape. Returns `None` if the old
+    /// spelling is not worth keeping: there is only one, or there are two layers of escapes.
     fn borders_around(&self, read: Range<usize>, old: &[u8]) -> Option<(Border, Border)> {
         let step = match (self.escaping, self.is_in_json) {
             (Escaping::None, true) => json_step,
@@ -103,7 +103,7 @@ impl EditSite {
     }
 }
 
-/// A place in a value, as it is written and as it is read; or the length of one step.
+/// An offset in a value, both escaped (`written`) and unescaped (`read`); or one escape's length.
 #[derive(Clone, Copy)]
 pub(crate) struct Border {
     pub written: usize,
@@ -123,7 +123,7 @@ impl Border {
     }
 }
 
-/// The first escape or byte of a valid string's content.
+/// The length of the first escape or byte in a valid JSON string's content.
 pub(crate) fn json_step(content: &[u8]) -> Border {
     let unit = |at: usize| {
         let digits = content.get(at..at + 6)?.strip_prefix(b"\\u")?;
@@ -131,7 +131,7 @@ pub(crate) fn json_step(content: &[u8]) -> Border {
     };
     let (written, read) = match (unit(0), unit(6)) {
         (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, 4),
-        // Half a pair is read as three bytes.
+        // A lone surrogate is decoded to three bytes.
         (Some(unit), _) => (6, char::from_u32(unit.into()).map_or(3, char::len_utf8)),
         (None, _) => (if content.starts_with(b"\\") { 2 } else { 1 }, 1),
     };
@@ -199,7 +199,7 @@ fn escape_json(mut text: &[u8], escapes_slashes: bool, out: &mut Vec<u8>) {
             (b'"' | b'\\', _) => out.extend([b'\\', *byte]),
             (b'/', _) if escapes_slashes => out.extend(b"\\/"),
             (..b' ', _) => out.extend(format!("\\u{byte:04x}").bytes()),
-            // Half a surrogate pair, which was read as if it were a character.
+            // A lone surrogate, which was decoded as if it were a character.
             (0xed, [high @ 0xa0..=0xbf, low, after @ ..]) => {
                 let unit = 0xd000 | u32::from(high & 0x3f) << 6 | u32::from(low & 0x3f);
                 out.extend(format!("\\u{unit:04x}").bytes());

@@ -11,13 +11,13 @@ pub(crate) struct Pieces<C> {
     /// A whole URL, which needs no joining.
     pub whole: C,
     pub scheme: C,
-    /// Has a value only if the connection was encrypted.
+    /// A column that has a value only if the connection was encrypted.
     pub tls: C,
-    /// Tells `https` by being 443. It is no part of the URL.
+    /// The scheme is `https` if this is 443. The port is not added to the URL.
     pub server_port: C,
     pub host: C,
     pub port: C,
-    /// The query may be in it.
+    /// The path, which may include the query.
     pub path: C,
     /// A line such as `GET /a HTTP/1.1`, whose target stands in for the path.
     pub request: C,
@@ -42,7 +42,7 @@ impl PieceNames {
         marked_query: &[],
     };
 
-    /// Keeps the names for which `find` gives a column.
+    /// Resolves the names to column indices with `find`, and drops those that the log lacks.
     pub fn locate(
         &self,
         spelling: Spelling,
@@ -80,7 +80,7 @@ impl PieceNames {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Spelling {
     AsRequested,
-    /// The path's `%XX` are undone, as by IIS.
+    /// The path is percent-decoded, as by IIS.
     PathDecoded,
     /// Every value is percent-encoded once more, as by CloudFront.
     EncodedTwice,
@@ -97,7 +97,7 @@ impl Spelling {
         }
     }
 
-    /// The site of a value in this spelling, given the one that the format has found.
+    /// Adapts the edit site that the format has found to this spelling.
     pub fn site(self, found: EditSite) -> EditSite {
         let mut text = Vec::new();
         self.append(&found.text, &mut text);
@@ -129,14 +129,14 @@ impl Joiner {
         !self.pieces.whole.is_empty() || !self.pieces.path.is_empty()
     }
 
-    /// The last column without which the URL could come out wrong.
+    /// The index of the last column that a record needs for its URL to be right.
     pub fn last_column(&self) -> usize {
         let Pieces { whole, scheme, host, port, path, query, marked_query, .. } = &self.pieces;
         let all = [whole, scheme, host, port, path, query, marked_query];
         all.into_iter().flatten().copied().max().unwrap_or(0)
     }
 
-    /// The edit sites of all pieces, also of those that a better one outweighs: a log may hold the query twice.
+    /// The edit sites of all pieces, even unused ones: a log may hold the query twice.
     pub fn edit_sites(&self, of_column: impl Fn(usize) -> Option<EditSite>) -> Vec<EditSite> {
         let Pieces { whole, scheme, host, port, path, request, query, marked_query, .. } =
             &self.pieces;
@@ -173,7 +173,7 @@ impl Joiner {
         }
         let target = || request_parts(first(&pieces.request)?)[1];
         let Some(path) = first(&pieces.path).or_else(target) else { return };
-        // A request for a proxy, a `CONNECT` and an `OPTIONS *` are whole without a host.
+        // A proxy request, a `CONNECT` and an `OPTIONS *` get no host in front.
         let host = first(&pieces.host).filter(|_| path.starts_with(b"/"));
         let must_escape = *spelling == Spelling::PathDecoded
             && !is_absolute(path)

@@ -13,10 +13,10 @@ use crate::records::Records;
 use crate::settings::Parsing;
 use urlslice_find::{Finder, Links, MAX_PAGE_BYTES};
 
-/// A `<base>` counts for all links if it is this near the start, and else for those after it.
+/// A `<base>` this near the start applies to all links; a later one only to those after it.
 const HEAD_BYTES: usize = 1 << 20;
 
-/// About the most that the links of one frame gain from their base.
+/// Roughly limits the bytes that resolving against the base adds to one frame's links.
 const MAX_RESOLVED_BYTES: usize = 4 << 20;
 
 pub(super) struct MarkupFramer {
@@ -24,11 +24,11 @@ pub(super) struct MarkupFramer {
     is_page: bool,
     roles: Arc<[Role]>,
     decoder: Option<Decoder>,
-    /// The text that is not settled, and how much of it there must be for the next try. Doubling
-    /// that keeps the time linear.
+    /// Text that the finder has not consumed, and the length at which it is searched again. That
+    /// length doubles after each search, which keeps the total time linear.
     held: Vec<u8>,
     next_try: usize,
-    /// Where `held` starts in the file, and in the document.
+    /// Where `held` starts in the file (unknown if it is transcoded), and in the UTF-8 text.
     offset: Option<u64>,
     settled: u64,
     block_bytes: usize,
@@ -84,12 +84,12 @@ impl MarkupFramer {
         self.offset = self.offset.map(|offset| offset + length as u64);
     }
 
-    /// Makes frames of the first `length` bytes.
+    /// Splits the first `length` held bytes and their links into frames.
     fn push_frames(&mut self, mut links: Links, length: usize, frames: &mut Vec<Frame>) {
         let (earlier_base, mut first_with_base) = (self.base.clone(), 0);
         if let Some((base, position)) = links.base.take().filter(|_| self.base.is_none()) {
             let is_in_head = self.settled + position as u64 <= HEAD_BYTES as u64;
-            // Beyond `length` it will be found again, after the links that precede it.
+            // A base beyond `length` is found again by the next search, after the links before it.
             if is_in_head || position <= length {
                 self.base = Some(base.into());
                 first_with_base =
@@ -158,11 +158,11 @@ impl Framer for MarkupFramer {
     }
 }
 
-/// The links of one frame. Its text is the markup, which tells their lines.
+/// The links of one frame. The frame's text is the markup, from which line numbers are counted.
 struct FrameLinks {
     links: Arc<Links>,
     own: std::ops::Range<usize>,
-    /// Where the frame starts, as the links' positions count.
+    /// Where the frame starts, on the same scale as the links' positions.
     start: usize,
     roles: Arc<[Role]>,
     is_page: bool,

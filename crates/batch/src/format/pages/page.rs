@@ -1,4 +1,4 @@
-//! Searches what one record holds: a response, a page, a text, or a WAT's description.
+//! Finds the links in one record: an HTTP response, a page, plain text, or a WAT's JSON.
 
 use urlslice_core::Kernel;
 
@@ -12,14 +12,14 @@ use urlslice_find::html::{Html, starts_with_markup};
 use urlslice_find::text::TextFinder;
 use urlslice_find::{Finder, Link, Links, MAX_PAGE_BYTES, charset};
 
-/// The most rows of one record.
+/// The most links that one record may give.
 const MAX_LINKS: usize = 200_000;
 
-/// Each link grows by its base. These bound what all do together, against the page's size and in all.
+/// Resolving adds the base to each link. These limit that growth: as a factor, and in bytes.
 const MAX_GROWTH: usize = 64;
 const MAX_GROWTH_BYTES: usize = 64 << 20;
 
-/// What a cell of HTML may start with. A text may start with `<kim>` or `<think>`.
+/// The elements that mark a cell as HTML. Plain text may also start with `<kim>` or `<think>`.
 const FIRST_ELEMENTS: &str = "html head body meta link script style title base div span p a img br \
     hr h1 h2 h3 h4 h5 h6 ul ol li dl table tr td b i em strong font center blockquote pre form iframe \
     frameset object embed video audio source picture figure svg article section header footer nav \
@@ -31,11 +31,11 @@ pub(super) struct Searcher {
     pub links: Links,
 }
 
-/// What is known of the links that were found.
+/// Facts about one search. The links themselves are in [`Searcher::links`].
 #[derive(Default)]
 pub(super) struct Finding {
     pub is_page: bool,
-    /// Their positions count from here in the content, if the page stands there as it is.
+    /// The offset in the content that link positions count from. `None` if the page was decoded.
     pub start: Option<usize>,
     pub is_damaged: bool,
 }
@@ -72,7 +72,7 @@ impl Searcher {
         finding
     }
 
-    /// `size` becomes that of the decoded body.
+    /// Searches an HTTP response, and sets `size` to the length of its decoded body.
     fn in_response(&mut self, content: &[u8], size: &mut usize) -> Finding {
         let Some(response) = Response::of(content) else { return Finding::default() };
         let body =
@@ -110,7 +110,7 @@ impl Searcher {
 
     fn in_text(&mut self, text: &[u8]) -> Finding {
         self.text.for_each(&text[..text.len().min(MAX_PAGE_BYTES)], |position, url| {
-            // One too many shows that there are more.
+            // One link over the limit is kept, so that the caller can detect the overflow.
             if self.links.all.len() <= MAX_LINKS {
                 let url = self.links.keep(url);
                 self.links.all.push(Link { url, position, ..Link::default() });

@@ -18,7 +18,7 @@ static BASE_AND_LISTS: LazyLock<Members> =
     LazyLock::new(|| members(["Head.Base", "Head.Link", "Head.Scripts", "Links"]));
 static LINK: LazyLock<Members> = LazyLock::new(|| members(["url", "path", "rel", "text"]));
 
-/// Returns whether the JSON is sound. Positions are in `json`.
+/// Adds the links, with their positions in `json`. Returns whether the JSON is valid.
 pub(super) fn find(json: &[u8], links: &mut Links) -> bool {
     let mut of_page = |_, page: &str| {
         let _ = BASE_AND_LISTS.for_each(page.as_bytes(), &mut |index, value| {
@@ -45,7 +45,7 @@ fn add(item: &str, json: &[u8], links: &mut Links) {
                 link.position = value.as_ptr().addr() - json.as_ptr().addr() + "\"".len() + blanks;
                 link.url = links.keep(text.trim_ascii());
             }
-            // Such as `A@/href`.
+            // The path names the tag and attribute, as in `A@/href`.
             1 => {
                 let tag = text.split(|&byte| byte == b'@').next().unwrap_or_default();
                 link.tag = links.keep(&tag.to_ascii_lowercase());

@@ -1,8 +1,8 @@
-//! Quotes around a whole cell, in the formats where any other quote is mere text.
+//! Unquotes cells in formats where quotes count only around a whole cell.
 
 use std::borrow::Cow;
 
-/// What a cell in quotes holds, if every quote inside is doubled. Any other cell stays as it is.
+/// Strips the outer quotes and undoes doubled ones. A cell quoted any other way is unchanged.
 #[inline]
 pub(crate) fn unquote_whole(cell: &[u8]) -> Cow<'_, [u8]> {
     let [b'"', inside @ .., b'"'] = cell else { return cell.into() };

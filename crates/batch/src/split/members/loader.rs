@@ -19,7 +19,7 @@ const STEP_BYTES: usize = 64 << 10;
 /// to stay near the core.
 const BLOCKS_PER_PIECE: usize = 4;
 
-/// How much of a file's start tells the size of its members.
+/// How much of a file's start is sampled to estimate the size of its members.
 const SAMPLE_BYTES: usize = 512 << 10;
 
 pub(super) struct MemberLoader {
@@ -70,13 +70,13 @@ impl MemberLoader {
         start..self.file.size().min(start + self.range_bytes)
     }
 
-    /// What precedes the second signature in `packed`.
+    /// The probable first member of `packed`: the bytes up to the next signature.
     fn first_member<'a>(&self, packed: &'a [u8]) -> &'a [u8] {
         &packed[..self.codec.find_start(&packed[1..]).map_or(packed.len(), |next| next + 1)]
     }
 
     /// Reads `length` bytes at `position`, and on to the next signature or the file's end. Returns
-    /// where the first signature in those bytes is, unless there is none or the next is too far.
+    /// the first signature's offset, or `None` if there is none or the next is too far away.
     fn read(&self, position: u64, length: usize, packed: &mut Buffer) -> io::Result<Option<usize>> {
         let in_file = self.file.size() - position;
         let read_more = |packed: &mut Buffer, count: usize| {
@@ -111,7 +111,7 @@ impl MemberLoader {
         let length = (range.end - range.start) as usize;
         let first = self.read(range.start, length, packed).ok()??;
         let (mut unpacker, mut end) = (Unpacker::new(self.codec, self.dictionary.as_ref())?, first);
-        // Some members have no signature that is known, so this is not sought anew for each.
+        // Remembered because some members lack a known signature, and each would repeat the search.
         let mut next_signature = first;
         while end < length {
             let (rest, room) = (&packed.text()[end..], MAX_TEXT_BYTES - text.len());

@@ -18,15 +18,15 @@ pub(crate) struct MemberSupply {
     /// The latest piece, until it is used.
     piece: Option<Piece>,
     accepted_pieces: u64,
-    /// Text that opening the input has dealt with, such as a header. It is decompressed again.
+    /// Text that was consumed when the input was opened, such as a header, and is decoded again.
     bytes_to_skip: u64,
 }
 
 impl MemberSupply {
-    /// `None` unless the stream is the text of a file's members, and they suit pieces.
+    /// `None` unless the input is a gzip or zstd file whose members are small enough for pieces.
     pub fn new(opened: &Opened, block_bytes: usize) -> Option<Self> {
         if opened.stream.error.is_some() {
-            // Smaller reads might give text from which the format was not told.
+            // Smaller reads might get further, and yield text that format detection never saw.
             return None;
         }
         let (file, compression) = opened.packed_file.clone()?;
@@ -71,7 +71,7 @@ impl Supply for MemberSupply {
         if self.needs_piece() {
             return None;
         }
-        // After a further dictionary, the workers have the wrong one.
+        // Once the stream has read another dictionary, the workers' pieces use the wrong one.
         let has_same_dictionary = self.stream.dictionary_count() == self.loader.dictionary_count();
         let is_proven = |piece: &mut Piece| {
             piece.origin.start == self.position && !piece.origin.is_empty() && has_same_dictionary

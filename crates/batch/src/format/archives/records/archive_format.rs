@@ -1,4 +1,4 @@
-//! What the walk over records asks of a format.
+//! The trait that WARC and ARC implement for the shared record walker.
 
 use super::extracts::Flaw;
 use super::pages::Stored;
@@ -6,15 +6,15 @@ use super::window::Rest;
 use crate::error::Fault;
 use crate::format::interface::Frame;
 
-/// No answer may depend on how many bytes have come, unless it is to wait for more.
+/// Results must not depend on how much input is buffered, except to ask for more.
 pub(crate) trait ArchiveFormat: Send {
     /// What follows each record's content.
     const TERMINATOR: &'static [u8];
 
-    /// Whether a record starts here, where one is due. `None` asks for more bytes.
+    /// Whether a record starts here, where one is expected. `None` asks for more input.
     fn starts_record(rest: Rest<'_>) -> Option<bool>;
 
-    /// Seeks a record among bytes that may be anything, so it asks for more evidence.
+    /// Searches arbitrary bytes for a record, with stricter checks than `starts_record`.
     fn find_record(rest: Rest<'_>) -> Search;
 
     /// Refuses settings that do not suit the format.
@@ -22,16 +22,16 @@ pub(crate) trait ArchiveFormat: Send {
         Ok(())
     }
 
-    /// Forgets the last record's head.
+    /// Resets the header state for a new record.
     fn start_record(&mut self);
 
-    /// Takes the head's next line, which starts at `position` in the file and has no line end.
+    /// Parses the next header line, which starts at `position` in the file and has no line end.
     fn add_line(&mut self, line: &[u8], position: u64) -> Head;
 
-    /// Takes as much of the content as the head has asked for.
+    /// Ends the record. `content` is cut to the `wanted_bytes` of [`Head::Whole`].
     fn end_record(&mut self, content: Stored<'_>, flaw: Option<Flaw>) -> Result<(), Fault>;
 
-    /// Is told that no more records come.
+    /// Called once no more records follow.
     fn end_input(&mut self) {}
 
     /// The size of the next frame, or `None` if it would cover no record.
@@ -46,15 +46,15 @@ pub(crate) enum Search {
     NotBefore(usize),
 }
 
-/// How a record's head stands after a line.
+/// The state of a record's headers after a line.
 pub(crate) enum Head {
     Open,
     Whole {
         /// The content's length, if the head has a valid one.
         length: Option<u64>,
-        /// How many bytes of the content's start the layout needs.
+        /// How many leading bytes of the content the format needs.
         wanted_bytes: usize,
     },
-    /// It breaks off, and another record starts at this position.
+    /// The headers break off, and another record starts at this position.
     Interrupted(u64),
 }

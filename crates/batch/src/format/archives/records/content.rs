@@ -16,10 +16,10 @@ use super::archive_format::{ArchiveFormat, Search};
 use super::extracts::Flaw;
 use super::window::Window;
 
-/// The most that is held, and so the most by which a length may be too long without loss.
+/// The most bytes that are buffered. If a length overshoots by more, records are lost.
 const MAX_HELD_BYTES: u64 = 16 << 20;
 
-/// How many blank bytes are crossed in looking for what follows the content.
+/// The most blank bytes that are skipped when looking for the next record.
 const MAX_GAP: usize = 1 << 10;
 
 pub(crate) const FALSE_LENGTH: Flaw = Flaw::in_length("the record's length is false");
@@ -41,7 +41,7 @@ pub(super) struct Content {
 enum Nested {
     None,
     Held(u64),
-    /// It is too far back.
+    /// There was one, but it is too far back to stay buffered.
     Dropped,
 }
 
@@ -50,12 +50,12 @@ enum Nested {
 enum Following {
     /// A record, or the file's end.
     Record,
-    /// So many blank bytes that it is hard to say.
+    /// At least [`MAX_GAP`] blank bytes, which prove nothing about the length.
     Padding,
     Other,
-    /// It has not come yet.
+    /// More input is needed to tell.
     Unknown,
-    /// The file ends before that.
+    /// The file ends before the stated end.
     Missing,
 }
 
@@ -74,7 +74,7 @@ impl Content {
         self.length.map(|length| self.start.saturating_add(length))
     }
 
-    /// The first byte that may be looked at again. All before it is content.
+    /// The first position that must stay buffered. All bytes before it are known to be content.
     pub fn needed_from(&self, window: Window<'_>) -> u64 {
         let position = match self.nested {
             Nested::None => self.searched,
@@ -103,7 +103,7 @@ impl Content {
                 End::At(record)
             }
             (Following::Missing, _) => End::CutShort,
-            // A start that spans the stated end is not judged yet.
+            // A possible record start straddles the stated end, and needs more input.
             (_, Nested::None) if !is_sound => End::NotYet,
             (Following::Padding, _) => End::At(end),
             (_, nested) => {
@@ -140,7 +140,7 @@ impl Content {
         }
     }
 
-    /// Moves `searched` on, and says whether a record starts there.
+    /// Advances `searched`, and returns whether a record starts there.
     fn search<F: ArchiveFormat>(&mut self, window: Window<'_>) -> bool {
         let search = F::find_record(window.rest(self.searched));
         let (Search::At(offset) | Search::NotBefore(offset)) = search;

@@ -1,4 +1,4 @@
-//! What is kept of an archive's records for one frame, and the rows that it makes.
+//! Collects the wanted cells of an archive's records into frames, and turns those into rows.
 
 use std::mem;
 use std::ops::Range;
@@ -15,7 +15,7 @@ use crate::settings::Parsing;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Flaw {
     cause: &'static str,
-    /// The head is sound, so a capture still gives its row.
+    /// The record's headers are intact, so a capture still gives its row.
     pub spares_head: bool,
 }
 
@@ -29,7 +29,7 @@ impl Flaw {
     }
 }
 
-/// Collects the next frame.
+/// Builds the next frame, record by record.
 #[derive(Default)]
 pub(crate) struct Keeper {
     text: Buffer,
@@ -37,19 +37,19 @@ pub(crate) struct Keeper {
     has_compressed_page: bool,
 }
 
-/// Where things are in one frame's text.
+/// The records of one frame, as ranges in the frame's text.
 #[derive(Default)]
 pub(crate) struct Extracts {
     records: Vec<Extract>,
     cells: Vec<Range<usize>>,
-    /// The records that the frame covers, with those of which nothing is kept.
+    /// How many records the frame covers, including those that give no row.
     record_count: u64,
 }
 
 /// A record that may give a row.
 struct Extract {
     records_before: u64,
-    /// Which of the cells are its URL and kept columns. It has none if only its flaw is of interest.
+    /// The indices of its URL and kept columns in `cells`. Empty if only its flaw is reported.
     cells: Range<usize>,
     url_offset: Option<u64>,
     flaw: Option<Flaw>,
@@ -122,7 +122,7 @@ impl Keeper {
         }
     }
 
-    /// The frame so far. The next one starts empty.
+    /// Returns the frame built so far, and starts an empty one.
     pub fn take(&mut self) -> (Buffer, Extracts) {
         self.has_compressed_page = false;
         (mem::take(&mut self.text), mem::take(&mut self.extracts))
@@ -130,7 +130,7 @@ impl Keeper {
 }
 
 impl Extracts {
-    /// `is_capture` is asked about each record that has cells, by its number in the frame.
+    /// Adds the rows. `is_capture` filters the records that have cells, by index in the frame.
     pub fn add_rows(
         &self,
         text: &[u8],

@@ -1,16 +1,16 @@
-//! What the head of an HTTP response says, in a record that holds one.
+//! Parses the status line and headers of an HTTP response in an archive's record.
 
 use crate::format::scanning::{lines, trim, without_line_end};
 
-/// How much of a record's content is searched for it.
+/// How much of a record's content is searched for HTTP headers.
 pub(crate) const MAX_HEAD_BYTES: usize = 64 << 10;
 
-/// What is missing is empty.
+/// A parsed response. A missing header is an empty slice.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Response<'a> {
     pub status: &'a [u8],
     pub mime: &'a [u8],
-    /// With its parameters.
+    /// The whole header value, including parameters such as `charset`.
     pub content_type: &'a [u8],
     pub content_encoding: &'a [u8],
     pub transfer_encoding: &'a [u8],
@@ -32,7 +32,7 @@ impl<'a> Response<'a> {
         Some(response)
     }
 
-    /// `head` is a slice of `content`, and reaches to the limit.
+    /// Parses one response. `head` is a slice of `content` that ends at [`MAX_HEAD_BYTES`].
     fn read(head: &'a [u8], content: &'a [u8]) -> Option<Self> {
         // The limit may have cut the last line.
         let is_whole = |line: &&[u8]| line.ends_with(b"\n") || content.len() < MAX_HEAD_BYTES;

@@ -1,7 +1,7 @@
 //! What WARC and ARC share: records that have a head, and content of a length that the head states.
 //!
-//! The [`walk`] finds the records, also where a length is false. A [`ArchiveFormat`] says how their heads
-//! look, and makes rows of them.
+//! The [`walk`] finds the records, even where a length is wrong. An [`ArchiveFormat`] parses their
+//! headers and makes rows of them.
 
 mod archive_format;
 mod content;

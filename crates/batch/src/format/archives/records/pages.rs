@@ -5,7 +5,7 @@ use crate::format::archives::body::is_gzip;
 use crate::records::{Page, PageKind};
 use urlslice_find::MAX_PAGE_BYTES;
 
-/// One more than a page may have shows that it is cut.
+/// One byte over the page size limit, so that truncation can be detected.
 pub(crate) const WANTED_BYTES: usize = MAX_PAGE_BYTES + 1;
 
 /// A record's content as it is stored, and where that starts in the file.
@@ -16,7 +16,7 @@ pub(crate) struct Stored<'a> {
 }
 
 impl Page {
-    /// `response` has no body if the content is not HTTP, and then the record's own type.
+    /// Classifies a record. For non-HTTP content, `response` has no body and the record's own type.
     pub(crate) fn of(
         content: &[u8],
         response: &Response<'_>,
@@ -36,11 +36,11 @@ impl Page {
     }
 }
 
-/// Such a body may grow a thousandfold, so it gets a block of its own.
+/// A compressed body may grow a thousandfold, so its record ends the frame.
 pub(super) fn is_compressed(response: &Response<'_>) -> bool {
     let is_only_chunked = response.transfer_encoding.is_empty()
         || response.transfer_encoding.eq_ignore_ascii_case(b"chunked");
-    // The first chunk's size may precede it.
+    // A chunk's size line may precede the gzip signature.
     let has_gzip = (0..response.body.len().min(16)).any(|at| is_gzip(&response.body[at..]));
     !response.content_encoding.is_empty() || !is_only_chunked || has_gzip
 }

@@ -26,7 +26,7 @@ pub(crate) struct Walk<F> {
     /// Earlier text that is still needed, and where it starts in the file.
     held: Vec<u8>,
     held_start: u64,
-    /// The start of the record's content, and how much of it the layout needs.
+    /// The leading bytes of the record's content, and how many of them the format needs.
     content: Vec<u8>,
     wanted_bytes: usize,
 }
@@ -36,7 +36,7 @@ enum Phase {
     Between {
         next: u64,
     },
-    /// The line from `line` on has no end before `searched`.
+    /// In the headers. The current line starts at `line`, and has no LF before `searched`.
     Head {
         start: u64,
         line: u64,
@@ -68,7 +68,7 @@ impl<F: ArchiveFormat> Walk<F> {
         }
     }
 
-    /// Goes as far as `bytes` allow, and returns how many of them are done with.
+    /// Parses as much of `bytes` as possible, and returns how many can be discarded.
     fn walk(
         &mut self,
         bytes: &[u8],
@@ -88,7 +88,7 @@ impl<F: ArchiveFormat> Walk<F> {
             Phase::Content(content) => content.needed_from(window),
         };
         self.save_content(window, needed);
-        // The byte before a place tells whether it starts a line.
+        // One more byte is kept, to tell whether `needed` starts a line.
         self.held_start = needed.saturating_sub(1);
         Ok((self.held_start - window.start) as usize)
     }
@@ -185,7 +185,7 @@ impl<F: ArchiveFormat> Walk<F> {
         self.format.end_record(Stored { bytes, position: start }, flaw)
     }
 
-    /// After a failed read, nothing more can be learnt of a record that has come in full.
+    /// After a read error, ends the current record if all its stated bytes have arrived.
     fn end_whole_record(&mut self, bytes: &[u8]) -> Result<(), Fault> {
         let window = Window { bytes, start: self.held_start, is_last: false };
         let Phase::Content(content) = &self.state else { return Ok(()) };

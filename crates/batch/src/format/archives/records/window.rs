@@ -10,7 +10,7 @@ pub(super) struct Window<'a> {
     pub is_last: bool,
 }
 
-/// The bytes from some place on, as far as they have come.
+/// The buffered bytes from some position on.
 #[derive(Clone, Copy)]
 pub(crate) struct Rest<'a> {
     pub bytes: &'a [u8],
@@ -35,7 +35,7 @@ impl<'a> Window<'a> {
 }
 
 impl Rest<'_> {
-    /// How many of the first bytes, up to `limit`, are of those that may lie between records.
+    /// Counts the leading white space and NULs, up to `limit`. These may lie between records.
     pub fn gap(self, limit: usize) -> usize {
         let is_blank = |byte: &&u8| byte.is_ascii_whitespace() || **byte == 0;
         self.bytes.iter().take(limit).take_while(is_blank).count()

@@ -1,4 +1,4 @@
-//! Cuts a table's record into its cells.
+//! Splits a table's record into cells. This is the reference for the fast path in `quick.rs`.
 
 use std::borrow::Cow;
 
@@ -9,7 +9,7 @@ use crate::format::scanning::{trim, unquote_whole};
 
 pub(super) struct CellSplitter {
     dialect: Dialect,
-    /// Built on the first quote, since that takes longer than parsing a small block.
+    /// Built lazily at the first quote, since building it takes longer than parsing a small block.
     csv: Option<Box<csv_core::Reader>>,
     unquoted: Vec<u8>,
 }
@@ -19,7 +19,7 @@ impl CellSplitter {
         Self { dialect, csv: None, unquoted: Vec::new() }
     }
 
-    /// Calls `each` with up to `count` cells, as slices of `record` wherever they stand in it.
+    /// Calls `each` with up to `count` cells. A cell is a slice of `record` whenever possible.
     pub fn for_each(
         &mut self,
         record: &Record<'_>,
@@ -29,7 +29,7 @@ impl CellSplitter {
         self.for_each_as_written(record, count, |index, _, content| each(index, content));
     }
 
-    /// As `for_each`, with each cell as it is written before its content.
+    /// Like `for_each`, but passes both the raw cell and its unquoted content.
     pub fn for_each_as_written(
         &mut self,
         record: &Record<'_>,
@@ -92,7 +92,7 @@ impl CellSplitter {
     }
 }
 
-/// Most writers of TSV know no quotes, so these count only around a whole cell.
+/// Unquotes a TSV cell. Most TSV writers never quote, so quotes count only around a whole cell.
 #[inline]
 pub(super) fn tsv_content(cell: &[u8], quoting: Quoting) -> Cow<'_, [u8]> {
     match quoting {
@@ -101,8 +101,7 @@ pub(super) fn tsv_content(cell: &[u8], quoting: Quoting) -> Cow<'_, [u8]> {
     }
 }
 
-/// A cell as it was before urlslice wrote it: in TSV with escapes, or in CSV with a `'` before a
-/// formula.
+/// Undoes urlslice's own output escaping: TSV's backslashes, or CSV's `'` before a formula.
 pub(super) fn as_before_writing(cell: &[u8], quoting: Quoting) -> Cow<'_, [u8]> {
     if quoting == Quoting::Csv {
         let is_guarded = matches!(cell, [b'\'', b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r', ..]);

@@ -20,7 +20,7 @@ const SPREADSHEET_ERRORS: [&str; 8] =
 pub(super) struct Dialect {
     /// `None` in a table of one column, where commas belong to the URL.
     pub delimiter: Option<u8>,
-    /// A table under a `#` banner may have more such lines.
+    /// Lines that start with `#` are comments, because the table opens with such a line.
     pub has_comments: bool,
     pub quoting: Quoting,
 }
@@ -28,7 +28,7 @@ pub(super) struct Dialect {
 /// What a quote at a cell's start means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Quoting {
-    /// It opens the cell.
+    /// It opens a quoted cell.
     Csv,
     /// It opens the cell, unless that would swallow a row: a line with a URL and this many tabs.
     Tsv {
@@ -39,7 +39,7 @@ pub(super) enum Quoting {
 
 #[derive(Clone, Copy)]
 pub(super) struct Record<'a> {
-    /// Without its last line end.
+    /// The record without its final line end.
     pub text: &'a [u8],
     /// Where the next record starts.
     pub end: usize,
@@ -51,9 +51,9 @@ pub(super) struct Record<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Strays {
     None,
-    /// It is several records, which a stray quote holds together. See [`Dialect::untangle`].
+    /// A stray quote has joined several records into this one. See [`Dialect::untangle`].
     Inside,
-    /// It is one line, whose open quote closes nowhere.
+    /// The record is one line, with a quote that is never closed.
     Open,
 }
 
@@ -70,9 +70,9 @@ impl Dialect {
             .all(|&byte| matches!(byte, b' ' | b'\t' | b'"') || Some(byte) == self.delimiter)
     }
 
-    /// Where the last record of `text` ends. The serial stage asks this, so it reads as little as
-    /// it can: from a line near the end that is sure to end a record. The scalar kernel, as the
-    /// reference, reads every line.
+    /// Finds where the last record of `text` ends. This runs in the serial stage, so the fast path
+    /// starts from a late line that is sure to end a record. The scalar kernel, as the reference,
+    /// reads every line.
     pub fn last_boundary(self, text: &[u8], mut is_in_quotes: bool, options: &Parsing) -> Boundary {
         let (mut last, mut unsure) = (Boundary::None, 0..text.len());
         if options.kernel != Kernel::scalar() {
@@ -137,7 +137,7 @@ impl Dialect {
         }
     }
 
-    /// Where the cell starts that is open after `line`, given the one that is open before it.
+    /// The position of the quote that is open after `line`, given the one that is open before it.
     fn open_quote(self, line: &[u8], mut open: Option<usize>) -> Option<usize> {
         let mut after_closing = None;
         for at in memchr::memchr_iter(b'"', line) {
@@ -150,8 +150,8 @@ impl Dialect {
         open
     }
 
-    /// Whether `line` shows that the quote which is open before it is stray. A quote that text
-    /// follows closes nothing, and in TSV no cell holds a whole row.
+    /// Whether `line` proves that the quote left open before it is stray. It does if text follows
+    /// the closing quote, or in TSV if the line is a whole row.
     fn proves_stray(self, line: &[u8]) -> bool {
         let closing = first_unpaired_quote(line);
         let next = closing.and_then(|quote| line[quote + 1..].iter().find(|&&byte| byte != b' '));
@@ -160,7 +160,7 @@ impl Dialect {
             return true;
         }
         let Quoting::Tsv { tabs } = self.quoting else { return false };
-        // The last line of a first cell has all the tabs too.
+        // A first cell that spans lines is followed by all the row's tabs, so that proves nothing.
         let ends_first_cell =
             |quote: usize| !line[..quote].contains(&b'\t') && !is_link(&line[..quote]);
         !closing.is_some_and(ends_first_cell) && is_row(line, tabs)
@@ -171,7 +171,7 @@ impl Dialect {
         before.iter().rfind(|&&byte| byte != b' ').is_none_or(|&byte| Some(byte) == self.delimiter)
     }
 
-    /// Each ends with the first line that ends outside quotes.
+    /// Iterates over the records. Each ends with the first line that ends outside quotes.
     pub fn records<'t>(
         self,
         text: &'t [u8],
@@ -189,7 +189,7 @@ impl Dialect {
                 is_in_quotes = self.ends_in_quotes(line, is_in_quotes, options);
                 (end, count) = (end + line.len(), count + 1);
             }
-            // Many TSV files know no quotes, whereas a CSV file that ends inside one may be cut.
+            // An unclosed quote is plain text in TSV, whereas in CSV the file may be truncated.
             if is_in_quotes && self.quoting != Quoting::Csv {
                 (is_in_quotes, strays) = (false, Strays::Inside);
             }
@@ -204,7 +204,7 @@ impl Dialect {
         })
     }
 
-    /// The records that a stray quote holds together. Each line from such a quote to its proof is one.
+    /// Splits a record at stray quotes. Each line from such a quote to its proof becomes a record.
     pub fn untangle<'t>(self, tangle: Record<'t>, options: &Parsing) -> Vec<Record<'t>> {
         let all: Vec<&[u8]> = lines(tangle.text).collect();
         let (mut records, mut first, mut start) = (Vec::new(), 0, 0);
