@@ -1,4 +1,4 @@
-//! What a count appends to each key: sums, and numbers of distinct values.
+//! The extra columns of a count: for each key, sums and numbers of distinct values.
 
 use urlslice_batch::Message;
 

@@ -1,4 +1,4 @@
-//! What is made of all rows together: counts, and the rows that were seen before.
+//! Aggregates across blocks: counts by key, and the removal of repeated rows.
 
 mod chart;
 mod measures;

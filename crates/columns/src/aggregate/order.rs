@@ -8,19 +8,19 @@ use crate::keys::Key;
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
     pub count: u64,
-    /// Sixteen bytes of the key as a number, which settles most ties without a look at the key.
+    /// Sixteen bytes of the key as a number, which settles most ties without reading the key.
     prefix: u128,
     pub key: Key<'a>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct RowOrder {
-    /// The cells in a key.
+    /// The number of cells in a key.
     pub width: usize,
 }
 
 impl RowOrder {
-    /// All rows that are compared must agree in the first `shared` bytes of their keys.
+    /// Makes a sortable row. Rows that are compared must have the same first `shared` key bytes.
     #[inline]
     pub fn row(self, count: u64, key: Key<'_>, shared: usize) -> Row<'_> {
         // A key of several cells starts with a length, which says nothing of its order.
@@ -42,7 +42,7 @@ impl RowOrder {
     }
 }
 
-/// How many bytes all these keys start with alike.
+/// The length of the keys' common prefix.
 pub(super) fn shared_bytes<'a>(keys: impl Iterator<Item = Key<'a>>) -> usize {
     let shared =
         keys.map(Option::unwrap_or_default).reduce(|shared, key| match key.starts_with(shared) {

@@ -1,8 +1,8 @@
-//! Puts totals in order, on all workers.
+//! Sorts the counts in parallel, by a sample sort.
 //!
-//! A sorted sample gives borders that cut the order into buckets of a few thousand rows. Each
-//! shard's rows are dealt to the buckets, and each bucket is then copied together, sorted in the
-//! cache and written, apart from the others.
+//! A sorted sample gives the borders of buckets of a few thousand rows. Each shard's rows are
+//! assigned to the buckets. Each bucket is then gathered, sorted in cache and written,
+//! independently of the others.
 
 use std::ops::ControlFlow;
 
@@ -18,14 +18,14 @@ use crate::error::Error;
 use crate::keys::{Arena, EntryId, Key};
 use crate::plan::{CellSource, Checked};
 
-/// About the most that a bucket holds.
+/// The approximate size limits of a bucket.
 const BUCKET_ROWS: usize = 4096;
 const BUCKET_BYTES: usize = 1 << 20;
 
 /// How many rows are sampled for each bucket. More make their sizes more even.
 const SAMPLES_PER_BUCKET: usize = 8;
 
-/// So few keys are ranked before the workers would have woken up.
+/// Up to this many keys, sorting on one thread is faster than waking the workers.
 const FEW_KEYS: usize = 20_000;
 
 pub(crate) type Counts = Arena<COUNT_BYTES>;
@@ -40,13 +40,13 @@ fn row_at(arena: &Counts, id: EntryId, order: RowOrder) -> Row<'_> {
 struct Candidates<'a> {
     arena: &'a Counts,
     ids: Vec<EntryId>,
-    /// Of all its rows, candidates or not.
+    /// The sum and the maximum of all the shard's counts, candidates or not.
     total: u64,
     largest: u64,
 }
 
 impl<'a> Candidates<'a> {
-    /// Keeps a few more than the first `top` rows.
+    /// Keeps the shard's best `top` rows, and up to as many more.
     fn new(arena: &'a Counts, top: usize, order: RowOrder) -> Self {
         let room = top.saturating_mul(2).saturating_add(1);
         let mut ids = Vec::with_capacity(room.min(arena.len()));
@@ -98,7 +98,7 @@ pub(crate) struct Ranking<'a> {
     bucket_count: usize,
     top: usize,
     order: RowOrder,
-    /// Of the cells in a key.
+    /// The types of the cells in a key.
     types: Vec<Type>,
     /// The largest count and the sum of all counts, if there is a chart.
     chart_scale: Option<(u64, u64)>,

@@ -1,4 +1,4 @@
-//! Rows as keys, and keys as columns again.
+//! Converts rows to keys, and the cells of keys back to columns.
 
 use crate::data::{Column, Table, Texts, Type, joined};
 use crate::error::Error;
@@ -7,7 +7,7 @@ pub(super) fn keys(table: Table<'_>) -> Result<Texts<'_>, Error> {
     joined::join(table.columns.into_iter().map(Column::into_keys).collect::<Result<_, _>>()?)
 }
 
-/// Keys hold numbers as text.
+/// Builds a column of the given type from the cells of keys, which hold numbers as text.
 pub(super) fn typed<'a>(
     cells: impl Iterator<Item = Option<&'a [u8]>>,
     cell_type: &Type,

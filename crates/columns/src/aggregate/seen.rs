@@ -17,7 +17,7 @@ pub(crate) struct Seen {
 }
 
 struct KeyLimit {
-    /// Which of a table's cells aside is the key. Otherwise the whole row is.
+    /// The index of the key's column in `Table::aside`. With `None`, the whole row is the key.
     key: Option<usize>,
     taken: Taken,
 }
@@ -46,17 +46,17 @@ impl Seen {
         Self { limits: Checked::limits(plan).map(limit).collect(), drops_most: false.into() }
     }
 
-    /// For a worker: drops the rows that the first limit is sure to, if those are many. A row that only a later limit
-    /// drops must still reach the first, or the result would depend on timing.
+    /// Lets a worker drop, early, the rows that the first limit is sure to drop. Later limits are
+    /// not applied here: their rows must still reach the first, or results would depend on timing.
     pub fn thin(&self, table: &mut Table<'_>) -> Result<(), Error> {
-        // Each row that stays is looked up twice.
+        // Surviving rows are looked up twice, so this pays only if most rows are dropped.
         let Some(first) = self.limits.first().filter(|_| self.drops_most.load(Relaxed)) else {
             return Ok(());
         };
         self.apply_first(first, table, Lookup::Peek)
     }
 
-    /// For the writer: keeps the rows that each limit in turn has room for, and notes them.
+    /// Applies each limit in turn, and records the rows that pass. Only the writer calls this.
     pub fn admit(&self, table: &mut Table<'_>) -> Result<(), Error> {
         let Some((first, others)) = self.limits.split_first() else { return Ok(()) };
         match self.drops_most.load(Relaxed) {

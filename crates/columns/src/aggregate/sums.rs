@@ -17,9 +17,9 @@ const SUM_BYTES: usize = size_of::<i128>() + 1;
 pub(super) struct Sums {
     name: String,
     by_key: Shards<SUM_BYTES>,
-    /// The most decimals of any number, which all sums are written with.
+    /// The most decimal places of any number so far. All sums are written with that many.
     scale: AtomicU8,
-    /// How many cells were no numbers, and the least of them.
+    /// How many cells were not numbers, and the smallest of them as a reproducible example.
     skipped: Mutex<(u64, Option<Vec<u8>>)>,
 }
 
@@ -60,7 +60,7 @@ impl Sums {
         if is_exact { Ok(()) } else { Err(self.too_long()) }
     }
 
-    /// As text.
+    /// The sums of these keys, as a column of text.
     pub fn of(&self, keys: &Texts<'_>) -> Result<Column<'static>, Error> {
         let (scale, mut texts) =
             (self.scale.load(Relaxed), TextsBuilder::with_rows(keys.spans.len()));
@@ -74,7 +74,7 @@ impl Sums {
         Ok(Column::Text(texts.finish()?))
     }
 
-    /// What holds all sums, once they are complete.
+    /// The Arrow type that fits every sum. Call it only after all rows are added.
     #[cfg(feature = "arrow")]
     pub fn arrow_type(&self) -> crate::data::Type {
         use arrow_schema::{DataType, Field};

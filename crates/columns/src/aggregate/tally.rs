@@ -9,7 +9,7 @@ use crate::keys::{Key, KeyTable, ShortCounts, ShortKey, hash};
 /// cache misses to overlap.
 const BATCH: usize = 256;
 
-/// A count, as the value of a key.
+/// The size of a count when it is stored as a key's value.
 pub(crate) const COUNT_BYTES: usize = size_of::<u64>();
 
 /// Adds to a key's count.
@@ -27,13 +27,13 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    /// Counts each key once more.
+    /// Adds one to the count of each key.
     pub fn add_all(&mut self, keys: &Texts<'_>) {
         let buffer = &*keys.buffer;
         let (mut short, mut hashes, mut others) =
             ([ShortKey::EMPTY; BATCH], [0; BATCH], [Span::NULL; BATCH]);
         for spans in keys.spans.chunks(BATCH) {
-            // Each key is written to both lists and counted in one, since its kind is unpredictable.
+            // To avoid an unpredictable branch, write each key to both lists and advance only one.
             let (mut shorts, mut other_count) = (0, 0);
             for &span in spans {
                 let is_short = (span.len() <= ShortKey::MAX_BYTES) & !span.is_null();

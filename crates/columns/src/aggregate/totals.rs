@@ -12,10 +12,10 @@ use crate::keys::{Arena, Shards};
 /// A worker hands its tally over at this size, so memory does not grow with the number of threads.
 const TALLY_BYTES: usize = 4 << 20;
 
-/// A tally pays if it has this many rows for each key when it is full.
+/// A tally is worthwhile if, when full, it has seen at least this many rows per key.
 const ROWS_PER_KEY: usize = 2;
 
-/// After one that has not, this many times its rows go straight to the totals.
+/// After a tally that was not, this many times its rows go straight to the totals.
 const PAUSE: usize = 64;
 
 /// How many keys of a tally are handed over at a time.
@@ -23,8 +23,8 @@ const HANDOVER_KEYS: usize = 4096;
 
 pub(crate) struct Totals {
     shards: Shards<COUNT_BYTES>,
-    /// Keys come as written, and are counted in lower case. Changing them as they leave a tally
-    /// costs less than changing every row.
+    /// Keys are counted in lower case. They are converted as they leave a tally, which is cheaper
+    /// than converting every row.
     folds_case: bool,
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct Totals {
 pub(crate) struct Counter {
     tally: Tally,
     tallied_rows: usize,
-    /// How many more rows go past the tally.
+    /// How many more rows bypass the tally.
     paused_rows: usize,
 }
 

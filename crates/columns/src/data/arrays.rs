@@ -13,7 +13,7 @@ use super::json::append_string;
 use super::texts::{Texts, TextsBuilder};
 use crate::error::Error;
 
-/// Times are written in this zone, since a zone's name would need the table of all zones.
+/// Timestamps are written in UTC, since a named zone would need the time zone database.
 const UTC: &str = "+00:00";
 
 /// Appends the value of a row that is not null.
@@ -30,7 +30,7 @@ pub(crate) fn cast(array: &ArrayRef, data_type: &DataType) -> Result<ArrayRef, E
     cast_with_options(array, data_type, &options).map_err(unfit)
 }
 
-/// The values that have these texts. They must not be nested.
+/// Parses texts into an array of `data_type`, which must not be nested.
 pub(crate) fn of_texts(texts: &Texts<'_>, data_type: &DataType) -> Result<ArrayRef, Error> {
     let bytes: ArrayRef = Arc::new(BinaryArray::from_iter(texts.iter()));
     match data_type {
@@ -56,7 +56,7 @@ pub(crate) fn of_texts(texts: &Texts<'_>, data_type: &DataType) -> Result<ArrayR
     }
 }
 
-/// Values in their usual form, and nested ones as JSON.
+/// Formats each value as text. Nested values become JSON.
 pub(super) fn to_texts(array: &ArrayRef) -> Result<Texts<'static>, Error> {
     cells(array, text_of)
 }

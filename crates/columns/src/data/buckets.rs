@@ -8,7 +8,7 @@ pub(crate) struct Buckets<T> {
 }
 
 impl<T: Copy> Buckets<T> {
-    /// `numbered` gives each item after its bucket's number, which is below `count`.
+    /// `numbered` yields `(bucket, item)` pairs. Every bucket's number must be below `count`.
     #[inline]
     pub fn new(count: usize, numbered: impl Iterator<Item = (usize, T)> + Clone) -> Self {
         let mut starts = vec![0; count + 1];

@@ -29,7 +29,7 @@ pub(crate) enum Column<'a> {
     /// Booleans too, as 0 and 1.
     Int32(Numbers<i32>),
     Int64(Numbers<i64>),
-    /// Values as they are written.
+    /// JSON values, as written in the input.
     Json(Texts<'a>),
     #[cfg(feature = "arrow")]
     Arrow(arrow_array::ArrayRef),
@@ -46,7 +46,7 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// Only a field's column has cells set to null.
+    /// Sets a cell to null. This is only done to the columns of fields, never to an Arrow array.
     pub fn set_null(&mut self, row: usize) {
         match self {
             #[cfg(feature = "arrow")]
@@ -80,7 +80,7 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// Each value in its usual form.
+    /// Formats each value as text.
     pub fn into_texts(self) -> Result<Texts<'a>, Error> {
         Ok(match self {
             Self::Text(texts) => texts,
@@ -103,7 +103,7 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// Texts that are equal where the values are.
+    /// Converts the values to keys: texts that are equal exactly where the values are.
     pub fn into_keys(self) -> Result<Texts<'a>, Error> {
         match self {
             Self::Json(values) => json::comparable(&values),

@@ -3,8 +3,8 @@
 use super::texts::{Texts, TextsBuilder};
 use crate::error::Error;
 
-/// A row of one cell is that cell, null or not, which spares a copy. Several cells are each
-/// preceded by their length plus one, or 0 for null.
+/// Joins each row's cells into a key. A single cell is its own key, null or not, which saves a
+/// copy. Otherwise each cell is prefixed with its length plus one, or with 0 for null.
 pub(crate) fn join(mut columns: Vec<Texts<'_>>) -> Result<Texts<'_>, Error> {
     let rows = columns.first().map_or(0, |column| column.spans.len());
     if columns.len() == 1 {
@@ -24,7 +24,7 @@ pub(crate) fn join(mut columns: Vec<Texts<'_>>) -> Result<Texts<'_>, Error> {
     keys.finish()
 }
 
-/// The cells in the key of a row that has `width` of them.
+/// Splits a key back into its `width` cells.
 pub(crate) fn cells(key: Option<&[u8]>, width: usize) -> impl Iterator<Item = Option<&[u8]>> {
     let mut rest = key.unwrap_or_default();
     (0..width).map(move |_| {

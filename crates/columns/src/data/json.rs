@@ -19,7 +19,7 @@ pub(super) fn to_texts(values: &Texts<'_>) -> Result<Texts<'static>, Error> {
         [b'"', content @ .., b'"'] => {
             match memchr::memchr(b'\\', content).map(|_| string_in(value)) {
                 Some(Some(decoded)) => out.extend_from_slice(decoded.as_bytes()),
-                // Half a surrogate pair is no text, so its escapes stay.
+                // A lone surrogate cannot be decoded, so the escapes are kept.
                 _ => out.extend_from_slice(content),
             }
         }
@@ -27,7 +27,7 @@ pub(super) fn to_texts(values: &Texts<'_>) -> Result<Texts<'static>, Error> {
     })
 }
 
-/// The values, of which none has a line end.
+/// Removes the line ends from any values that have them.
 pub(super) fn on_one_line(values: Texts<'_>) -> Result<Texts<'_>, Error> {
     if values.iter().flatten().any(has_line_end) {
         each_cell(&values, append_on_one_line)
@@ -36,7 +36,7 @@ pub(super) fn on_one_line(values: Texts<'_>) -> Result<Texts<'_>, Error> {
     }
 }
 
-/// The values, with equal strings spelled alike.
+/// Normalizes escapes, so that equal strings have equal bytes.
 pub(super) fn comparable(values: &Texts<'_>) -> Result<Texts<'static>, Error> {
     each_cell(values, |value, out| {
         match memchr::memchr(b'\\', value).and_then(|_| string_in(value)) {
@@ -46,7 +46,7 @@ pub(super) fn comparable(values: &Texts<'_>) -> Result<Texts<'static>, Error> {
     })
 }
 
-/// JSON has line ends only between its tokens, where they and their indentation can go.
+/// Appends a value without its line ends and indentation, which JSON allows only between tokens.
 pub(crate) fn append_on_one_line(value: &[u8], out: &mut Vec<u8>) {
     if !has_line_end(value) {
         return out.extend_from_slice(value);

@@ -9,14 +9,14 @@ pub(crate) struct Decimal {
     pub scale: u8,
 }
 
-/// The digits that Arrow's decimals have, and that an `i128` always holds.
+/// The precision of Arrow's `Decimal128`. An `i128` holds any number of this many digits.
 pub(crate) const MAX_DIGITS: u8 = 38;
 
-/// A number, with a sign, a fraction or an exponent. `NaN` and `inf` are none.
+/// A parsed number, which may have a sign, fraction or exponent. `NaN` and `inf` are rejected.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Number {
     Exact(Decimal),
-    /// It has too many digits, or is too large or too small.
+    /// A number that has too many digits for a [`Decimal`], or is too large or too small.
     Rounded(f64),
 }
 
@@ -72,7 +72,7 @@ impl Decimal {
         Some(Self { digits: one.checked_add(other)?, scale })
     }
 
-    /// The digits at a scale that is no smaller than its own, if they are not too many.
+    /// The digits at `scale`, which must be at least `self.scale`. `None` if they are too many.
     pub fn digits_at(self, scale: u8) -> Option<i128> {
         let digits = self.times_ten_to(scale - self.scale)?;
         (digits.unsigned_abs() < 10_u128.pow(MAX_DIGITS.into())).then_some(digits)

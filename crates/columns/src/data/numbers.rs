@@ -12,9 +12,9 @@ const SMALL_DIGITS: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Numbers<N> {
-    /// A null has any value.
+    /// The value of a null row is unspecified.
     pub values: Vec<N>,
-    /// Whether each row is null. It ends after the last that is.
+    /// Whether each row is null. Rows beyond this vector's end are not.
     nulls: Vec<bool>,
 }
 
@@ -56,7 +56,7 @@ impl<N: Copy + Default + itoa::Integer> Numbers<N> {
         }
     }
 
-    /// In decimal.
+    /// Formats each number in decimal.
     pub fn to_texts(&self) -> Texts<'static> {
         let (mut buffer, mut digits) = (Vec::new(), itoa::Buffer::new());
         let write = |&number: &N| {
@@ -79,7 +79,7 @@ impl<N: Copy + Default + itoa::Integer> Numbers<N> {
 }
 
 impl Numbers<i32> {
-    /// As `to_texts`, if all are small: it points into a table of digits, so nothing is formatted.
+    /// A fast path for `to_texts` if all are below [`SMALL`]: cells point into a table of digits.
     pub fn to_small_texts(&self) -> Option<Texts<'static>> {
         static TABLE: LazyLock<String> =
             LazyLock::new(|| (0..SMALL).map(|number| format!("{number:SMALL_DIGITS$}")).collect());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// The most that a column may hold, which is also Arrow's limit for strings.
+/// The most bytes that a column may hold, which is also Arrow's limit for strings.
 pub(crate) const MAX_COLUMN_BYTES: usize = i32::MAX as usize;
 
 /// A null span is also empty, so that writing it as nothing needs no branch.
@@ -31,7 +31,7 @@ impl Span {
         (end <= buffer.len().min(MAX_COLUMN_BYTES)).then(|| Self::new(Some(start..end)))
     }
 
-    /// Masks instead of branching, since presence is unpredictable.
+    /// A span that is null unless `is_present`. It is branchless, since presence is unpredictable.
     #[inline(always)]
     pub fn when(is_present: bool, start: u32, length: u32) -> Self {
         let mask = u32::from(is_present).wrapping_neg();
@@ -67,7 +67,7 @@ impl Span {
         (!self.is_null()).then(|| &buffer[self.range()])
     }
 
-    /// Copies a fixed size and cuts back, which beats a `memcpy` of an unpredictable length.
+    /// Appends the cell. A fixed-size copy and a truncation beat a `memcpy` of variable length.
     #[inline(always)]
     pub fn append_to(self, buffer: &[u8], out: &mut Vec<u8>) {
         match buffer[self.start as usize..].first_chunk::<COPY_BYTES>() {
@@ -81,5 +81,5 @@ impl Span {
     }
 }
 
-/// The spare capacity that [`Span::append_to`] likes to find.
+/// The size of the fixed copy in [`Span::append_to`]. Reserve this much spare capacity for it.
 pub(crate) const COPY_BYTES: usize = 64;

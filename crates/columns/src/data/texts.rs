@@ -14,7 +14,7 @@ pub(crate) struct Texts<'a> {
     pub spans: Vec<Span>,
 }
 
-/// Makes a column of values that lie in no one buffer.
+/// Builds a column by copying cells into a new buffer.
 #[derive(Default)]
 pub(crate) struct TextsBuilder {
     buffer: Vec<u8>,
@@ -109,7 +109,7 @@ impl<'a> Texts<'a> {
         Ok(columns)
     }
 
-    /// Whether each cell is null, or nothing if none is.
+    /// Whether each cell is null. The vector is empty if none is.
     pub fn nulls(&self) -> Vec<bool> {
         let nulls = self.spans.iter().map(|span| span.is_null());
         if nulls.clone().any(|is_null| is_null) { nulls.collect() } else { Vec::new() }
@@ -120,7 +120,7 @@ impl<'a> Texts<'a> {
         self.spans.iter().map(|span| span.len()).sum()
     }
 
-    /// All cells back to back. `ended` learns where each one ends.
+    /// Concatenates the cells, and calls `ended` with each one's span and its end in the result.
     #[inline]
     pub fn concat(&self, mut ended: impl FnMut(Span, usize)) -> Vec<u8> {
         let (buffer, mut out) = (&*self.buffer, Vec::with_capacity(self.bytes() + COPY_BYTES));

@@ -3,21 +3,21 @@
 /// A byte string, or null.
 pub(crate) type Key<'a> = Option<&'a [u8]>;
 
-/// Pages are never moved or grown beyond this, unless one key alone is longer.
+/// The size of a page. Only a key that is longer than this gets a larger one.
 const PAGE_BITS: u32 = 16;
 const PAGE_BYTES: usize = 1 << PAGE_BITS;
 
 const CACHE_LINE: usize = 64;
 
-/// In place of a length: the true one follows in four bytes.
+/// Special length bytes. After `LONG`, the real length follows in four bytes.
 const LONG: u8 = 254;
 const NULL: u8 = 255;
 
-/// Where an entry is: its page, above its position in that page.
+/// Locates an entry: the page's number in the high bits, the offset within it in the low ones.
 #[derive(Clone, Copy)]
 pub(crate) struct EntryId(pub(super) u64);
 
-/// Entries of `N` bytes of value, a length and a key.
+/// Stores entries, each made of `N` bytes of value, the key's length, and the key.
 #[derive(Default)]
 pub(crate) struct Arena<const N: usize> {
     pages: Vec<Vec<u8>>,
@@ -39,7 +39,7 @@ impl<const N: usize> Arena<N> {
         let text = key.unwrap_or_default();
         let size = N + if text.len() < LONG.into() { 1 } else { 5 } + text.len();
         if self.pages.last().is_none_or(|page| page.len() + size > PAGE_BYTES) {
-            // The first page grows by need, since most sets are small.
+            // The first page grows on demand, since most sets are small.
             let capacity = if self.pages.is_empty() { size } else { size.max(PAGE_BYTES) };
             self.pages.push(Vec::with_capacity(capacity));
         }
@@ -76,7 +76,7 @@ impl<const N: usize> Arena<N> {
     #[inline]
     pub fn for_each<'a>(&'a self, mut each: impl FnMut(EntryId, Key<'a>, [u8; N])) {
         for (number, page) in self.pages.iter().enumerate() {
-            // Each entry tells where the next is, so the cache misses would come one by one.
+            // Prefetch the page. Walking from entry to entry would miss the cache one by one.
             std::hint::black_box(page.iter().step_by(CACHE_LINE).fold(0, |all, byte| all ^ byte));
             let mut rest = &page[..];
             while !rest.is_empty() {

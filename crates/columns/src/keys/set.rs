@@ -1,4 +1,4 @@
-//! A set of keys that is filled once, and then only asked.
+//! A set of keys that is built once, and is then read-only.
 
 use std::fmt;
 
@@ -7,13 +7,13 @@ use foldhash::fast::RandomState;
 use super::shards::{Shards, shard_of};
 use super::table::{KeyTable, hash, scale};
 
-/// With this many, about one stranger in 16 gets past the filter.
+/// At this size, the filter has about one false positive in 16.
 const FILTER_BITS_PER_KEY: usize = 16;
 
 pub(crate) struct KeySet {
     tables: Vec<KeyTable<0>>,
-    /// A bit for each key, chosen by its hash. Most keys that are asked for are no members, and this
-    /// says so with a branch that is easy to predict, which a table's search for a free slot is not.
+    /// A Bloom filter with one hash. Most look-ups miss, and it rejects them with a predictable
+    /// branch, which probing a table does not.
     filter: Vec<u64>,
     seed: RandomState,
 }
@@ -31,7 +31,7 @@ impl From<Shards<0>> for KeySet {
     }
 }
 
-/// The word and the bit of a hash, by the bits of it that a table keeps.
+/// The filter's word and bit for a hash. Only the high bits, which a table stores, are used.
 #[inline]
 fn filter_bit(filter: &[u64], hash: u64) -> (usize, u64) {
     let bit = scale(hash, filter.len() * u64::BITS as usize);
@@ -39,7 +39,7 @@ fn filter_bit(filter: &[u64], hash: u64) -> (usize, u64) {
 }
 
 impl KeySet {
-    /// In no order.
+    /// Calls `each` with every key, in no particular order.
     pub fn for_each(&self, mut each: impl FnMut(&[u8])) {
         for table in &self.tables {
             table.arena().for_each(|_, key, _| each(key.unwrap_or_default()));

@@ -1,4 +1,4 @@
-//! Tables that many workers fill at once. Each key belongs to one, and each has its own lock.
+//! A hash table that many workers fill at once, split into shards that each have a lock.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -8,10 +8,10 @@ use super::arena::{Arena, Key};
 use super::table::{KeyTable, hash};
 use crate::data::{Buckets, Texts};
 
-/// Enough that workers seldom meet, and few enough that a block has several keys for each.
+/// Enough to make lock contention rare, and few enough that a block has several keys for each.
 const SHARDS: usize = 64;
 
-/// By the low bits of the hash. The tables use the high ones.
+/// Picks a shard by the low bits of the hash. The tables use the high ones.
 #[inline]
 pub(super) fn shard_of(hash: u64) -> usize {
     hash as usize % SHARDS
@@ -88,7 +88,7 @@ impl<const N: usize> Shards<N> {
         }
     }
 
-    /// Frees all but the entries.
+    /// Frees the hash tables, and keeps only the entries.
     pub fn into_arenas(self) -> Vec<Arena<N>> {
         self.into_parts().0.into_iter().map(KeyTable::into_arena).collect()
     }

@@ -1,16 +1,17 @@
-//! Keys of a fixed size, for tallies.
+//! Fixed-size keys, and a table that counts them.
 
 use std::hash::{BuildHasher, Hasher};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-/// Up to 31 bytes, then zeros, then their number. Most keys fit, and are then hashed and compared
-/// with no branch on their length, in the cache line that has their count.
+/// A key of up to 31 bytes, padded with zeros, with its length in the last byte. Most keys fit.
+/// They are hashed and compared without branching on length, and lie next to their count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct ShortKey([u8; 32]);
 
-/// By length. Storing the last byte on its own would stall the vector load that follows.
+/// For each length, a mask for the key and a suffix with the length byte. Storing that byte on its
+/// own would stall the vector load that follows.
 static MASKS_AND_SUFFIXES: [([u8; 32], [u8; 32]); 32] = {
     let (mut table, mut length) = ([([0; 32], [0; 32]); 32], 1);
     while length < 32 {
@@ -68,8 +69,8 @@ impl<T> ShortCounts<T> {
         key.hash(&self.seed)
     }
 
-    /// Prefetches the likely entries of these hashes, since each block of text evicts the table from
-    /// the cache. The loop has no stores, so many loads are in flight at once.
+    /// Prefetches the likely entries of these hashes, since each block of text evicts the table
+    /// from the cache. The loop has no stores, so many loads are in flight at once.
     #[inline]
     pub fn warm(&self, hashes: impl Iterator<Item = u64>) {
         let likely = hashes.filter_map(|hash| self.entries.find(hash, |_| true));

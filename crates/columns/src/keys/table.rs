@@ -17,8 +17,8 @@ pub(crate) fn hash(seed: &RandomState, key: Key<'_>) -> u64 {
     hasher.finish()
 }
 
-/// The high bits of a key's hash, above its place in the arena. They choose the slot, and settle
-/// most comparisons. With 36 bits for the place, one table has room for 64 GiB of keys.
+/// The high bits of a key's hash, then its [`EntryId`]. The hash bits choose the slot and settle
+/// most comparisons. With 36 bits for the id, one table has room for 64 GiB of keys.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot(u64);
 
@@ -28,16 +28,16 @@ const EMPTY: Slot = Slot(u64::MAX);
 
 const FEWEST_SLOTS: usize = 16;
 
-/// A number below `limit`, from those bits of a hash that a slot holds.
+/// Maps a hash to `0..limit`, using only the bits that a slot stores.
 #[inline(always)]
 pub(super) fn scale(hash: u64, limit: usize) -> usize {
     (((hash >> ID_BITS) * limit as u64) >> (u64::BITS - ID_BITS)) as usize
 }
 
-/// Keys, each with `N` bytes of value. A key goes in the first free slot from that of its hash.
+/// Maps keys to values of `N` bytes, by open addressing with linear probing.
 #[derive(Default)]
 pub(crate) struct KeyTable<const N: usize> {
-    /// At most three in four are taken.
+    /// The load factor is at most 3/4.
     slots: Vec<Slot>,
     arena: Arena<N>,
 }
@@ -51,7 +51,7 @@ impl<const N: usize> KeyTable<N> {
         self.arena
     }
 
-    /// For each key, a number that [`scale`] takes for its hash.
+    /// The slot of each key. Its high bits are the hash's, so [`scale`] treats it as the hash.
     pub fn high_hashes(&self) -> impl Iterator<Item = u64> {
         self.slots.iter().filter(|&&slot| slot != EMPTY).map(|slot| slot.0)
     }
@@ -74,7 +74,7 @@ impl<const N: usize> KeyTable<N> {
         Some(self.arena.get(id).1)
     }
 
-    /// The key's value, which is zeros if the key is new, and whether it is.
+    /// Returns the key's value and whether the key is new. A new key's value is all zeros.
     #[inline]
     pub fn entry(&mut self, key: Key<'_>, hash: u64) -> (&mut [u8; N], bool) {
         if 4 * self.arena.len() >= 3 * self.slots.len() {
@@ -91,7 +91,7 @@ impl<const N: usize> KeyTable<N> {
         }
     }
 
-    /// The key's place, or else the index of the free slot where it belongs.
+    /// The key's entry, or else the index of the free slot where it belongs.
     #[inline(always)]
     fn find(&self, key: Key<'_>, hash: u64) -> Result<EntryId, usize> {
         let mut index = self.home(hash);
@@ -108,7 +108,7 @@ impl<const N: usize> KeyTable<N> {
         }
     }
 
-    /// By the hash's high bits, so slots stay in order when the table grows.
+    /// The first slot to probe. It uses the high bits, so slots stay in order when the table grows.
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
         scale(hash, self.slots.len())

@@ -9,9 +9,9 @@ use unicode_width::UnicodeWidthStr;
 const MAX_WIDTH: usize = 64;
 const GAP: &str = "  ";
 
-/// Rows stream, so a column fits the cells so far, and may widen with the next piece.
+/// Output is streamed, so a column fits the cells seen so far and may widen later.
 pub(super) struct Aligner {
-    /// It waits for the first rows, to share their widths.
+    /// The header is held back until the first rows, so that it is aligned with them.
     header: String,
     null: String,
     columns: Vec<ColumnStats>,

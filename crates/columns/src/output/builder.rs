@@ -1,4 +1,4 @@
-//! A format and its options, as the caller says them.
+//! The public builder for an output's format and options.
 
 use std::path::PathBuf;
 
@@ -41,7 +41,7 @@ impl Output {
         self
     }
 
-    /// Chooses what TSV, CSV and lines have for null, instead of nothing.
+    /// Sets the text that TSV, CSV and lines write for null. The default is empty.
     #[must_use]
     pub fn null(mut self, null: impl Into<String>) -> Self {
         self.options.null = null.into();
@@ -62,8 +62,8 @@ impl Output {
         self
     }
 
-    /// Parts the columns of TSV on a [`terminal`](Self::terminal) with blanks, so that they line
-    /// up. Numbers go to the right. Rows still stream, so a column may widen on the way.
+    /// Pads the columns of TSV on a [`terminal`](Self::terminal) with spaces, so that they line up.
+    /// Numbers are right-aligned. Rows are still streamed, so a column may widen midway.
     #[must_use]
     pub fn aligned(mut self, is_aligned: bool) -> Self {
         self.options.is_aligned = is_aligned;
@@ -82,7 +82,7 @@ impl Output {
         crate::aggregate::bar(count, largest)
     }
 
-    /// Has the report warn if this name promises something other than is written, as `.xlsx` does.
+    /// Names the output file, so that the report warns of a misleading extension like `.xlsx`.
     #[must_use]
     pub fn file_name(self, path: impl Into<PathBuf>) -> Self {
         Self { file_name: Some(path.into()), ..self }

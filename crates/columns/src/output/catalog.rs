@@ -29,7 +29,7 @@ macro_rules! outputs {
                 }
             }
 
-            /// Beside its name.
+            /// The file extensions that select the format, in addition to its name.
             fn extensions(self) -> &'static [&'static str] {
                 match self {
                     $(Self::$variant => &$extensions,)*

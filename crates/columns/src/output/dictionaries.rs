@@ -16,7 +16,7 @@ pub(super) struct Dictionaries(HashMap<usize, FileDictionary>);
 
 struct FileDictionary {
     values: ArrayRef,
-    /// By each value's text. It is made when a second dictionary comes.
+    /// Maps each value's text to its index. It is built when a second dictionary arrives.
     keys: Option<HashMap<Option<Vec<u8>>, i64>>,
 }
 

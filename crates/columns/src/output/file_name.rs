@@ -1,4 +1,4 @@
-//! Notices an output whose name promises something other than it holds.
+//! Warns when an output file's extension does not match its content.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use urlslice_batch::{Format, Message};
 use super::catalog::OutputFormat;
 use super::compression::format_extension;
 
-/// Extensions that say what a file holds. Others, such as `txt` and `log`, promise nothing.
+/// Extensions that imply a format. Others, such as `txt` and `log`, suit any content.
 #[rustfmt::skip]
 const PROMISING: &[&str] = &[
     "csv", "tsv", "json", "jsonl", "ndjson", "har", "xml", "html", "yaml", "yml", "pdf",

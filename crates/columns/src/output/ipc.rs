@@ -30,7 +30,7 @@ pub(super) fn write(mut run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Rep
     Ok(report)
 }
 
-/// Keeps the kind of a failed write, by which a closed pipe is known.
+/// Keeps the `ErrorKind` of a failed write, so that a closed pipe is recognised.
 fn into_io(error: ArrowError) -> io::Error {
     match error {
         ArrowError::IoError(_, error) => error,

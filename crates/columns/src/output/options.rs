@@ -1,4 +1,4 @@
-//! What every output format is handed.
+//! The options and the sink that every output format receives.
 
 use std::io::Write;
 

@@ -1,17 +1,17 @@
-//! Containers for text whose pieces are compressed each on its own, by the workers.
+//! Compresses text output in independent pieces, so that the workers can do it in parallel.
 
 use std::io;
 
 pub(super) trait Packing: Sync {
-    /// What precedes the first piece.
+    /// The file's header, which precedes the first piece.
     fn start(&self) -> &'static [u8] {
         &[]
     }
 
-    /// `text` is not empty.
+    /// Compresses one piece. `text` is never empty.
     fn pack(&self, text: Vec<u8>) -> io::Result<Packed>;
 
-    /// What follows the last piece. `checksum` is that of them all, if there were any.
+    /// The file's trailer. `checksum` covers all pieces, and is `None` if there were none.
     fn end(&self, _checksum: Option<&Checksum>) -> io::Result<Vec<u8>> {
         Ok(Vec::new())
     }
@@ -22,7 +22,7 @@ pub(super) struct Packed {
     pub checksum: Checksum,
 }
 
-/// Of the text before packing, for a container that ends with one.
+/// A checksum of the uncompressed text, for a format whose trailer has one.
 #[derive(Default)]
 pub(super) struct Checksum(#[cfg(feature = "compression")] flate2::Crc);
 
@@ -90,7 +90,7 @@ pub(super) mod streams {
 
     /// The default of the `xz` command.
     const XZ_PRESET: u32 = 6;
-    /// The least that the format allows, and what the preset would choose.
+    /// The smallest window that xz allows, and the one that the preset would choose.
     const XZ_MIN_WINDOW: usize = 4 << 10;
     const XZ_MAX_WINDOW: usize = 8 << 20;
 
@@ -106,7 +106,7 @@ pub(super) mod streams {
             Ok(Packed { bytes: self.0(&text)?, checksum: Checksum::default() })
         }
 
-        /// A file without a stream is none of these formats.
+        /// An empty file is invalid in these formats, so empty output gets one empty stream.
         fn end(&self, checksum: Option<&Checksum>) -> io::Result<Vec<u8>> {
             if checksum.is_some() { Ok(Vec::new()) } else { self.0(&[]) }
         }

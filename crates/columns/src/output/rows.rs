@@ -10,7 +10,7 @@ use crate::data::{COPY_BYTES, Column, Span, Table, Texts, Type};
 use crate::error::Error;
 use crate::plan::Checked;
 
-/// How many rows are written on the guess that none needs escaping, before that is checked.
+/// The fast path writes this many rows unescaped, and then checks that none needed escaping.
 const ROWS_PER_GUESS: usize = 128;
 
 pub(super) struct RowEncoder<'a, S> {
@@ -19,9 +19,9 @@ pub(super) struct RowEncoder<'a, S> {
     /// The cells are the input's own records, which are never escaped.
     is_verbatim: bool,
     null: Vec<u8>,
-    /// For each column, its form and what precedes its cell.
+    /// For each column, its cell format and the separator before its cell.
     columns: Vec<(CellFormat, Vec<u8>)>,
-    /// Empty if there is none.
+    /// The header line, or empty if there is none.
     pub header: Vec<u8>,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct RowEncoder<'a, S> {
 enum CellFormat {
     Text,
     Boolean,
-    /// As they are: no number needs quotes, escapes or a guard.
+    /// Written verbatim: a number needs no quotes, escapes or formula guard.
     Number,
     Json,
 }

@@ -3,11 +3,11 @@
 use urlslice_core::ByteSet;
 
 pub(super) trait Style: Sync {
-    /// The bytes that keep a cell from being copied as it is.
+    /// A cell with any of these bytes goes through `escape`. Others are copied verbatim.
     const SPECIAL: &'static ByteSet;
     /// A row is just its cells with tabs between them, and tab and LF count as special.
     const IS_TAB_SEPARATED: bool = false;
-    /// What stands around a text cell that is copied as it is.
+    /// The quote around a text cell that is copied verbatim.
     const QUOTE: Option<u8> = None;
     /// Typed cells are written as JSON, and not as text.
     const HAS_JSON_VALUES: bool = false;
@@ -42,7 +42,7 @@ pub(super) trait Style: Sync {
     }
 }
 
-/// These two bytes, and all that are not printable ASCII.
+/// The set of the two `special` bytes and all bytes that are not printable ASCII.
 pub(super) const fn unprintable_or(special: [u8; 2]) -> ByteSet {
     let (mut plain, mut byte) = ([b' '; 128], b' ');
     while byte <= b'~' {

@@ -1,4 +1,4 @@
-//! Keeps cells from steering a terminal.
+//! Escapes control characters, so that cells cannot send commands to a terminal.
 
 /// The text as it is safe to show. Control characters other than tab and LF, and bytes that are not
 /// UTF-8, become `\xHH`. Characters that reorder a line become `\u{HHHH}`.

@@ -56,7 +56,7 @@ pub(super) fn write<S: Style>(
 }
 
 struct TextBlock {
-    /// There if the rows are an input's own records.
+    /// Set if the rows are an input's own records.
     origin: Option<RecordSource>,
     rows: Option<Packed>,
 }
@@ -68,7 +68,7 @@ struct Packer {
 }
 
 impl Packer {
-    /// `None` for no text.
+    /// Escapes for a terminal if needed, and compresses. Returns `None` for empty text.
     fn pack(self, text: Vec<u8>) -> io::Result<Option<Packed>> {
         let text = if self.is_terminal { terminal::for_terminal(&text).into_bytes() } else { text };
         (!text.is_empty()).then(|| self.packing.pack(text)).transpose()
@@ -78,15 +78,15 @@ impl Packer {
 struct TextWriter<'a> {
     sink: Sink<'a>,
     packer: Packer,
-    /// If there is one, it holds the header, and the pieces are plain UTF-8.
+    /// If set, the aligner owns the header, and the blocks are uncompressed UTF-8.
     aligner: Option<Aligner>,
-    /// It waits for the first rows, so that an input that cannot be read leaves no output.
+    /// Held back until the first rows, so that an unreadable input leaves no output.
     header: Option<Vec<u8>>,
-    /// `None` if they are not wanted.
+    /// Decides when an input's own header line is written. `None` if headers are turned off.
     input_headers: Option<Headers>,
     /// The format of the first records that were written as they came.
     records: Option<Format>,
-    /// Of all that was written, once there is any.
+    /// The checksum of all text written so far. `None` until there is some.
     checksum: Option<Checksum>,
 }
 

@@ -13,7 +13,7 @@ use crate::keys::{ShortCounts, ShortKey};
 
 /// The most distinct values that are counted exactly.
 const CAPACITY: usize = 1 << 16;
-/// A longer value is counted by its start. No domain name is that long.
+/// A longer value is truncated to this length. No domain name is that long.
 const MAX_VALUE_BYTES: usize = 255;
 const LISTED_VALUES: usize = 10;
 /// How many values are looked up together, so that their cache misses overlap.
@@ -61,7 +61,7 @@ impl Estimate {
 }
 
 impl Frequent {
-    /// Counts `value` by the next [`flush`](Self::flush). It is quicker if it lies in `text`.
+    /// Queues `value` for the next [`flush`](Self::flush). It is faster if it is a slice of `text`.
     #[inline(always)]
     pub fn push(&mut self, value: &[u8], text: &[u8]) {
         if value.len() > ShortKey::MAX_BYTES {
@@ -90,7 +90,7 @@ impl Frequent {
             let key = ShortKey::new(value, value.len());
             return self.add_short(&key, self.short.hash(&key), times);
         }
-        // The one byte more tells that a value was cut.
+        // One extra byte is kept, to show that the value was truncated.
         let value = &value[..value.len().min(MAX_VALUE_BYTES + 1)];
         match self.long.get_mut(value) {
             Some(entry) => entry.count += times,
@@ -122,8 +122,8 @@ impl Frequent {
         self.forgotten_rank = median;
     }
 
-    /// The result is an estimate exactly if both together have too many values, however the rows
-    /// were shared out between them.
+    /// Adds the counts of `other`. The result is an estimate exactly if the two together have too
+    /// many distinct values, however the rows were shared among the workers.
     pub fn merge(&mut self, other: &Self) {
         let total = self.total + other.total;
         other.entries().for_each(|(value, entry)| self.add(value, entry.count));
@@ -142,8 +142,8 @@ impl Frequent {
         short.chain(self.long.iter().map(|(value, entry)| (&**value, *entry)))
     }
 
-    /// Values that `spell` makes the same are added up. Spelling each once here is far quicker than
-    /// doing so for every row.
+    /// The top values, after merging those that `spell` maps to the same string. Doing that once
+    /// for each distinct value is far cheaper than for each row.
     pub fn top(&self, spell: impl Fn(&[u8]) -> String) -> Top {
         let mut counts = HashMap::<String, u64, RandomState>::default();
         for (value, Estimate { count, .. }) in self.entries() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 /// Shorter lengths are counted in an array.
 const USUAL_LENGTHS: usize = 4096;
-/// The first class holds the lengths below this.
+/// The histogram's first bin holds the lengths below this.
 const FIRST_CLASS_END: u32 = 16;
 
 /// The lengths of the URLs, in bytes. All are exact.

@@ -16,12 +16,12 @@ pub struct Overview {
     pub escaped: u64,
     /// `None` if there is no URL.
     pub lengths: Option<Lengths>,
-    /// In lower case.
+    /// The most frequent schemes, in lower case.
     pub schemes: Top,
-    /// Of the field `domain`.
+    /// The most frequent values of the field `domain`.
     pub domains: Top,
-    /// Of the field `extension`.
+    /// The most frequent values of the field `extension`.
     pub extensions: Top,
-    /// Decoded, and counted once for each pair.
+    /// The most frequent query keys, decoded, and counted once for each pair.
     pub query_keys: Top,
 }

@@ -5,8 +5,8 @@ use urlslice_core::{ByteSet, Kernel};
 const CHUNK_BYTES: usize = 64;
 static AMPERSAND_AND_EQUALS: [ByteSet; 2] = [ByteSet::of(b"&"), ByteSet::of(b"=")];
 
-/// Calls `each` with the keys of [`urlslice_parts::pairs`]. One pair of masks serves all the keys
-/// of a chunk, where that function searches twice for each.
+/// A fast path for the keys of [`urlslice_parts::pairs`], which is the reference. One pair of masks
+/// serves all the keys of a chunk, whereas that function searches twice for each.
 #[inline(always)]
 pub(super) fn for_each_key(query: &[u8], kernel: Kernel, mut each: impl FnMut(&[u8])) {
     // Always the start of a piece: the text from one `&` to the next.

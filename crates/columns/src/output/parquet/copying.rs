@@ -47,7 +47,7 @@ impl Copying {
         }
     }
 
-    /// `encoded` has the leaves of each other column.
+    /// Writes one row group. `encoded` yields the leaves of each column that is not copied.
     pub fn write(
         &self,
         group: usize,

@@ -1,4 +1,4 @@
-//! One row group, whose columns are encoded side by side while its rows still come.
+//! One row group, whose columns are encoded in parallel while rows are still arriving.
 
 use std::mem;
 
@@ -9,15 +9,15 @@ use parquet::errors::Result as ParquetResult;
 
 use super::size::own_bytes;
 
-/// A column is encoded once this much of it waits. It is then still in cache, and little is left
-/// for the end of a file, when the other workers have nothing to do.
+/// A column is encoded once this much of it is buffered. It is then still in cache, and little work
+/// is left for the end of the file, when the other workers are idle.
 const TASK_BYTES: usize = 512 << 10;
 
 pub(super) struct Group {
     columns: Vec<GroupColumn>,
     pub rows: usize,
     pub bytes: usize,
-    /// It gets no more rows.
+    /// The group takes no more rows.
     pub is_full: bool,
 }
 
@@ -25,11 +25,11 @@ struct GroupColumn {
     field: FieldRef,
     waiting: Vec<ArrayRef>,
     waiting_bytes: usize,
-    /// `None` while a [`EncodeTask`] has it.
+    /// `None` while an [`EncodeTask`] has the writers.
     leaves: Option<Leaves>,
 }
 
-/// Each has an item for each of the column's leaves.
+/// A writer for each of a column's Parquet leaves or, once it is closed, an encoded chunk.
 pub(super) enum Leaves {
     Open(Vec<ArrowColumnWriter>),
     Closed(Vec<ArrowColumnChunk>),
@@ -66,7 +66,7 @@ impl Group {
         }
     }
 
-    /// The steps that can start now.
+    /// The tasks that can start now.
     pub fn take_tasks(&mut self) -> impl Iterator<Item = EncodeTask> {
         let is_last = self.is_full;
         self.columns.iter_mut().enumerate().filter_map(move |(index, column)| {

@@ -41,7 +41,7 @@ pub(super) fn write(mut run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Rep
 
 enum Arrival {
     Rows(RecordBatch),
-    /// What a step has made of a column. Groups are numbered from the file's start.
+    /// The result of an encoding task. Groups are numbered from the file's start.
     Encoded {
         group: usize,
         column: usize,
@@ -53,10 +53,10 @@ struct GroupWriter<'a> {
     file: SerializedFileWriter<Sink<'a>>,
     factory: ArrowRowGroupWriterFactory,
     copying: Option<Copying>,
-    /// The columns that are encoded, and their places among all.
+    /// The columns that are encoded rather than copied, and their indices in the file's schema.
     schema: SchemaRef,
     indices: Vec<usize>,
-    /// Those that are not written yet.
+    /// The row groups that are not written yet.
     groups: VecDeque<Group>,
 }
 
@@ -157,7 +157,7 @@ impl Writer<Arrival> for GroupWriter<'_> {
     }
 
     fn last_tasks(&mut self) -> Result<Vec<Task<Arrival>>, Error> {
-        // Only a run that was stopped ends inside a copied group, and that cannot be cut.
+        // Only a stopped run ends inside a copied group, and such a group cannot be truncated.
         if let Some(last) = self.groups.back_mut().filter(|_| self.copying.is_none()) {
             last.is_full = true;
         }
@@ -165,7 +165,7 @@ impl Writer<Arrival> for GroupWriter<'_> {
     }
 }
 
-/// Keeps the kind of a failed write, by which a closed pipe is known.
+/// Keeps the `ErrorKind` of a failed write, so that a closed pipe is recognised.
 fn into_io(error: ParquetError) -> io::Error {
     match error {
         ParquetError::External(error) => {
