@@ -11,6 +11,7 @@ mod format_1;
 mod limits;
 mod manners;
 mod released;
+mod released_397dc74;
 #[cfg(unix)]
 mod shards;
 mod summary;
