@@ -7,8 +7,7 @@ use std::collections::HashMap;
 use std::error::Error;
 use std::ops::ControlFlow;
 
-use urlslice_batch::{Block, Input, Reader};
-use urlslice_parts::{Extractor, Field};
+use urlslice::{Block, Extractor, Field, Input, Reader};
 
 /// Each worker has its own, so counting takes no lock.
 #[derive(Default)]

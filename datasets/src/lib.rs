@@ -3,5 +3,5 @@
 mod public;
 mod shapes;
 
-pub use public::{big_mix, data_dir, long_mix, mix, real_files, requests};
+pub use public::{big_mix, data_dir, long_mix, mix, real_files, requests, standard_cases};
 pub use shapes::{Generator, Shape};

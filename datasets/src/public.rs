@@ -75,3 +75,23 @@ fn repeat_shuffled(texts: &[Vec<u8>], count: usize, out: &mut impl Write) -> io:
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty())
 }
+
+/// A JSON file of the URL Standard's cases. Each lone surrogate becomes U+FFFD, as it does in a
+/// browser, since no Rust string can hold one.
+#[doc(hidden)]
+pub fn standard_cases(data: &Path, name: &str) -> io::Result<String> {
+    let text = std::fs::read_to_string(data.join("wpt").join(name))?;
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut mended, mut rest) = (String::new(), &text[..]);
+    while let Some(at) = rest.find('\\') {
+        let (length, is_lone) = match (unit(&rest[at..]), rest.get(at + 6..).and_then(unit)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, false),
+            (Some(0xd800..0xe000), _) => (6, true),
+            _ => (2, false),
+        };
+        mended += &rest[..at];
+        mended += if is_lone { "\u{fffd}" } else { &rest[at..at + length] };
+        rest = &rest[at + length..];
+    }
+    Ok(mended + rest)
+}

@@ -26,3 +26,19 @@ fn the_arrow_pipeline_keeps_each_row() {
     ];
     assert_eq!(rows.lines().collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn the_log_consumer_reports_failed_requests() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_log-consumer"));
+    assert_eq!(printed(command.arg("../datasets/samples/access.log")), "404 //wp-login.php\n");
+}
+
+#[test]
+fn the_block_list_filter_keeps_the_other_urls() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_block-list"));
+    let kept = printed(
+        command.args(["../datasets/samples/blocklist.txt", "../datasets/samples/links.csv"]),
+    );
+    assert_eq!(kept.lines().count(), 4);
+    assert!(kept.contains("maps.example.org") && !kept.contains("cdn.example.net"), "{kept}");
+}

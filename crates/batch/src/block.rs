@@ -6,18 +6,20 @@ use std::cell::OnceCell;
 use urlslice_core::{Columns, Reading, Url};
 
 use crate::decode::Cells;
-use crate::description::InputProfile;
+use crate::description::BoundInput;
 use crate::format::{Format, Parser, without_line_end};
 use crate::records::{Cell, Records};
 
 /// Consecutive rows of one input, already split. Methods that take a row panic if there is none.
 pub struct Block<'a> {
-    pub(crate) input: &'a InputProfile,
-    /// The input's text, then any values that had to be rewritten.
+    pub(crate) input: &'a BoundInput,
+    /// What the columns point into. In a run, that is `source` and then `values`.
     pub(crate) text: &'a [u8],
-    /// How much of `text` is the input's.
-    pub(crate) verbatim: usize,
-    /// Where `text` starts in the file, if it stands there as it is.
+    /// The input's own text.
+    pub(crate) source: &'a [u8],
+    /// Cells that had to be unescaped or joined. Their positions go on from the end of `source`.
+    pub(crate) values: &'a [u8],
+    /// Where `source` starts in the file, if it stands there as it is.
     pub(crate) offset: Option<u64>,
     pub(crate) columns: &'a Columns,
     pub(crate) rows: Rows<'a>,
@@ -25,6 +27,7 @@ pub struct Block<'a> {
     pub(crate) header: Option<&'a [u8]>,
     /// What a section has decoded, also where the rows are its links.
     pub(crate) cells: Option<&'a dyn Cells>,
+    pub(crate) has_places: bool,
     pub(crate) is_reading_fixed: bool,
     pub(crate) parser: Option<&'a dyn Parser>,
     pub(crate) reading: Reading,
@@ -51,9 +54,9 @@ pub struct Link<'a> {
     pub page: Option<&'a [u8]>,
     /// The page's `<base>`, as it is written.
     pub base: Option<&'a [u8]>,
-    /// It is from HTML, and not from a text or a sitemap.
+    /// The link is from HTML, and not from a text or a sitemap.
     pub is_in_page: bool,
-    /// It is that, and the caller has chosen no reading.
+    /// An HTML link, to be parsed by the WHATWG rules because no reading was set.
     pub is_for_browser: bool,
 }
 
@@ -71,12 +74,12 @@ impl<'a> Block<'a> {
 
     /// The input's name.
     pub fn source(&self) -> &'a str {
-        &self.input.name
+        &self.input.profile.name
     }
 
     /// The input's format, as it was given or detected.
     pub fn format(&self) -> Format {
-        self.input.description.format
+        self.input.profile.description.format
     }
 
     /// The reading in which the URLs were split.
@@ -123,17 +126,16 @@ impl<'a> Block<'a> {
             Rows::List => None,
             Rows::Records(records) => {
                 let cells = &records.cells[row * records.width..][1..records.width];
-                Some(&self.text[cells.get(index)?.range()?])
+                self.cell(*cells.get(index)?)
             }
             Rows::Decoded(cells) => cells.kept(row, index),
         }
     }
 
-    /// Whether the values of a kept column are JSON, which [`Reader::typed`](crate::Reader::typed)
-    /// asks for.
+    /// Whether the values of a kept column are JSON as it is written.
     #[doc(hidden)]
     pub fn is_json(&self, index: usize) -> bool {
-        self.input.names.json_cells.contains(&(index + 1))
+        self.input.is_json.get(index) == Some(&true)
     }
 
     /// What a [`Section`](crate::decode::Section) has decoded, if that is of this type.
@@ -142,20 +144,26 @@ impl<'a> Block<'a> {
         (self.cells? as &dyn Any).downcast_ref()
     }
 
+    /// Whether the rows have a source, a line and an offset. Those of an array have not.
+    #[doc(hidden)]
+    pub fn has_places(&self) -> bool {
+        self.has_places
+    }
+
     /// Whether the rows are links, of which a record may have any number.
     pub fn has_links(&self) -> bool {
-        self.input.description.has_links
+        self.input.profile.description.has_links
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn link(&self, row: usize) -> Option<Link<'a>> {
         let Rows::Records(records) = self.rows else { return None };
-        let (place, text) = (records.links.get(row)?, |cell: Cell| Some(&self.text[cell.range()?]));
+        let place = records.links.get(row)?;
         Some(Link {
             record: place.record,
-            page: text(place.page),
-            base: text(place.base),
+            page: self.cell(place.page),
+            base: self.cell(place.base),
             is_in_page: place.is_in_page,
             is_for_browser: place.is_in_page && !self.is_reading_fixed,
         })
@@ -165,16 +173,18 @@ impl<'a> Block<'a> {
     /// A link may have entities there.
     #[inline]
     pub fn offset(&self, row: usize) -> Option<u64> {
-        if let Rows::Records(records) = self.rows {
-            if let Some(link) = records.links.get(row) {
-                return Some(self.offset? + link.position?);
-            } else if let Some(&offset) = records.offsets.get(row) {
-                return offset;
+        let start = match self.rows {
+            Rows::Records(records) => {
+                if let Some(link) = records.links.get(row) {
+                    return Some(self.offset? + link.position?);
+                } else if let Some(&offset) = records.offsets.get(row) {
+                    return offset;
+                }
+                records.cells[row * records.width].range()?.start
             }
-        }
-        let start = self.columns.offset()[row];
-        let is_verbatim = self.has_url(row) && (start as usize) < self.verbatim;
-        self.offset.filter(|_| is_verbatim).map(|offset| offset + u64::from(start))
+            Rows::List | Rows::Decoded(_) => self.columns.offset()[row] as usize,
+        };
+        self.offset.filter(|_| start < self.source.len()).map(|offset| offset + start as u64)
     }
 
     /// The line on which a row starts, or its record's number in a binary format, from 1.
@@ -191,7 +201,7 @@ impl<'a> Block<'a> {
     /// A row's record as written, without its line end. Binary formats and WARC have none.
     pub fn record(&self, row: usize) -> Option<&'a [u8]> {
         match self.rows {
-            Rows::Records(records) => return Some(&self.text[records.raw.get(row)?.range()?]),
+            Rows::Records(records) => return self.cell(*records.raw.get(row)?),
             Rows::Decoded(_) => return None,
             Rows::List => {}
         }
@@ -204,6 +214,11 @@ impl<'a> Block<'a> {
     /// The line that names these rows' columns, if the input has one.
     pub fn header(&self) -> Option<&'a [u8]> {
         self.header
+    }
+
+    #[inline]
+    fn cell(&self, cell: Cell) -> Option<&'a [u8]> {
+        cell.bytes(self.source, self.values)
     }
 
     fn count_row_lines(&self) -> Vec<u64> {

@@ -1,74 +1,49 @@
 //! How another crate adds the columnar formats, so that this one needs no Arrow.
 //!
-//! A [`Decoder`] opens a file as [`Section`]s, which different workers decode. Each gives its rows
+//! A [`Decoder`] opens a [`ColumnarFile`], which is cut into [`Section`]s that different workers decode. Each gives its rows
 //! a block at a time, as [`Cells`]. `urlslice-columns` does this for Parquet, Arrow IPC and arrays.
 
 use std::any::Any;
-use std::cell::OnceCell;
+
 use std::fmt::Debug;
 use std::io;
 use std::ops::Range;
 
-use crate::format::column_index;
+use std::sync::Arc;
+
 pub use crate::io::{FileCursor, RandomAccess};
 use crate::monitor::Monitor;
+use crate::schema::{ColumnId, NestedColumns, Projection};
 
 /// Opens Parquet and Arrow files. [`Reader::decoder`](crate::Reader::decoder) takes one.
 pub trait Decoder: Debug + Send + Sync {
-    /// The file's sections, in order.
+    /// Reads the file's schema.
     ///
     /// # Errors
-    /// If the file is damaged, or lacks a column.
-    fn open(&self, file: RandomAccess, request: &Request<'_>) -> io::Result<Vec<Box<dyn Section>>>;
+    /// If the file is damaged.
+    fn open(&self, file: RandomAccess) -> io::Result<Arc<dyn ColumnarFile>>;
 }
 
-/// What a run wants of a file.
-#[derive(Debug)]
-pub struct Request<'a> {
-    pub(crate) columns: Vec<&'a str>,
-    pub(crate) typed: &'a [usize],
-    pub(crate) monitor: &'a Monitor,
-    pub(crate) found: OnceCell<Vec<String>>,
-}
+/// A Parquet or Arrow file whose schema has been read.
+pub trait ColumnarFile: NestedColumns + Any {
+    /// The names of its columns, in order.
+    fn column_names(&self) -> Vec<String>;
 
-impl Request<'_> {
-    /// Where the URL's column is among `names`, and then each kept one. As in the text formats, a
-    /// column goes by its name, in any case, or by its number from 1.
+    /// Whether a column or a path holds text, and so may hold URLs.
     ///
     /// # Errors
-    /// If one is missing.
-    pub fn find_columns(&self, names: &[impl AsRef<str>]) -> io::Result<Vec<usize>> {
-        self.columns.iter().map(|name| self.find_column(name, names)).collect()
-    }
+    /// With the reason why it does not.
+    fn check_text(&self, id: &ColumnId) -> Result<(), String>;
 
-    /// The names that are asked for: that of the URL's column, and then each kept one.
-    pub fn columns(&self) -> &[&str] {
-        &self.columns
-    }
-
-    /// As [`find_columns`](Self::find_columns), for one name.
+    /// Its sections, in order. They report their progress to `monitor`.
     ///
     /// # Errors
-    /// If it is missing.
-    pub fn find_column(&self, name: &str, names: &[impl AsRef<str>]) -> io::Result<usize> {
-        column_index(name, names)
-            .map_err(|fault| io::Error::new(io::ErrorKind::InvalidInput, fault.locate("", 0)))
-    }
-
-    /// Whether the kept column with this index is to keep its type.
-    pub fn is_typed(&self, index: usize) -> bool {
-        self.typed.contains(&index)
-    }
-
-    /// Tells which columns the file has, for its [`Description`](crate::Description).
-    pub fn describe(&self, columns: Vec<String>) {
-        let _ = self.found.set(columns);
-    }
-
-    /// Whom to tell of progress.
-    pub fn monitor(&self) -> &Monitor {
-        self.monitor
-    }
+    /// If the file is damaged.
+    fn sections(
+        &self,
+        columns: &Projection,
+        monitor: &Monitor,
+    ) -> io::Result<Vec<Box<dyn Section>>>;
 }
 
 /// Consecutive rows that can be decoded without the others, such as a row group.

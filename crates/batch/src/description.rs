@@ -1,7 +1,12 @@
 //! What has been learnt of an input from its start.
 
-use crate::format::{Expansion, Format, Names};
+use std::sync::Arc;
+
+use crate::decode::ColumnarFile;
+use crate::error::Fault;
+use crate::format::{Cutting, Expansion, Format, Setup};
 use crate::message::Message;
+use crate::schema::{Links, ProjectedCell, Projection, Schema, Shape};
 use crate::settings::Parsing;
 
 /// How an input is read.
@@ -24,56 +29,91 @@ pub struct Description {
     pub is_empty: bool,
 }
 
-/// What the blocks of one input share.
+/// What opening an input has shown. Its blocks share this. It is no stable API.
 #[derive(Debug)]
-pub(crate) struct InputProfile {
+pub struct InputProfile {
+    /// The input's name.
     pub name: String,
-    /// The input's place among those of the run.
-    pub index: usize,
+    /// The part of it that is public.
     pub description: Description,
+    /// Its columns.
+    pub schema: Schema,
+    /// There if it is Parquet or Arrow.
+    pub file: Option<Arc<dyn ColumnarFile>>,
     /// It is read as a list only because it has shown no other format.
-    pub is_guessed_list: bool,
-    pub names: Names,
-    /// There if its records are searched for links.
-    pub expansion: Option<Expansion>,
-    /// What its start has given cause to tell.
-    pub hints: Vec<Message>,
+    pub(crate) is_guessed_list: bool,
+    /// Warnings from format detection.
+    pub(crate) hints: Vec<Message>,
 }
 
 impl InputProfile {
-    pub fn new(name: String, index: usize, format: Format) -> Self {
+    /// Applies the caller's choice of column to what a format has found. Also gives the rest of the
+    /// `setup`: how the input is cut, and the length of its preamble.
+    pub(crate) fn of(
+        name: &str,
+        format: Format,
+        setup: Setup,
+        options: &Parsing,
+    ) -> Result<(Self, Cutting, usize), Fault> {
+        let Setup { mut schema, cutting, preamble, hints } = setup;
+        schema.configure(options, format.abilities().has_pages)?;
+        let file = if let Cutting::Decoded(file) = &cutting { Some(file.clone()) } else { None };
+        if let (Some(file), Ok(url)) = (&file, &schema.url) {
+            file.check_text(url).map_err(Fault::format)?;
+        }
+        Ok((Self { file, hints, ..Self::new(name, format, schema) }, cutting, preamble))
+    }
+
+    fn new(name: &str, format: Format, schema: Schema) -> Self {
         let description = Description {
             format,
-            url_column: None,
-            columns: Vec::new(),
-            has_open_columns: false,
-            has_links: false,
+            url_column: schema.url_name.clone(),
+            columns: schema.listed().map(|(_, name)| name.into()).collect(),
+            has_open_columns: schema.keys().is_some(),
+            has_links: schema.links != Links::No,
             compression: None,
             is_empty: false,
         };
-        Self {
-            name,
-            index,
-            description,
-            is_guessed_list: false,
-            names: Names::default(),
-            expansion: None,
-            hints: Vec::new(),
-        }
+        let (name, hints) = (name.to_owned(), Vec::new());
+        Self { name, description, schema, file: None, is_guessed_list: false, hints }
+    }
+}
+
+/// An input with what one run reads of it.
+#[derive(Debug)]
+pub(crate) struct BoundInput {
+    pub profile: Arc<InputProfile>,
+    /// The input's place among those of the run.
+    pub index: usize,
+    /// For each kept column, whether its cells are JSON as it is written.
+    pub is_json: Vec<bool>,
+    /// There if its records are searched for links.
+    pub expansion: Option<Expansion>,
+}
+
+impl BoundInput {
+    /// For an input that has not been opened, or needs no opening.
+    pub fn unopened(name: &str, index: usize, format: Format) -> Self {
+        let profile = InputProfile::new(name, format, Schema::without_columns(Shape::List));
+        Self { profile: Arc::new(profile), index, is_json: Vec::new(), expansion: None }
     }
 
-    pub fn learn(&mut self, format: Format, names: Names, parsing: &Parsing) {
-        let own = &mut self.description;
-        own.url_column = names.url.clone().map(|default| parsing.column.clone().unwrap_or(default));
-        (own.format, own.columns, own.has_open_columns) =
-            (format, names.columns.clone(), names.keys.is_some());
-        own.has_links = names.has_links;
-        self.names = names;
-    }
-
-    /// Where records name their own columns, whether those at the start lack this one.
-    pub fn lacks(&self, name: &str) -> bool {
-        let is_alias = self.names.aliases.iter().any(|alias| alias == name);
-        self.description.has_open_columns && !is_alias && !self.names.has_key(name)
+    /// Also gives the cells that the input's format must read.
+    pub fn new(
+        profile: Arc<InputProfile>,
+        index: usize,
+        options: &Parsing,
+    ) -> Result<(Self, Projection), Fault> {
+        let (schema, abilities) = (&profile.schema, profile.description.format.abilities());
+        let rows = schema.project(&options.request, abilities.has_text_records)?;
+        let is_json = |cell: &ProjectedCell| {
+            cell.is_typed && abilities.has_json_cells && schema.is_member(&cell.id)
+        };
+        let is_json = rows.cells[1..].iter().map(is_json).collect();
+        let (expansion, read) = match schema.links {
+            Links::InRecords => (Some(Expansion::new(&rows, schema)), rows.of_records(schema)),
+            Links::No | Links::OfDocument => (None, rows),
+        };
+        Ok((Self { profile, index, is_json, expansion }, read))
     }
 }

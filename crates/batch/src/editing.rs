@@ -10,8 +10,9 @@ use crate::format::{
     EditSite, Editable, Escaping, Format, Rereader, UrlPiece, range_in, request_parts,
 };
 use crate::records::Records;
+use crate::settings::Parsing;
 
-/// The records of one block, from a reader that is [`editable`](crate::Reader::editable).
+/// The records of one block, from a run that reads them [for editing](crate::schema::Request::is_for_editing).
 pub struct RecordEditor<'a> {
     block: &'a Block<'a>,
     /// A list has none.
@@ -22,13 +23,8 @@ pub struct RecordEditor<'a> {
 
 /// Fails for a format whose records are not about one URL each, or must agree with other files.
 pub fn check_editable(block: &Block<'_>) -> Result<(), Error> {
-    let kind = match block.format() {
-        Format::Warc | Format::Arc => "an archive",
-        Format::Cdx | Format::Cdxj => "an index",
-        _ if block.has_links() => "a text with links",
-        Format::Hosts | Format::Adblock => "a block list",
-        _ => return Ok(()),
-    };
+    let of_links = block.has_links().then_some("a text with links");
+    let Some(kind) = block.format().abilities().uneditable.or(of_links) else { return Ok(()) };
     let cause = format!("{kind} cannot be edited; ask for the field 'rewritten'");
     Err(Fault::format(cause).locate(block.source(), 0))
 }
@@ -43,15 +39,16 @@ impl<'a> RecordEditor<'a> {
     /// The index of the referrers for [`Block::kept`], if they are to be edited.
     pub fn referrer_column(&self) -> Option<usize> {
         let parser = self.parser.filter(|parser| parser.referrers.is_some())?;
-        Some(parser.urls.options.keep.len() - 1)
+        Some(parser.options.request.columns.len())
     }
 
     /// Whether a row without a referrer has none, and is not just cut short there.
     pub fn lacks_referrer(&mut self, row: usize) -> bool {
-        let Some(reader) = self.parser.and_then(|parser| parser.referrers.as_ref()) else {
+        let Some(Editable { referrers: Some(reader), options, .. }) = self.parser else {
             return true;
         };
-        reread(reader, self.block.record(row).unwrap_or_default(), &mut self.reread).is_some()
+        let record = self.block.record(row).unwrap_or_default();
+        reread(reader, options, record, &mut self.reread).is_some()
     }
 
     /// What goes before these records: a log's banner, or the header. It has no last LF.
@@ -112,7 +109,7 @@ impl<'a> RecordEditor<'a> {
             return Ok(memchr::memchr(b'\n', new).is_none());
         };
         let mut replace = |reader: &Rereader, record: &[u8], old: &[u8], new, out: &mut Vec<u8>| {
-            let edit_sites = match reader.parser.edit_sites(record, 0, &reader.options) {
+            let edit_sites = match reader.parser.edit_sites(record, 0, &parser.options) {
                 Some(edit_sites) => edit_sites,
                 None => vec![EditSite::new(record, old, old, Escaping::Word)],
             };
@@ -124,7 +121,7 @@ impl<'a> RecordEditor<'a> {
             let start = out.len();
             splice(record, replacements(edit_sites, old, new), out);
             Ok(memchr::memchr(b'\n', &out[start..]).is_none_or(|_| record.contains(&b'\n'))
-                && reread(reader, &out[start..], &mut self.reread)
+                && reread(reader, &parser.options, &out[start..], &mut self.reread)
                     .is_some_and(|read| without_spaces(read) == without_spaces(new)))
         };
         let Some((new, (reader, column))) =
@@ -144,9 +141,14 @@ impl<'a> RecordEditor<'a> {
 }
 
 /// The URL that `record` gives, or an empty text for null. `None` if it gives no good row.
-fn reread<'r>(reader: &Rereader, record: &'r [u8], rows: &'r mut Records) -> Option<&'r [u8]> {
-    rows.reset(record, reader.options.width());
-    reader.parser.parse(record, &reader.options, rows);
+fn reread<'r>(
+    reader: &Rereader,
+    options: &Parsing,
+    record: &'r [u8],
+    rows: &'r mut Records,
+) -> Option<&'r [u8]> {
+    rows.reset(record, reader.width);
+    reader.parser.parse(record, options, rows);
     let is_good = rows.len() == 1 && rows.malformed.is_empty() && rows.fault.is_none();
     is_good.then(|| rows.bytes(rows.cells[0], record).unwrap_or_default())
 }

@@ -1,5 +1,6 @@
 //! Errors, and the faults that become errors once their input and line are known.
 
+use std::panic::AssertUnwindSafe;
 use std::{fmt, io};
 
 use crate::message::Message;
@@ -8,7 +9,8 @@ use crate::message::Message;
 #[derive(Debug)]
 pub struct Error {
     input: String,
-    fault: Fault,
+    /// Boxed, to keep every `Result` small.
+    fault: Box<Fault>,
 }
 
 /// The class of an [`Error`].
@@ -69,7 +71,12 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The [`io::Error`] behind an error of the kind [`ErrorKind::Io`].
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.fault.source.as_ref()?.0)
+    }
+}
 
 /// What the places of a format count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,24 +92,26 @@ pub(crate) struct Fault {
     cause: Message,
     line: Option<u64>,
     unit: Unit,
+    /// It is only ever read, so a panic cannot leave it half changed.
+    source: Option<AssertUnwindSafe<io::Error>>,
 }
 
 impl Fault {
-    pub fn is_of_format(&self) -> bool {
-        self.kind == ErrorKind::Format
-    }
-
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self { kind, cause: Message::new(cause), line: None, unit: Unit::Line }
+        Self { kind, cause: Message::new(cause), line: None, unit: Unit::Line, source: None }
     }
 
     pub fn format(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Format, cause)
     }
 
-    pub fn no_column(name: &str, known: &[impl AsRef<str>]) -> Self {
-        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-        Self::format(format!("there is no column '{name}'; there are: {}", known.join(", ")))
+    /// As `format`, for a cause that may have advice.
+    pub fn of_format(cause: Message) -> Self {
+        Self { cause, ..Self::format("") }
+    }
+
+    pub fn into_cause(self) -> Message {
+        self.cause
     }
 
     pub fn too_long(what: &str, limit: usize) -> Self {
@@ -126,12 +135,13 @@ impl Fault {
 
     pub fn locate(mut self, input: &str, lines_before_block: u64) -> Error {
         self.line = self.line.map(|line| lines_before_block + line);
-        Error { input: input.to_owned(), fault: self }
+        Error { input: input.to_owned(), fault: Box::new(self) }
     }
 }
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        Self::new(ErrorKind::Io(error.kind()), error.to_string())
+        let fault = Self::new(ErrorKind::Io(error.kind()), error.to_string());
+        Self { source: Some(AssertUnwindSafe(error)), ..fault }
     }
 }

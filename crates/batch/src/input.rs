@@ -3,27 +3,48 @@
 use std::fmt;
 use std::io::{self, Read};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::decode::Section;
-use crate::io::{Origin, RandomAccess};
+use crate::description::InputProfile;
+use crate::format::Cutting;
+use crate::io::{Opened, Origin, RandomAccess};
 use crate::monitor::Stop;
 
 /// Something to read URLs from. Nothing is opened until a [`Reader`](crate::Reader) runs.
 pub struct Input {
     pub(crate) name: String,
-    pub(crate) content: InputData,
+    pub(crate) data: InputData,
 }
 
 pub(crate) enum InputData {
-    Bytes(Origin),
-    Rows(Box<dyn Section>),
+    Closed(Origin),
+    Open(Box<OpenInput>),
+}
+
+/// An input whose format and schema are known, and of which no record has been read.
+pub(crate) struct OpenInput {
+    pub bytes: Opened,
+    pub profile: Arc<InputProfile>,
+    pub cutting: Cutting,
+    /// How many bytes of title and header precede the first record.
+    pub preamble: usize,
+}
+
+impl InputData {
+    /// Whether a read may wait for another program.
+    pub fn is_live(&self) -> bool {
+        match self {
+            Self::Closed(origin) => origin.is_live(),
+            Self::Open(input) => input.bytes.stream.is_live,
+        }
+    }
 }
 
 impl Input {
     /// A file, or a FIFO or device by its path.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), content: InputData::Bytes(Origin::Path(path)) }
+        Self { name: path.display().to_string(), data: InputData::Closed(Origin::Path(path)) }
     }
 
     /// Standard input, named `-`.
@@ -36,14 +57,14 @@ impl Input {
     /// A thread of its own reads it, so that a run can stop while a read is blocked. That thread
     /// ends when the read returns.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), content: InputData::Bytes(Origin::Stream(Box::new(reader))) }
+        Self { name: name.into(), data: InputData::Closed(Origin::Stream(Box::new(reader))) }
     }
 
     /// A file's content, already in memory.
     pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self {
             name: name.into(),
-            content: InputData::Bytes(Origin::Stored(RandomAccess::of_memory(bytes.into()))),
+            data: InputData::Closed(Origin::Stored(RandomAccess::of_memory(bytes.into()))),
         }
     }
 
@@ -57,13 +78,7 @@ impl Input {
         read_at: impl Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync + 'static,
     ) -> Self {
         let file = RandomAccess::of_function(size, Box::new(read_at));
-        Self { name: name.into(), content: InputData::Bytes(Origin::Stored(file)) }
-    }
-
-    /// Rows that the caller decodes, such as those of an Arrow array.
-    #[doc(hidden)]
-    pub fn rows(name: impl Into<String>, rows: impl Section + 'static) -> Self {
-        Self { name: name.into(), content: InputData::Rows(Box::new(rows)) }
+        Self { name: name.into(), data: InputData::Closed(Origin::Stored(file)) }
     }
 
     /// The name that rows and errors have.
@@ -73,7 +88,7 @@ impl Input {
 
     /// Whether reading it may wait for another program.
     pub fn is_stream(&self) -> bool {
-        matches!(&self.content, InputData::Bytes(origin) if origin.is_live())
+        self.data.is_live()
     }
 
     /// Whether it is a stream that a thread of this process has begun to read.
@@ -84,8 +99,11 @@ impl Input {
 
     /// What ends the reading of a stream that is open already.
     pub(crate) fn stop(&self) -> Option<Stop> {
-        let InputData::Bytes(Origin::Opened(opened)) = &self.content else { return None };
-        Some(opened.stop.clone())
+        match &self.data {
+            InputData::Closed(Origin::Opened(bytes)) => Some(bytes.stop.clone()),
+            InputData::Open(input) if self.is_stream() => Some(input.bytes.stop.clone()),
+            _ => None,
+        }
     }
 }
 

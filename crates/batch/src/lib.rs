@@ -26,18 +26,24 @@ mod message;
 
 mod error;
 mod monitor;
+mod request;
 mod settings;
+
+#[doc(hidden)]
+pub mod schema;
 
 mod io;
 mod records;
 mod schedule;
 
+#[doc(hidden)]
+pub mod decode;
+
 mod format;
 
 #[doc(hidden)]
 pub mod block_rules;
-#[doc(hidden)]
-pub mod decode;
+
 mod description;
 mod expand;
 mod input;
@@ -50,6 +56,8 @@ mod parse;
 mod summary;
 mod workers;
 
+mod job_rows;
+mod line_parser;
 mod pipeline;
 mod reader;
 
@@ -57,14 +65,20 @@ pub use block::Block;
 #[doc(hidden)]
 pub use block::Link;
 pub use description::Description;
+#[doc(hidden)]
+pub use description::InputProfile;
 pub use error::{Error, ErrorKind};
 pub use expand::{Found, expand};
-pub use format::Format;
 #[doc(hidden)]
-pub use format::LINK_COLUMNS;
+pub use format::Abilities;
+pub use format::Format;
+
 pub use input::Input;
+pub use line_parser::LineParser;
 pub use message::{Message, Setting};
 pub use monitor::Monitor;
+#[doc(hidden)]
+pub use parse::CellsParser;
 pub use reader::Reader;
 pub use summary::Summary;
 #[doc(hidden)]

@@ -1,222 +1,279 @@
-//! What a worker does with one job: find its records, and split their URLs.
+//! Finds the records of one block, and splits their URLs. No scheduler is involved.
 
 use std::cell::OnceCell;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::LazyLock;
 
-use urlslice_core::{Columns, Reading, Tokenizer};
+use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 
 use crate::block::{Block, Rows};
 use crate::decode::Cells;
-use crate::description::InputProfile;
+use crate::description::BoundInput;
 use crate::error::{Error, ErrorKind, Fault};
 use crate::format::lists::plain;
-use crate::format::{self, Expansion, Frame, LinkSource, Parser, Syntax};
-use crate::io::{Buffer, Spares};
+use crate::format::{self, Expansion, Format, Frame, LinkSource, Parser, Syntax};
+use crate::io::Buffer;
 use crate::records::{Malformed, Records};
 use crate::settings::{Parsing, Splitting};
-use crate::split::{Job, Work};
-use crate::summary::{BlockSummary, MALFORMED_EXAMPLES, RowCounts};
+use crate::summary::MALFORMED_EXAMPLES;
 
-/// The memory that a worker uses again from block to block.
-pub(crate) struct Workspace {
-    pub spares: Spares,
-    found: Option<Box<ParsedRows>>,
-}
-
-impl Workspace {
-    pub fn new(spares: Spares) -> Self {
-        Self { spares, found: None }
-    }
-}
-
-/// What parsing and splitting have found in a job.
+/// What parsing and splitting have found in one block. Its buffers serve the next one too.
 #[derive(Default)]
-struct ParsedRows {
+pub(crate) struct ParsedRows {
     records: Records,
-    /// The records whose links those are.
-    holders: Records,
+    /// If `records` are links, the records that hold them.
+    link_sources: Records,
     is_reading_fixed: bool,
     columns: Columns,
     reading: Reading,
-    lines: u64,
     null_rows: usize,
-    malformed: usize,
-    first_malformed: Vec<Fault>,
+    /// For borrowed text: a copy of all URLs, if some of them are no slice of it.
+    gathered_urls: Vec<u8>,
+    pub lines: u64,
+    pub malformed: usize,
+    pub first_malformed: Vec<Fault>,
     /// What ends the input after these rows.
-    fault: Option<Fault>,
+    pub fault: Option<Fault>,
 }
 
-/// A job with its rows, which waits only for the number of its first line.
-pub(crate) struct Parsed {
-    input: Arc<InputProfile>,
-    skipped_lines: u64,
-    /// `None` if there is nothing but a fault.
-    content: Option<JobData>,
-    found: Box<ParsedRows>,
-}
+/// Splits the URLs of Arrow arrays, on the calling thread. This is no stable API.
+#[derive(Default)]
+pub struct CellsParser(ParsedRows);
 
-enum JobData {
-    Frame(Frame),
-    Cells(Box<dyn Cells>),
-    /// With the text of their links' rows.
-    LinksOf(Box<dyn Cells>, Buffer),
-}
-
-impl Parsed {
-    pub fn new(
-        job: Job,
-        workspace: &mut Workspace,
-        parsing: &Parsing,
-        splitting: &Splitting,
-    ) -> Self {
-        let mut found = workspace.found.take().unwrap_or_default();
-        (found.lines, found.null_rows, found.malformed) = (0, 0, 0);
-        let natural = match &job.work {
-            Work::Frame(Frame { syntax: Syntax::Records(parser), .. }) => parser.reading(),
-            _ => Reading::Web,
-        };
-        let has_links = job.input.description.has_links;
-        found.is_reading_fixed = splitting.reading.is_some();
-        found.reading = match has_links {
-            true => splitting.reading.unwrap_or(Reading::Web),
-            false => splitting.reading_for(natural),
-        };
-        let tokenizer = Tokenizer::new()
-            .kernel(parsing.kernel)
-            .reading(found.reading)
-            // A link must be resolved before it has a host.
-            .heads_only(splitting.heads_only && !has_links);
-        let content = match job.work {
-            Work::Frame(mut frame) => found
-                .split_frame(&mut frame, &job.input, tokenizer, parsing, splitting)
-                .map(|()| JobData::Frame(frame)),
-            Work::Cells(cells) => match &job.input.expansion {
-                None => found.split_cells(&*cells, tokenizer).map(|()| JobData::Cells(cells)),
-                Some(expansion) => found
-                    .split_links_of(&*cells, expansion, tokenizer, parsing)
-                    .map(|text| JobData::LinksOf(cells, text)),
-            },
-            Work::Failure(fault) => Err(fault),
-        };
-        let content = content.map_err(|fault| found.fault = Some(fault)).ok();
-        Self { input: job.input, skipped_lines: job.skipped_lines, content, found }
+impl CellsParser {
+    /// The rows of `cells`.
+    ///
+    /// # Errors
+    /// If their text is too long for one block.
+    pub fn parse<'a>(
+        &'a mut self,
+        cells: &'a dyn Cells,
+        kernel: Kernel,
+        reading: Reading,
+        heads_only: bool,
+    ) -> Result<Block<'a>, Error> {
+        static ARRAY: LazyLock<BoundInput> =
+            LazyLock::new(|| BoundInput::unopened("", 0, Format::Arrow));
+        let splitting = Splitting { reading: Some(reading), heads_only, ..Splitting::default() };
+        self.0.parse_cells(cells, kernel, &splitting).map_err(|fault| fault.locate("", 0))?;
+        Ok(Block { has_places: false, ..self.0.block_of_cells(cells, &ARRAY) })
     }
-
-    /// The lines that the job covers.
-    pub fn lines(&self) -> u64 {
-        self.skipped_lines + self.found.lines
-    }
-
-    pub fn block(&self, lines_before: u64) -> Option<Block<'_>> {
-        let found = &*self.found;
-        let (text, rows, frame) = match self.content.as_ref()? {
-            JobData::Frame(frame @ Frame { syntax: Syntax::List { .. }, .. }) => {
-                (frame.text.text(), Rows::List, Some(frame))
-            }
-            JobData::Frame(frame) => {
-                (frame.text.text(), Rows::Records(&found.records), Some(frame))
-            }
-            JobData::Cells(cells) => (cells.text(), Rows::Decoded(&**cells), None),
-            JobData::LinksOf(_, text) => (text.text(), Rows::Records(&found.records), None),
-        };
-        let rewritten = if let Rows::Records(records) = rows { records.values.len() } else { 0 };
-        Some(Block {
-            input: &self.input,
-            text,
-            verbatim: text.len() - rewritten,
-            offset: frame.and_then(|frame| frame.offset),
-            columns: &found.columns,
-            rows,
-            null_count: found.null_rows,
-            header: frame.and_then(|frame| frame.syntax.header()),
-            cells: match self.content.as_ref()? {
-                JobData::Cells(cells) | JobData::LinksOf(cells, _) => Some(&**cells),
-                JobData::Frame(_) => None,
-            },
-            is_reading_fixed: found.is_reading_fixed,
-            parser: frame.and_then(|frame| match &frame.syntax {
-                Syntax::Records(parser) => Some(&**parser),
-                Syntax::List { .. } => None,
-            }),
-            reading: found.reading,
-            lines_before: lines_before + self.skipped_lines,
-            row_lines: OnceCell::new(),
-        })
-    }
-
-    /// Gives the memory back. Returns what the block has held, and any error that follows it.
-    pub fn finish(
-        mut self,
-        lines_before: u64,
-        workspace: &mut Workspace,
-    ) -> (Option<BlockSummary>, Option<Error>) {
-        let first_line = lines_before + self.skipped_lines;
-        let locate = |fault: Fault| fault.locate(&self.input.name, first_line);
-        let first_malformed = self.found.first_malformed.drain(..).map(locate).collect();
-        let error = self.found.fault.take().map(locate);
-        let summary = self.block(lines_before).map(|block| BlockSummary {
-            input: self.input.clone(),
-            counts: counts(&block),
-            malformed: self.found.malformed as u64,
-            first_malformed,
-            is_filled: filled_columns(&block),
-        });
-        workspace.found = Some(self.found);
-        if let Some(JobData::Frame(frame)) = self.content {
-            workspace.spares.give(frame.text);
-        }
-        (summary, error)
-    }
-}
-
-fn counts(block: &Block<'_>) -> RowCounts {
-    let mut counts = RowCounts {
-        rows: block.len() as u64,
-        null_rows: block.null_count as u64,
-        ..RowCounts::default()
-    };
-    if let Rows::Records(records) = block.rows {
-        counts.partial_rules = records.partial_rules;
-        counts.damaged_pages = records.damaged_pages.len() as u64;
-        let first = records.damaged_pages.first().copied().flatten();
-        counts.first_damaged_page = first.map(|before| block.lines_before + before + 1);
-    }
-    if block.input.is_guessed_list {
-        let mut odd = plain::rows_without_url(block.text, block.columns).peekable();
-        counts.first_odd_line = odd.peek().map(|&row| block.line(row));
-        counts.odd_rows = odd.count() as u64;
-    }
-    counts
-}
-
-fn filled_columns(block: &Block<'_>) -> Vec<bool> {
-    let (Rows::Records(records), Some(_)) = (block.rows, &block.input.names.keys) else {
-        return Vec::new();
-    };
-    let is_filled = |index| (0..block.len()).any(|row| block.kept(row, index).is_some());
-    (0..records.width - 1).map(is_filled).collect()
 }
 
 impl ParsedRows {
-    fn split_frame(
+    /// Appends to the frame's text the values that are no slice of it.
+    pub fn parse_frame(
         &mut self,
         frame: &mut Frame,
-        input: &InputProfile,
-        tokenizer: Tokenizer,
+        input: &BoundInput,
         parsing: &Parsing,
         splitting: &Splitting,
     ) -> Result<(), Fault> {
-        if let Syntax::List { header } = &frame.syntax {
-            self.split_list(frame.text.text(), tokenizer, parsing)?;
-            if input.is_guessed_list && plain::has_invisible_edges(frame.text.text(), &self.columns)
-            {
-                frame.syntax = Syntax::Records(plain::trimming_invisible(header.clone()));
+        let tokenizer =
+            self.parse_text(frame.text.text(), &mut frame.syntax, input, parsing, splitting)?;
+        if let Syntax::List { .. } = frame.syntax {
+            return Ok(());
+        }
+        frame.text.extend(&self.records.values);
+        self.split_records(frame.text.text(), tokenizer)
+    }
+
+    /// As `parse_frame`, for a text that must stay as it is.
+    pub fn parse_borrowed(
+        &mut self,
+        text: &[u8],
+        syntax: &mut Syntax,
+        input: &BoundInput,
+        parsing: &Parsing,
+        splitting: &Splitting,
+    ) -> Result<(), Fault> {
+        self.gathered_urls.clear();
+        let tokenizer = self.parse_text(text, syntax, input, parsing, splitting)?;
+        self.fault.take().map_or(Ok(()), Err)?;
+        if let Syntax::List { .. } = syntax {
+            return Ok(());
+        }
+        let Self { records, gathered_urls, columns, .. } = self;
+        let urls = records.cells.iter().step_by(records.width);
+        if records.values.is_empty()
+            || urls.clone().all(|url| url.range().is_none_or(|url| url.end <= text.len()))
+        {
+            return self.split_records(text, tokenizer);
+        }
+        self.null_rows = urls.clone().filter(|url| url.range().is_none()).count();
+        let gather = |&url| {
+            let start = gathered_urls.len();
+            gathered_urls.extend_from_slice(records.bytes(url, text).unwrap_or_default());
+            start..gathered_urls.len()
+        };
+        let ranges: Vec<_> = urls.map(gather).collect();
+        split_rows(
+            gathered_urls,
+            ranges.into_iter(),
+            records,
+            tokenizer,
+            self.is_reading_fixed,
+            columns,
+        )
+    }
+
+    pub fn parse_cells(
+        &mut self,
+        cells: &dyn Cells,
+        kernel: Kernel,
+        splitting: &Splitting,
+    ) -> Result<(), Fault> {
+        let (tokenizer, urls) = (self.start(Reading::Web, false, kernel, splitting), cells.urls());
+        self.lines = urls.len() as u64;
+        self.null_rows = urls.iter().filter(|url| url.is_none()).count();
+        let ranges = urls
+            .iter()
+            .map(|url| url.as_ref().map_or(0..0, |url| url.start as usize..url.end as usize));
+        tokenizer.split_ranges(cells.text(), ranges, &mut self.columns).map_err(unsplit)
+    }
+
+    /// Returns the text of the links' rows.
+    pub fn parse_links_of(
+        &mut self,
+        cells: &dyn Cells,
+        expansion: &Expansion,
+        parsing: &Parsing,
+        splitting: &Splitting,
+    ) -> Result<Buffer, Fault> {
+        let tokenizer = self.start(Reading::Web, true, parsing.kernel, splitting);
+        let source = |(row, cell): (usize, &Option<Range<u32>>)| LinkSource {
+            lines_before: row as u64,
+            content: cell
+                .as_ref()
+                .map(|cell| &cells.text()[cell.start as usize..cell.end as usize]),
+            position: None,
+            page: None,
+            raw: None,
+            malformed: None,
+        };
+        self.records.reset(&[], parsing.request.width());
+        let sources = cells.urls().iter().enumerate().map(source);
+        let cell_of = |row, column: usize| cells.kept(row, column - 1);
+        expansion.add_rows(sources, cell_of, parsing, &mut self.records);
+        self.lines = cells.urls().len() as u64;
+        let text = Buffer::from(&self.records.values[..]);
+        self.split_records(text.text(), tokenizer).map(|()| text)
+    }
+
+    /// The rows of a `text` to which the values have been appended. Without a `syntax`, they are links.
+    pub fn block<'a>(
+        &'a self,
+        text: &'a [u8],
+        syntax: Option<&'a Syntax>,
+        input: &'a BoundInput,
+    ) -> Block<'a> {
+        let block = self.block_of_source(text, syntax, input);
+        let (source, values) = text.split_at(text.len() - block.values.len());
+        Block { source, values, ..block }
+    }
+
+    /// The rows after [`parse_borrowed`](Self::parse_borrowed).
+    pub fn borrowed_block<'a>(
+        &'a self,
+        source: &'a [u8],
+        syntax: &'a Syntax,
+        input: &'a BoundInput,
+        offset: u64,
+        lines_before: u64,
+    ) -> Block<'a> {
+        let text = if self.gathered_urls.is_empty() { source } else { &self.gathered_urls };
+        Block {
+            text,
+            offset: Some(offset),
+            lines_before,
+            ..self.block_of_source(source, Some(syntax), input)
+        }
+    }
+
+    pub fn block_of_cells<'a>(&'a self, cells: &'a dyn Cells, input: &'a BoundInput) -> Block<'a> {
+        let block = self.block_of_source(cells.text(), None, input);
+        Block { rows: Rows::Decoded(cells), cells: Some(cells), values: &[], ..block }
+    }
+
+    fn block_of_source<'a>(
+        &'a self,
+        source: &'a [u8],
+        syntax: Option<&'a Syntax>,
+        input: &'a BoundInput,
+    ) -> Block<'a> {
+        let (rows, values, parser) = match syntax {
+            Some(Syntax::List { .. }) => (Rows::List, &[][..], None),
+            Some(Syntax::Records(parser)) => {
+                (Rows::Records(&self.records), &*self.records.values, Some(&**parser))
+            }
+            None => (Rows::Records(&self.records), &*self.records.values, None),
+        };
+        Block {
+            input,
+            text: source,
+            source,
+            values,
+            offset: None,
+            columns: &self.columns,
+            rows,
+            null_count: self.null_rows,
+            header: syntax.and_then(Syntax::header),
+            cells: None,
+            has_places: true,
+            is_reading_fixed: self.is_reading_fixed,
+            parser,
+            reading: self.reading,
+            lines_before: 0,
+            row_lines: OnceCell::new(),
+        }
+    }
+
+    /// Starts on a block whose format usually has URLs in the `natural` reading.
+    fn start(
+        &mut self,
+        natural: Reading,
+        has_links: bool,
+        kernel: Kernel,
+        splitting: &Splitting,
+    ) -> Tokenizer {
+        (self.lines, self.null_rows, self.malformed, self.fault) = (0, 0, 0, None);
+        self.first_malformed.clear();
+        self.is_reading_fixed = splitting.reading.is_some();
+        self.reading = match has_links {
+            true => splitting.reading.unwrap_or(Reading::Web),
+            false => splitting.reading_for(natural),
+        };
+        // A link must be resolved before it has a host.
+        Tokenizer::new()
+            .kernel(kernel)
+            .reading(self.reading)
+            .heads_only(splitting.heads_only && !has_links)
+    }
+
+    /// Splits a list at once. For any other format it finds the records, and returns the tokenizer for
+    /// their URLs.
+    fn parse_text(
+        &mut self,
+        text: &[u8],
+        syntax: &mut Syntax,
+        input: &BoundInput,
+        parsing: &Parsing,
+        splitting: &Splitting,
+    ) -> Result<Tokenizer, Fault> {
+        let natural =
+            if let Syntax::Records(parser) = syntax { parser.reading() } else { Reading::Web };
+        let tokenizer =
+            self.start(natural, input.profile.description.has_links, parsing.kernel, splitting);
+        if let Syntax::List { header } = syntax {
+            self.split_list(text, tokenizer, parsing)?;
+            if input.profile.is_guessed_list && plain::has_invisible_edges(text, &self.columns) {
+                *syntax = Syntax::Records(plain::trimming_invisible(header.clone()));
             }
         }
-        let Syntax::Records(parser) = &frame.syntax else { return Ok(()) };
-        self.parse_records(&**parser, frame.text.text(), input, parsing, splitting.strict);
-        self.split_records(&mut frame.text, tokenizer)
+        if let Syntax::Records(parser) = syntax {
+            self.parse_records(&**parser, text, input, parsing, splitting.strict);
+        }
+        Ok(tokenizer)
     }
 
     fn split_list(
@@ -249,16 +306,16 @@ impl ParsedRows {
         &mut self,
         parser: &dyn Parser,
         text: &[u8],
-        input: &InputProfile,
+        input: &BoundInput,
         parsing: &Parsing,
         is_strict: bool,
     ) {
         let records = &mut self.records;
-        records.reset(text, parsing.width());
+        records.reset(text, parsing.request.width());
         if let Some(expansion) = &input.expansion {
-            self.holders.reset(text, expansion.inner.width());
-            parser.parse(text, &expansion.inner, &mut self.holders);
-            expansion.add_rows_of(&mut self.holders, text, records);
+            self.link_sources.reset(text, expansion.width);
+            parser.parse(text, parsing, &mut self.link_sources);
+            expansion.add_rows_of(&mut self.link_sources, text, parsing, records);
         } else {
             parser.parse(text, parsing, records);
         }
@@ -276,61 +333,38 @@ impl ParsedRows {
         (self.lines, self.malformed) = (records.line_count, records.malformed.len());
     }
 
-    fn split_records(&mut self, text: &mut Buffer, tokenizer: Tokenizer) -> Result<(), Fault> {
-        text.extend(&self.records.values);
+    /// `text` must hold every URL at the position that its cell has.
+    fn split_records(&mut self, text: &[u8], tokenizer: Tokenizer) -> Result<(), Fault> {
         let urls = self.records.cells.iter().step_by(self.records.width).map(|url| url.range());
         self.null_rows = urls.clone().filter(Option::is_none).count();
         let ranges = urls.map(Option::unwrap_or_default);
-        let links = &self.records.links;
-        if self.is_reading_fixed || !links.iter().any(|link| link.is_in_page) {
-            return tokenizer.split_ranges(text.text(), ranges, &mut self.columns).map_err(unsplit);
-        }
-        // `a.html` is a path in a page, whereas `www.a.example` in a text is a host.
-        let in_pages = tokenizer.reading(Reading::Reference);
-        in_pages.split_ranges(text.text(), ranges.clone(), &mut self.columns).map_err(unsplit)?;
-        let (others, mut again) =
-            (ranges.enumerate().filter(|&(row, _)| !links[row].is_in_page), Columns::new());
-        tokenizer
-            .split_ranges(text.text(), others.clone().map(|(_, range)| range), &mut again)
-            .map_err(unsplit)?;
-        self.columns.replace_rows(others.map(|(row, _)| row), &again);
-        Ok(())
+        split_rows(text, ranges, &self.records, tokenizer, self.is_reading_fixed, &mut self.columns)
     }
+}
 
-    fn split_links_of(
-        &mut self,
-        cells: &dyn Cells,
-        expansion: &Expansion,
-        tokenizer: Tokenizer,
-        parsing: &Parsing,
-    ) -> Result<Buffer, Fault> {
-        let holder = |(row, cell): (usize, &Option<Range<u32>>)| LinkSource {
-            lines_before: row as u64,
-            content: cell
-                .as_ref()
-                .map(|cell| &cells.text()[cell.start as usize..cell.end as usize]),
-            position: None,
-            page: None,
-            raw: None,
-            malformed: None,
-        };
-        self.records.reset(&[], parsing.width());
-        let holders = cells.urls().iter().enumerate().map(holder);
-        expansion.add_rows(holders, |row, column| cells.kept(row, column - 1), &mut self.records);
-        self.lines = cells.urls().len() as u64;
-        let mut text = Buffer::default();
-        self.split_records(&mut text, tokenizer).map(|()| text)
+/// Splits each row in its own reading: `a.html` is a path in a page, whereas `www.a.example` in a
+/// text is a host.
+fn split_rows(
+    text: &[u8],
+    ranges: impl ExactSizeIterator<Item = Range<usize>> + Clone,
+    records: &Records,
+    tokenizer: Tokenizer,
+    is_reading_fixed: bool,
+    columns: &mut Columns,
+) -> Result<(), Fault> {
+    let links = &records.links;
+    if is_reading_fixed || !links.iter().any(|link| link.is_in_page) {
+        return tokenizer.split_ranges(text, ranges, columns).map_err(unsplit);
     }
-
-    fn split_cells(&mut self, cells: &dyn Cells, tokenizer: Tokenizer) -> Result<(), Fault> {
-        let urls = cells.urls();
-        self.lines = urls.len() as u64;
-        self.null_rows = urls.iter().filter(|url| url.is_none()).count();
-        let ranges = urls
-            .iter()
-            .map(|url| url.as_ref().map_or(0..0, |url| url.start as usize..url.end as usize));
-        tokenizer.split_ranges(cells.text(), ranges, &mut self.columns).map_err(unsplit)
-    }
+    let in_pages = tokenizer.reading(Reading::Reference);
+    in_pages.split_ranges(text, ranges.clone(), columns).map_err(unsplit)?;
+    let (others, mut again) =
+        (ranges.enumerate().filter(|&(row, _)| !links[row].is_in_page), Columns::new());
+    tokenizer
+        .split_ranges(text, others.clone().map(|(_, range)| range), &mut again)
+        .map_err(unsplit)?;
+    columns.replace_rows(others.map(|(row, _)| row), &again);
+    Ok(())
 }
 
 fn unsplit(error: urlslice_core::Error) -> Fault {

@@ -8,7 +8,7 @@ use crate::block::Block;
 use crate::error::Error;
 use crate::input::Input;
 use crate::io::Spares;
-use crate::parse::{Parsed, Workspace};
+use crate::job_rows::{Parsed, Workspace};
 use crate::schedule::{self, Cut, Doorbell, Engine, Order, Stages};
 use crate::settings::Splitting;
 use crate::split::{Context, Job, Loader, Piece, Source};
@@ -80,7 +80,7 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
         let mut states: Vec<S> = scratches.into_iter().map(|(_, state)| state).collect();
         // Even a run without inputs has had a worker.
         states.resize_with(states.len().max(1), self.new_state);
-        let summary = totals.finish(&parsing.keep);
+        let summary = totals.finish(&parsing.request);
         match failure {
             Some(error) => Err(error),
             None if stop.is_requested() => Ok((summary, states)),
@@ -113,7 +113,7 @@ impl<'t, S: Send, T: Send> Stages for Pipeline<'_, 't, S, T> {
         source: &mut Source,
         piece: Option<Piece>,
     ) -> Cut<Job, Source, Self::Loader> {
-        // The calling thread is on top of nothing, so it may wait for a pipe itself.
+        // Without a pool, blocking on a pipe cannot stall a suspended task, so no feeder is needed.
         let doorbell = self.workers.pool().map(|_| &self.doorbell);
         source.cut(piece, &mut workspace.spares, &self.context, doorbell)
     }

@@ -8,16 +8,18 @@ use urlslice_core::{Kernel, Reading};
 
 use crate::block::Block;
 use crate::decode::Decoder;
-use crate::description::Description;
+use crate::description::{Description, InputProfile};
 use crate::error::Error;
 use crate::format::{Format, check_template};
-use crate::input::Input;
-use crate::io::Encoding;
+use crate::input::{Input, InputData};
+use crate::io::{Encoding, Origin};
+use crate::line_parser::{self, LineParser};
 use crate::monitor::{Monitor, Stop};
 use crate::pipeline::Pipeline;
+use crate::request::{KeptColumn, Request, Selector};
 use crate::schedule::Order;
 use crate::settings::{Parsing, Splitting};
-use crate::split::{Context, Opening, describe};
+use crate::split::{Context, Opening, open, peek};
 use crate::summary::Summary;
 use crate::workers::{FollowUps, Workers};
 
@@ -59,25 +61,27 @@ impl Reader {
     /// Chooses other columns to read, for [`Block::kept`].
     #[must_use]
     pub fn keep(mut self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.parsing.keep = columns.into_iter().map(Into::into).collect();
+        self.parsing.named = columns.into_iter().map(Into::into).collect();
+        let as_text =
+            |name: &String| KeptColumn { selector: Selector::Name(name.clone()), is_typed: false };
+        self.parsing.request.columns = self.parsing.named.iter().map(as_text).collect();
         self
     }
 
-    /// Has the kept columns with these indices keep their types. Members of JSON records then come
-    /// as they are written, as [`Block::is_json`] tells, and a [`Decoder`] need not make text.
+    /// Takes a row that has any of these names for a table's header, as if it had `url`.
     #[must_use]
     #[doc(hidden)]
-    pub fn typed(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
-        self.parsing.typed = indices.into_iter().collect();
+    pub fn for_any_of(mut self, names: impl IntoIterator<Item = &'static str>) -> Self {
+        self.parsing.header_names.extend(names);
         self
     }
 
-    /// Adds one more kept column, with the members of a JSON record that no other column names, as
-    /// in `"a":1,"b":[]`. In other formats it is null.
+    /// Says exactly what to read. Any names that were given to [`keep`](Self::keep) then only help to
+    /// find a table's header.
     #[must_use]
     #[doc(hidden)]
-    pub fn keep_rest(mut self, keep_rest: bool) -> Self {
-        self.parsing.keeps_rest = keep_rest;
+    pub fn request(mut self, request: Request) -> Self {
+        self.parsing.request = request;
         self
     }
 
@@ -95,14 +99,6 @@ impl Reader {
     #[must_use]
     pub fn for_links(mut self, page_column: Option<String>, seeks_defanged: bool) -> Self {
         (self.parsing.page_column, self.parsing.seeks_defanged) = (page_column, seeks_defanged);
-        self
-    }
-
-    /// Prepares for [`RecordEditor`](crate::editing::RecordEditor). It excludes `keep_rest`.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn editable(mut self, is_editable: bool) -> Self {
-        self.parsing.is_editable = is_editable;
         self
     }
 
@@ -260,8 +256,63 @@ impl Reader {
     /// # Errors
     /// If it cannot be opened, or if its start lacks a kept column.
     pub fn describe(&self, input: &mut Input) -> Result<Description, Error> {
+        let profile = self.peek(input)?;
+        let (schema, options) = (&profile.schema, &self.parsing);
+        let missing = options.named.iter().find(|name| schema.find(name).is_none());
+        let has_records = profile.description.format.has_text_records();
+        let checked = match missing {
+            Some(name) => Err(schema.missing(name)),
+            None => schema.project(&options.request, has_records),
+        };
+        checked.map(|_| profile.description.clone()).map_err(|fault| fault.locate(&input.name, 0))
+    }
+
+    /// Learns an input's schema, and closes it again if it is a file.
+    ///
+    /// # Errors
+    /// If it cannot be opened.
+    #[doc(hidden)]
+    pub fn peek(&self, input: &mut Input) -> Result<Arc<InputProfile>, Error> {
         let context = self.context(Stop::default().obeying(&self.monitor));
-        describe(input, &context).map_err(|fault| fault.locate(&input.name, 0))
+        peek(input, &context).map_err(|fault| fault.locate(&input.name, 0))
+    }
+
+    /// Learns an input's schema, and leaves it open. The run that follows goes on from there, and
+    /// must differ from this reader in nothing that detection depends on.
+    ///
+    /// # Errors
+    /// If it cannot be opened. It is then empty.
+    #[doc(hidden)]
+    pub fn open(&self, input: &mut Input) -> Result<Arc<InputProfile>, Error> {
+        let context = self.context(input.stop().unwrap_or_default().obeying(&self.monitor));
+        let data = std::mem::replace(&mut input.data, InputData::Closed(Origin::nothing()));
+        let opened =
+            open(&input.name, data, &context).map_err(|fault| fault.locate(&input.name, 0))?;
+        let profile = opened.profile.clone();
+        input.data = InputData::Open(Box::new(opened));
+        Ok(profile)
+    }
+
+    /// Makes a parser for batches of lines in memory. It learns their format and columns once, from
+    /// `sample`, which is usually the first batch.
+    ///
+    /// The sample may be empty if [`log_format`](Self::log_format) is set, or a
+    /// [`format`](Self::format) that needs no header. Settings for files and threads do not apply.
+    ///
+    /// # Errors
+    /// If the format is unclear, its records are not lines, or it lacks a kept column.
+    pub fn line_parser(&self, sample: &[u8]) -> Result<LineParser, Error> {
+        LineParser::new(sample, self.opening.format, self.parsing.clone(), self.splitting.clone())
+    }
+
+    /// The schema that [`line_parser`](Self::line_parser) would find.
+    ///
+    /// # Errors
+    /// As there.
+    #[doc(hidden)]
+    pub fn peek_lines(&self, sample: &[u8]) -> Result<InputProfile, Error> {
+        let found = line_parser::examine(sample, self.opening.format, &self.parsing);
+        found.map(|(profile, ..)| profile).map_err(|fault| fault.locate("", 0))
     }
 
     /// Calls `map` on every block, on the workers, and `consume` on each result in input order.

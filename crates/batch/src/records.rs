@@ -18,6 +18,16 @@ impl Cell {
     pub fn range(self) -> Option<Range<usize>> {
         (self != Self::NULL).then_some(self.start as usize..self.end as usize)
     }
+
+    /// Its bytes. The positions of `values` go on from the end of `text`.
+    #[inline]
+    pub fn bytes<'a>(self, text: &'a [u8], values: &'a [u8]) -> Option<&'a [u8]> {
+        let Range { start, end } = self.range()?;
+        match start.checked_sub(text.len()) {
+            Some(start) => values.get(start..end - text.len()),
+            None => text.get(start..end),
+        }
+    }
 }
 
 /// A row whose record does not fit its format.
@@ -95,6 +105,9 @@ pub(crate) struct Records {
     pub malformed: Vec<Malformed>,
     /// In a filter list, the rules that give no row.
     pub partial_rules: u64,
+    /// How many rows have more cells than the header, and the lines before the first.
+    pub surplus_rows: u64,
+    pub first_surplus: Option<u64>,
     /// What ends the input after these rows.
     pub fault: Option<Fault>,
 }
@@ -106,6 +119,7 @@ impl Records {
         self.text = text.as_ptr().addr()..text.as_ptr().addr() + text.len();
         self.line_count = 0;
         self.partial_rules = 0;
+        (self.surplus_rows, self.first_surplus) = (0, None);
         self.fault = None;
         self.values.clear();
         self.damaged_pages.clear();
@@ -172,11 +186,14 @@ impl Records {
     /// A cell's bytes, before the values are appended to `text`.
     #[inline]
     pub fn bytes<'a>(&'a self, cell: Cell, text: &'a [u8]) -> Option<&'a [u8]> {
-        let Range { start, end } = cell.range()?;
-        match start.checked_sub(text.len()) {
-            Some(start) => self.values.get(start..end - text.len()),
-            None => text.get(start..end),
-        }
+        cell.bytes(text, &self.values)
+    }
+
+    /// Notes that the current record has cells beyond the header, though all cells are wanted.
+    #[cold]
+    pub fn note_surplus(&mut self) {
+        self.surplus_rows += 1;
+        self.first_surplus.get_or_insert(self.line_count);
     }
 
     pub fn reject_row(&mut self, cause: &'static str) {

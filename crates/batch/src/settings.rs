@@ -2,22 +2,23 @@
 
 use urlslice_core::{Kernel, Reading};
 
+use crate::request::Request;
+
 /// What a format's parser may know.
 #[derive(Clone, Debug)]
 pub(crate) struct Parsing {
+    /// The column that the caller has named for the URLs.
     pub column: Option<String>,
-    pub keep: Vec<String>,
-    /// The kept columns, by their index, that are not to be made text.
-    pub typed: Vec<usize>,
-    /// One more cell follows the kept ones, with the members of a JSON record that those lack.
-    pub keeps_rest: bool,
-    /// Records are to be written again. One more cell follows the kept ones, with a log's referrer.
-    pub is_editable: bool,
+    /// The other columns that the caller has named. They are evidence that a text is a table, and show
+    /// which of its rows is the header.
+    pub named: Vec<String>,
+    /// Names that show a header, beside the usual ones for a column of URLs.
+    pub header_names: Vec<&'static str>,
+    pub request: Request,
     /// Rows are the links in each record, whose page's URL may be in a named column.
     pub links: bool,
     pub page_column: Option<String>,
-    /// An archive gives each page in its URL's place.
-    pub wants_content: bool,
+
     /// A text's URLs may be defanged.
     pub seeks_defanged: bool,
     pub comment: Option<Vec<u8>>,
@@ -34,13 +35,12 @@ impl Default for Parsing {
     fn default() -> Self {
         Self {
             column: None,
-            keep: Vec::new(),
-            typed: Vec::new(),
-            keeps_rest: false,
-            is_editable: false,
+            named: Vec::new(),
+            header_names: Vec::new(),
+            request: Request::default(),
             links: false,
             page_column: None,
-            wants_content: false,
+
             seeks_defanged: false,
             comment: None,
             keep_blank: false,
@@ -53,22 +53,6 @@ impl Default for Parsing {
 }
 
 impl Parsing {
-    /// The names of the columns to read: the URL's, then the kept ones.
-    pub fn wanted<'a>(&'a self, default_url: &'a str) -> impl Iterator<Item = &'a str> {
-        let url = self.column.as_deref().unwrap_or(default_url);
-        [url].into_iter().chain(self.keep.iter().map(String::as_str))
-    }
-
-    /// The cells of a row.
-    pub fn width(&self) -> usize {
-        1 + self.keep.len() + usize::from(self.keeps_rest || self.is_editable)
-    }
-
-    /// Whether one of the [`wanted`](Self::wanted) columns is to keep its type.
-    pub fn is_typed(&self, column: usize) -> bool {
-        column.checked_sub(1).is_some_and(|index| self.typed.contains(&index))
-    }
-
     #[inline]
     pub fn is_comment(&self, line: &[u8]) -> bool {
         self.comment.as_ref().is_some_and(|prefix| line.trim_ascii_start().starts_with(prefix))

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::description::{Description, InputProfile};
+use crate::description::{BoundInput, Description, InputProfile};
 use crate::error::Error;
 use crate::message::Message;
+use crate::request::{Request, Selector};
 
 /// How many malformed records a run describes.
 pub(crate) const MALFORMED_EXAMPLES: usize = 5;
@@ -40,7 +41,7 @@ pub struct Summary {
 
 /// What one block has held.
 pub(crate) struct BlockSummary {
-    pub input: Arc<InputProfile>,
+    pub input: Arc<BoundInput>,
     pub counts: RowCounts,
     pub malformed: u64,
     pub first_malformed: Vec<Error>,
@@ -58,6 +59,9 @@ pub(crate) struct RowCounts {
     pub first_odd_line: Option<u64>,
     /// In a filter list, the rules that give no row.
     pub partial_rules: u64,
+    /// Under `*`, the rows that have more cells than the header, and the line of the first.
+    pub surplus_rows: u64,
+    pub first_surplus_line: Option<u64>,
     /// The pages that may have had more links, and the record of the first.
     pub damaged_pages: u64,
     pub first_damaged_page: Option<u64>,
@@ -68,7 +72,7 @@ pub(crate) struct RowCounts {
 pub(crate) struct RunTotals {
     summary: Summary,
     /// By their places among the inputs.
-    inputs: BTreeMap<usize, (Arc<InputProfile>, RowCounts)>,
+    inputs: BTreeMap<usize, (Arc<BoundInput>, RowCounts)>,
     is_filled: Vec<bool>,
 }
 
@@ -85,6 +89,8 @@ impl RunTotals {
         own.rows += counts.rows;
         own.null_rows += counts.null_rows;
         own.odd_rows += counts.odd_rows;
+        own.surplus_rows += counts.surplus_rows;
+        own.first_surplus_line = own.first_surplus_line.or(counts.first_surplus_line);
         own.partial_rules += counts.partial_rules;
         own.damaged_pages += counts.damaged_pages;
         own.first_damaged_page = own.first_damaged_page.or(counts.first_damaged_page);
@@ -94,11 +100,14 @@ impl RunTotals {
         self.is_filled.iter_mut().zip(is_filled).for_each(|(all, own)| *all |= own);
     }
 
-    /// `keep` names the kept columns.
-    pub fn finish(self, keep: &[String]) -> Summary {
+    pub fn finish(self, request: &Request) -> Summary {
         let Self { mut summary, inputs, is_filled } = self;
+        let inputs =
+            Vec::from_iter(inputs.values().map(|(input, counts)| (&*input.profile, counts)));
+        let needs_url =
+            |input: &InputProfile| request.url.holds(input.description.format.has_text_records());
         let is_all_null = summary.rows > 0 && summary.null_rows == summary.rows;
-        for (input, _) in inputs.values() {
+        for (input, _) in &inputs {
             let own = &input.description;
             let is_same = |known: &Description| {
                 (known.format, &known.url_column) == (own.format, &own.url_column)
@@ -108,7 +117,9 @@ impl RunTotals {
             }
         }
 
-        let hints = inputs.values().map(|(input, counts)| hints_on(input, counts, is_all_null));
+        let hints = inputs
+            .iter()
+            .map(|(input, counts)| hints_on(input, counts, needs_url(input) && !is_all_null));
         let mut hints = hints.filter(|hints| !hints.is_empty());
         summary.hints.extend(hints.by_ref().take(HINTED_INPUTS).flatten());
         match hints.count() {
@@ -116,23 +127,28 @@ impl RunTotals {
             more => summary.hints.push(Message::new(format!("{more} more inputs have such hints"))),
         }
 
-        let mut with_rows = inputs.values().filter(|(_, counts)| counts.rows > 0);
+        let mut with_rows = inputs.iter().filter(|(_, counts)| counts.rows > 0);
         let Some((first, _)) = with_rows.next() else { return summary };
-        if is_all_null {
+        if is_all_null && needs_url(first) {
             let text = format!("no record has a URL{}", keys_of(first));
             summary.hints.push(Message::new(text).with_advice("; {column} names where it is"));
         }
-        for (name, _) in
-            keep.iter().zip(is_filled).filter(|(name, is_filled)| !is_filled && first.lacks(name))
+        for (column, _) in request.columns.iter().zip(is_filled).filter(|(_, is_filled)| !is_filled)
         {
-            summary.hints.push(Message::new(format!("no record has '{name}'{}", keys_of(first))));
+            if let Selector::Name(name) = &column.selector
+                && first.schema.find(name).is_none()
+            {
+                summary
+                    .hints
+                    .push(Message::new(format!("no record has '{name}'{}", keys_of(first))));
+            }
         }
         summary
     }
 }
 
-/// `is_all_null` says that no input has a URL, which is told once for all.
-fn hints_on(input: &InputProfile, counts: &RowCounts, is_all_null: bool) -> Vec<Message> {
+/// With `tells_of_urls`, an input in which no record has a URL gets a hint of its own.
+fn hints_on(input: &InputProfile, counts: &RowCounts, tells_of_urls: bool) -> Vec<Message> {
     let RowCounts { rows, null_rows, odd_rows, first_odd_line, partial_rules, .. } = *counts;
     let mut hints = input.hints.clone();
     if let Some(line) = first_odd_line.filter(|_| ROWS_PER_ODD_ROW * odd_rows > rows) {
@@ -144,6 +160,13 @@ fn hints_on(input: &InputProfile, counts: &RowCounts, is_all_null: bool) -> Vec<
             Message::new(text)
                 .with_advice("; {format} names a format, and {format=lines} ends this warning"),
         );
+    }
+    if let Some(line) = counts.first_surplus_line {
+        let rows = match counts.surplus_rows {
+            1 => format!("line {line} has"),
+            many => format!("{many} rows, the first on line {line}, have"),
+        };
+        hints.push(Message::new(rows + " more cells than there are columns, and those are left out; a quote may be missing"));
     }
     match partial_rules {
         0 => {}
@@ -162,7 +185,7 @@ fn hints_on(input: &InputProfile, counts: &RowCounts, is_all_null: bool) -> Vec<
             subject + " cut short, too large or wrongly encoded, so links may be missing",
         ));
     }
-    if rows > 0 && null_rows == rows && !is_all_null && input.names.keys.is_some() {
+    if rows > 0 && null_rows == rows && tells_of_urls && input.schema.keys().is_some() {
         hints.push(Message::new(format!("no record has a URL{}", keys_of(input))));
     }
     hints.into_iter().map(|hint| hint.after(&format!("{}: ", input.name))).collect()
@@ -170,7 +193,7 @@ fn hints_on(input: &InputProfile, counts: &RowCounts, is_all_null: bool) -> Vec<
 
 /// The end of a hint, where records name their own columns.
 fn keys_of(input: &InputProfile) -> String {
-    match input.names.keys.as_deref() {
+    match input.schema.keys() {
         None | Some([]) => String::new(),
         Some(keys) if keys.len() > LISTED_KEYS => {
             format!(" (they have {}, and more)", keys[..LISTED_KEYS].join(", "))

@@ -1,4 +1,4 @@
-//! The calls that run a plan: on files or on arrays, to a sink or to record batches.
+//! The calls that run a plan: on files, to a sink or to record batches, and once on an array.
 
 use std::io::Write;
 #[cfg(feature = "arrow")]
@@ -8,36 +8,22 @@ use std::ops::ControlFlow;
 use arrow_array::{Array, BooleanArray, RecordBatch};
 #[cfg(feature = "arrow")]
 use arrow_schema::SchemaRef;
-#[cfg(feature = "arrow")]
-use urlslice_batch::Block;
+
 use urlslice_batch::{Input, Reader};
 
 use crate::aggregate::Seen;
+use crate::bind::{BoundPlan, Goal, InputColumns, Opening, Subject, Unknown};
 use crate::error::Error;
 use crate::output::Output;
-use crate::plan::{Checked, InputColumns, Plan, Subject, Unknown, check};
+use crate::plan::Plan;
 use crate::report::Report;
 use crate::run::Run;
 #[cfg(feature = "arrow")]
 use crate::{
-    eval::tabulate,
-    input::{ArrowCells, with_columnar},
+    bind::Shown,
     output::record_batch::{record_batch, schema},
-    plan::Shown,
     run::Halt,
 };
-
-fn run<'a>(
-    plan: &'a Checked<'a>,
-    seen: &'a Seen,
-    reader: &Reader,
-    inputs: Vec<Input>,
-) -> Result<Run<'a>, Error> {
-    let reader = plan.reader(reader);
-    #[cfg(feature = "arrow")]
-    let reader = with_columnar(reader);
-    Run::new(plan, seen, reader, inputs)
-}
 
 /// Runs one plan several times, each with its own inputs and output. A row that an earlier run has
 /// written counts for [`Plan::unique`], [`Plan::unique_by`] and [`Plan::max_per`] in the later ones.
@@ -60,15 +46,14 @@ impl Series<'_> {
         mut sink: impl Write + Send,
     ) -> Result<Report, Error> {
         let mut inputs: Vec<Input> = inputs.into_iter().collect();
-        let of_records = self.plan.of_records(output.is_lines());
-        let plan = of_records.as_ref().unwrap_or(self.plan);
-        check(plan, Subject::Files)?;
-        let columns = InputColumns::find(plan, reader, &mut inputs, self.unknown)?;
-        if columns.is_proven {
+        let goal = Goal::new(self.plan, Subject::Files, output.is_lines())?;
+        let columns =
+            InputColumns::of_inputs(&goal, reader, &mut inputs, self.unknown, Opening::ForRun)?;
+        if columns.first.is_some() {
             self.unknown = Unknown::Read;
         }
-        let plan = Checked::new(plan, Subject::Files, &columns, output.shown())?;
-        output.write(run(&plan, &self.seen, reader, inputs)?, &mut sink)
+        let plan = BoundPlan::new(goal, &columns, output.shown())?;
+        output.write(Run::new(&plan, &self.seen, plan.reader(reader), inputs)?, &mut sink)
     }
 }
 
@@ -116,7 +101,7 @@ impl Plan {
     /// # Errors
     /// As for [`schema`](Self::schema), and if an input's start cannot be read or does not fit the others'.
     pub fn schema_for(&self, reader: &Reader, inputs: &mut [Input]) -> Result<SchemaRef, Error> {
-        let plan = self.checked(Subject::Files, reader, inputs)?;
+        let plan = self.bind(reader, inputs, Opening::ForSchema)?;
         schema(&plan.headings, &plan.metadata, self.string_views)
     }
 
@@ -128,19 +113,20 @@ impl Plan {
         self
     }
 
-    fn checked(
+    fn bind(
         &self,
-        subject: Subject,
         reader: &Reader,
         inputs: &mut [Input],
-    ) -> Result<Checked<'_>, Error> {
-        check(self, subject)?;
+        opening: Opening,
+    ) -> Result<BoundPlan, Error> {
+        let goal = Goal::new(self, Subject::Files, true)?;
         let unknown = if self.is_continuation { Unknown::Read } else { Unknown::Refused };
-        let columns = InputColumns::find(self, reader, inputs, unknown)?;
-        Checked::new(self, subject, &columns, Shown::default())
+        let columns = InputColumns::of_inputs(&goal, reader, inputs, unknown, opening)?;
+        BoundPlan::new(goal, &columns, Shown::default())
     }
 
-    /// Applies the plan to an array of URLs, on the calling thread.
+    /// Applies the plan to an array of URLs, on the calling thread. For many arrays,
+    /// [`prepare`](Self::prepare) it once.
     ///
     /// The array may hold strings or bytes: plain, large, as views or in a dictionary. Nothing is
     /// trimmed, null stays null, and the place fields are null.
@@ -161,7 +147,7 @@ impl Plan {
     /// If the array holds no text or more than 2 GiB of it, or if the plan needs a whole input: it
     /// counts, drops repeats or reads other columns.
     pub fn record_batch(&self, urls: &dyn Array) -> Result<RecordBatch, Error> {
-        self.of_arrays(urls, None)
+        self.prepare()?.apply(urls)
     }
 
     /// As [`record_batch`](Self::record_batch), with each link resolved against its own base.
@@ -173,7 +159,7 @@ impl Plan {
         links: &dyn Array,
         bases: &dyn Array,
     ) -> Result<RecordBatch, Error> {
-        self.of_arrays(links, Some(bases))
+        self.prepare()?.apply_with_bases(links, bases)
     }
 
     /// Whether each URL passes all of the plan's conditions, after its rewrites. No answer is null: a
@@ -196,21 +182,11 @@ impl Plan {
         urls: &dyn Array,
         bases: Option<&dyn Array>,
     ) -> Result<BooleanArray, Error> {
-        let (subject, input) = array_input(urls, bases)?;
-        let plan = self.checked(subject, &Reader::new(), &mut [])?;
-        let answers_of = |block: &Block<'_>| {
-            let mut answers = vec![false; block.len()];
-            tabulate(&plan, block, |passing| {
-                passing.rows().for_each(|row| answers[row] = true);
-                Ok(answers)
-            })
-        };
-        let mut answers = Ok(Vec::new());
-        plan.reader(&Reader::new()).run([input], answers_of, |of_only_block| {
-            answers = of_only_block;
-            ControlFlow::Break(())
-        })?;
-        answers.map(BooleanArray::from)
+        // No columns are made, so it does not matter if one is named twice.
+        let mut plan = self.clone();
+        plan.spec.fields.sort();
+        plan.spec.fields.dedup();
+        plan.prepare()?.matches(urls, bases)
     }
 
     /// Reads `inputs`, and gives the result to `consume` in order. No batch is empty.
@@ -223,46 +199,25 @@ impl Plan {
         inputs: impl IntoIterator<Item = Input>,
         mut consume: impl FnMut(RecordBatch) -> ControlFlow<()> + Send,
     ) -> Result<Report, Error> {
-        self.batches(Subject::Files, reader, inputs.into_iter().collect(), &mut |batch| {
+        self.batches(reader, inputs.into_iter().collect(), &mut drop, &mut |batch| {
             if batch.num_rows() > 0 { consume(batch) } else { ControlFlow::Continue(()) }
         })
     }
 
-    fn of_arrays(&self, urls: &dyn Array, bases: Option<&dyn Array>) -> Result<RecordBatch, Error> {
-        let ((subject, input), mut result) = (array_input(urls, bases)?, None);
-        self.batches(subject, &Reader::new(), vec![input], &mut |batch| {
-            result = Some(batch);
-            ControlFlow::Break(())
-        })?;
-        Ok(result.expect("an array is one block, which gives one batch"))
-    }
-
-    fn batches(
+    /// Gives the schema first, and then a batch for each block, even if that is empty.
+    pub(crate) fn batches(
         &self,
-        subject: Subject,
         reader: &Reader,
         mut inputs: Vec<Input>,
+        on_schema: &mut dyn FnMut(SchemaRef),
         consume: &mut (dyn FnMut(RecordBatch) -> ControlFlow<()> + Send),
     ) -> Result<Report, Error> {
-        let (plan, seen) = (self.checked(subject, reader, &mut inputs)?, Seen::new(self));
-        let mut run = run(&plan, &seen, reader, inputs)?;
+        let (plan, seen) = (self.bind(reader, &mut inputs, Opening::ForRun)?, Seen::new(self));
+        let mut run = Run::new(&plan, &seen, plan.reader(reader), inputs)?;
         let schema = schema(&run.final_headings()?, &plan.metadata, self.string_views)?;
-        // A view would keep the whole URL alive, secrets included.
-        let shares_input =
-            self.string_views && subject != Subject::Files && !plan.rewrites.redacts();
-        run.drive(
-            &|table, block| record_batch(&schema, table, block.filter(|_| shares_input)),
-            &mut |batch| if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) },
-        )
+        on_schema(schema.clone());
+        run.drive(&|table, _| record_batch(&schema, table, None), &mut |batch| {
+            if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) }
+        })
     }
-}
-
-#[cfg(feature = "arrow")]
-fn array_input(urls: &dyn Array, bases: Option<&dyn Array>) -> Result<(Subject, Input), Error> {
-    if let Some(count) = bases.map(Array::len).filter(|&count| count != urls.len()) {
-        return Err(Error::Usage(format!("there are {} links but {count} bases", urls.len())));
-    }
-    let mut cells = ArrowCells::new(urls)?;
-    bases.map(|bases| cells.keep_text(bases)).transpose()?;
-    Ok((Subject::Array { has_bases: bases.is_some() }, cells.into_input()))
 }

@@ -85,7 +85,16 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The [`io::Error`] behind a failure to read or write.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Input(error) => error.source(),
+            Self::Output(error) => Some(error),
+            _ => None,
+        }
+    }
+}
 
 impl From<urlslice_batch::Error> for Error {
     fn from(error: urlslice_batch::Error) -> Self {

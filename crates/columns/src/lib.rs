@@ -23,9 +23,13 @@ mod data;
 #[cfg(feature = "arrow")]
 mod input;
 mod keys;
+mod spec;
+
 mod rewrite;
 
 mod plan;
+
+mod bind;
 
 mod aggregate;
 mod eval;
@@ -34,14 +38,28 @@ mod run;
 
 mod output;
 
+mod prepared;
+
 mod calls;
+
+#[cfg(feature = "arrow")]
+mod batch_reader;
 mod summary;
 
+#[cfg(feature = "arrow")]
+pub use batch_reader::BatchReader;
+#[cfg(feature = "arrow")]
+#[doc(hidden)]
+pub use batch_reader::Event;
 pub use calls::Series;
 pub use error::Error;
 #[cfg(feature = "arrow")]
 pub use input::with_columnar;
 pub use output::{Compression, Output, OutputFormat, for_terminal};
 pub use plan::{Condition, Plan, read_suffix_list};
+pub use prepared::Prepared;
 pub use report::{Report, Warning};
+pub use spec::Spec;
+#[doc(hidden)]
+pub use spec::{Group, Kind, OptionInfo};
 pub use summary::{Lengths, Overview, Top, summarize};

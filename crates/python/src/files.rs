@@ -15,9 +15,10 @@ use urlslice_columns::Error;
 use crate::error::exception;
 use crate::exit::{EXITING, with_python};
 
+/// The files that a path, a directory or a pattern stands for, as in the command.
 #[pyfunction]
-pub fn files_below(py: Python<'_>, directory: PathBuf) -> PyResult<Vec<OsString>> {
-    let found = py.detach(|| urlslice_batch::expand(directory));
+pub fn expand(py: Python<'_>, path: PathBuf) -> PyResult<Vec<OsString>> {
+    let found = py.detach(|| urlslice_batch::expand(path));
     let found = found.map_err(|error| exception(error.into()))?;
     Ok(found.into_iter().map(|file| file.path.into_os_string()).collect())
 }

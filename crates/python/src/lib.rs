@@ -4,6 +4,7 @@ mod column;
 mod error;
 mod exit;
 mod files;
+mod job;
 mod names;
 mod options;
 mod prepared;
@@ -19,7 +20,9 @@ mod _native {
     #[pymodule_export]
     use crate::{
         exit::{close_gate, reset_gate},
-        files::files_below,
+        files::expand,
+        job::Job,
+        options::option_names,
         prepared::Prepared,
         scan::{Scan, scan},
         sites::Sites,

@@ -1,8 +1,7 @@
 //! Streams record batches from files, while a thread reads ahead.
 
 use std::mem;
-use std::ops::ControlFlow;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -10,36 +9,25 @@ use arrow_array::RecordBatch;
 use arrow_schema::{ArrowError, SchemaRef};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+
 use pyo3_arrow::ffi::to_schema_pycapsule;
 use urlslice_batch::{Monitor, Reader};
-use urlslice_columns::{Error, Plan, Report};
+use urlslice_columns::{BatchReader, Event, Plan};
 
-use crate::error::warn;
+use crate::error::{exception, warn};
 use crate::exit::{EXITING, is_awaited, with_python};
 use crate::files::{Failure, Files};
-use crate::names::one_or_many;
-use crate::options::Options;
+use crate::job::Job;
 use crate::table::{Batch, Capsule, Table, column_names, export};
 
-const BATCHES_AHEAD: usize = 4;
 pub const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
 /// With `is_continuation`, other files have shown that the names are right.
 #[pyfunction]
-#[pyo3(signature = (open_all, fields, options, is_continuation = false))]
-pub fn scan(
-    open_all: Bound<'_, PyAny>,
-    fields: &Bound<'_, PyAny>,
-    options: &Bound<'_, PyDict>,
-    is_continuation: bool,
-) -> PyResult<Scan> {
-    let options = Options::new("scan", options)?;
-    let plan = options.template_or(|| Ok(Plan::select(one_or_many("fields", fields)?)))?;
-    let (plan, _) = options.splitting(options.selection(options.meaning(plan)?)?)?;
-    let (plan, reader) = (plan.continuation(is_continuation), options.reader()?);
-    options.finish()?;
-    let (py, mut files) = (fields.py(), Files::open(&open_all)?);
+#[pyo3(signature = (open_all, job, is_continuation = false))]
+pub fn scan(open_all: Bound<'_, PyAny>, job: &Job, is_continuation: bool) -> PyResult<Scan> {
+    let (plan, reader) = (job.plan.clone().continuation(is_continuation), job.reader()?);
+    let (py, mut files) = (open_all.py(), Files::open(&open_all)?);
     let schema = py.detach(|| plan.schema_for(&reader, &mut files.inputs));
     let (schema, file_count) = (files.failure.or(py, schema)?, files.inputs.len());
     let (open_all, described) = (Arc::new(open_all.unbind()), Arc::new(Mutex::new(Some(files))));
@@ -163,23 +151,22 @@ impl Pass {
             Self::Running(run) => run,
             Self::Ended => return Ok(None),
         };
-        match run.receive(py)? {
-            Message::Batch(batch) => {
-                *self = Self::Running(run);
-                Ok(Some(batch))
+        loop {
+            match run.receive(py)? {
+                Event::Schema(_) => {}
+                Event::Batch(batch) => {
+                    *self = Self::Running(run);
+                    return Ok(Some(batch));
+                }
+                Event::End(report) => return warn(py, &run.failure.or(py, report)?).map(|()| None),
             }
-            Message::End(report) => warn(py, &run.failure.or(py, report)?).map(|()| None),
         }
     }
 }
 
-enum Message {
-    Batch(RecordBatch),
-    End(Result<Report, Error>),
-}
-
 struct ReadAhead {
-    messages: Receiver<Message>,
+    /// `None` only while it is dropped.
+    batches: Option<BatchReader>,
     monitor: Monitor,
     failure: Failure,
     process: u32,
@@ -187,7 +174,6 @@ struct ReadAhead {
 
 impl ReadAhead {
     fn start(py: Python<'_>, Query { plan, reader, open_all, described }: Query) -> PyResult<Self> {
-        let (sender, messages) = mpsc::sync_channel(BATCHES_AHEAD);
         let monitor = Monitor::default();
         let reader = reader.monitor(monitor.clone());
         let described = described.lock().ok().and_then(|mut first| first.take());
@@ -195,33 +181,21 @@ impl ReadAhead {
             Some(files) => files.in_this_process(open_all.bind(py))?,
             None => Files::open(open_all.bind(py))?,
         };
-        std::thread::Builder::new().spawn(move || {
-            let report =
-                plan.scan(&reader, inputs, |batch| match sender.send(Message::Batch(batch)) {
-                    Ok(()) => ControlFlow::Continue(()),
-                    Err(_) => ControlFlow::Break(()),
-                });
-            let _ = sender.send(Message::End(report));
-        })?;
-        Ok(Self { messages, monitor, failure, process: std::process::id() })
+        let batches = Some(BatchReader::start(plan, reader, inputs).map_err(exception)?);
+        Ok(Self { batches, monitor, failure, process: std::process::id() })
     }
 
-    fn receive(&mut self, py: Python<'_>) -> PyResult<Message> {
+    fn receive(&mut self, py: Python<'_>) -> PyResult<Event> {
         if self.process != std::process::id() {
             return Err(PyRuntimeError::new_err("this loop began before a fork; begin a new one"));
         }
         loop {
             py.check_signals()?;
-            let messages = &mut self.messages;
-            match py.detach(move || messages.recv_timeout(SIGNAL_CHECKS)) {
-                Ok(message) => return Ok(message),
-                Err(RecvTimeoutError::Timeout) if is_awaited() => {
-                    return Err(PyRuntimeError::new_err(EXITING));
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(PyRuntimeError::new_err("the reading thread failed"));
-                }
+            let batches = &mut self.batches;
+            match py.detach(move || batches.as_mut()?.poll(SIGNAL_CHECKS)) {
+                Some(event) => return Ok(event),
+                None if is_awaited() => return Err(PyRuntimeError::new_err(EXITING)),
+                None => {}
             }
         }
     }
@@ -232,7 +206,7 @@ impl Drop for ReadAhead {
         self.monitor.stop();
         if self.process != std::process::id() {
             // The channel's lock may be held by a thread that only the parent has.
-            mem::forget(mem::replace(&mut self.messages, mpsc::channel().1));
+            mem::forget(self.batches.take());
         }
     }
 }

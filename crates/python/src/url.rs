@@ -43,15 +43,15 @@ pub fn field_of(url: &Bound<'_, PyAny>, reading: &str, name: &str) -> PyResult<P
     let text = bytes_of(url)?.ok_or_else(|| wrong_type("url", "str or bytes", url))?;
     let (py, field) = (url.py(), name.parse().map_err(value_error)?);
     let mut browser = Browser::default();
+    let verdict = Browser::verdict(&field, true).filter(|_| reading == "browser");
     let (text, reading) = match (reading, &field) {
-        // As in a column, these are about the input, and a browser gives no reasons.
+        // As in a column, these are about the input.
         ("browser", Field::Url | Field::Kind) => (&*text, Reading::Web),
-        ("browser", Field::Valid) => return true.into_py_any(py),
-        ("browser", Field::Problem | Field::ProblemAt) => return Ok(py.None()),
         _ => read(&text, reading, &mut browser)?,
     };
     let split = Tokenizer::new().reading(reading).split(text);
-    match Extractor::default().reading(reading).get(&field, &split) {
+    let mut extractor = Extractor::default().reading(reading);
+    match verdict.unwrap_or_else(|| extractor.get(&field, &split)) {
         Value::Null => Ok(py.None()),
         Value::Text(text) => Ok(like(url, text)?.unbind()),
         Value::Integer(number) => number.into_py_any(py),

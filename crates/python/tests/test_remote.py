@@ -170,9 +170,9 @@ def test_s3_lists_folders_and_patterns_as_a_disk_does(s3, tmp_path):
         return [Path(name[len(f"{root}/") :]).as_posix() for name in found]
 
     assert names(s3.url, "/[ab].gz") == ["crawl/a.gz", "crawl/b.gz"]
-    for path in ["", "/", "/*.gz", "/**/*.gz", "/.*", "/.git/*", "/*/?.gz", "/x[1].gz"]:
+    for path in ["", "/", "/*.gz", "/**/*.gz", "/.*", "/.git/*", "/*/?.gz", "/x[1].gz", "/*/"]:
         assert names(s3.url, path) == names(tmp_path, path), path
-    for missing in ["/z", "/z*", "/z?.gz", "/*/"]:
+    for missing in ["/z", "/z*", "/z?.gz"]:
         for root in (s3.url, tmp_path):
             with pytest.raises(FileNotFoundError) as error:
                 names(root, missing)

@@ -238,3 +238,14 @@ def test_the_example_job(spark, s3, repository, samples, tmp_path, command_rows)
 
 def test_the_manuals_examples(spark, run_examples):
     run_examples("docs/spark.md", spark=spark)
+
+
+def test_a_list_of_keys_reaches_the_executors(spark, tmp_path):
+    (tmp_path / "keys").write_text("token")
+    (tmp_path / "urls.txt").write_text("/?token=1")
+    redact = f"@{tmp_path}/keys"
+    frame = urlslice.spark.scan(spark, tmp_path / "urls.txt", "url", redact=redact)
+    column = urlslice.spark.field("u", "url", redact=redact)
+    (tmp_path / "keys").unlink()
+    rows = frame.union(spark.createDataFrame([("/?token=2",)], "u string").select(column))
+    assert [row.url for row in rows.collect()] == ["/?token=REDACTED"] * 2

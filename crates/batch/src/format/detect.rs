@@ -8,8 +8,9 @@ use super::logs::generic;
 use super::scanning::is_filled;
 use super::tables::delimited::{self, Guess};
 use super::tables::words;
-use super::{editable, json, pages, refusals};
+use super::{json, pages, refusals};
 use crate::error::Fault;
+use crate::schema::{Schema, Shape};
 use crate::settings::Parsing;
 
 const COMPRESSION_EXTENSIONS: [&str; 6] = ["gz", "zst", "zstd", "bz2", "xz", "zip"];
@@ -63,31 +64,15 @@ pub(crate) fn set_up_text(
     given: Option<Format>,
     options: &Parsing,
 ) -> Result<(Format, Setup), Fault> {
-    let (format, setup) = detect(sample, given, options)?;
-    if options.is_editable {
-        return Ok((format, editable::wrap(format, setup, sample, options)));
-    }
-    Ok((format, setup))
-}
-
-fn detect(
-    sample: &Sample<'_>,
-    given: Option<Format>,
-    options: &Parsing,
-) -> Result<(Format, Setup), Fault> {
-    let is_empty = sample.is_whole_input && sample.telling.is_empty();
     // One column of TSV has a blank line for null.
-    if is_empty
+    if sample.is_empty()
         && given
             .or_else(|| by_name(sample.name))
             .is_none_or(|format| format != Format::Tsv || sample.text.is_empty())
     {
-        // An empty file, such as a log that was just rotated, has any column one asks for.
-        let options = Parsing { column: None, keep: Vec::new(), ..options.clone() };
-        return Ok((
-            given.or_else(|| by_name(sample.name)).unwrap_or(Format::Lines),
-            plain::setup(None, Trimming::Blanks, &options)?,
-        ));
+        let format = given.or_else(|| by_name(sample.name)).unwrap_or(Format::Lines);
+        let schema = Schema::without_columns(Shape::Empty);
+        return Ok((format, Setup { schema, ..plain::setup(None, Trimming::Blanks, options) }));
     }
     let format = match given {
         Some(Format::Json | Format::Jsonl) => given,
@@ -138,19 +123,19 @@ fn guess(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Faul
     let is_log = generic::is_like(sample)
         || (generic::is_among_messages(sample) && !delimited::has_whole_urls(sample, options));
     if is_log && !is_table_of_requests(sample, options) {
-        // A column that the log does not offer may be one of a table.
-        return generic::setup(sample, options).map(|setup| (Format::Log, setup)).or_else(
-            |fault| {
-                let is_numbered = options.wanted("1").all(|name| name.parse::<usize>().is_ok());
-                table_or_list(sample, options).ok().filter(|_| is_numbered).ok_or(fault)
-            },
-        );
+        let log = generic::setup(sample, options)?;
+        // A number that the log does not offer may be a column of a table.
+        let names = || options.column.iter().chain(&options.named);
+        let lacks_number = names().all(|name| name.parse::<usize>().is_ok())
+            && names().any(|name| log.schema.find(name).is_none());
+        let table = lacks_number.then(|| table_or_list(sample, options).ok()).flatten();
+        return Ok(table.unwrap_or((Format::Log, log)));
     }
     if words::is_like(sample)
         && !delimited::has_header(sample, options)
         && !delimited::has_whole_urls(sample, options)
     {
-        return Ok((Format::Words, words::setup(sample, options)?));
+        return Ok((Format::Words, words::setup(sample, options)));
     }
     table_or_list(sample, options)
 }
@@ -162,7 +147,7 @@ fn is_table_of_requests(sample: &Sample<'_>, options: &Parsing) -> bool {
 fn table_or_list(sample: &Sample<'_>, options: &Parsing) -> Result<(Format, Setup), Fault> {
     Ok(match delimited::guess(sample, options)? {
         Guess::Table { setup, has_tabs } => {
-            (if has_tabs { Format::Tsv } else { Format::Csv }, setup)
+            (if has_tabs { Format::Tsv } else { Format::Csv }, *setup)
         }
         Guess::List { header, preamble } => {
             (Format::Lines, Setup { preamble, ..plain::guessed(sample, header, options)? })

@@ -14,18 +14,18 @@ mod tables;
 
 mod catalog;
 mod detect;
-mod editable;
+
 mod refusals;
 
-pub use catalog::Format;
+pub use catalog::{Abilities, Format};
 pub(crate) use detect::{binary_format, is_enough, set_up_text};
-pub(crate) use editable::{Editable, Rereader};
+
 pub(crate) use interface::{
-    Cutting, EditSite, Ending, Escaping, Frame, Framer, Method, Names, Parser, Sample, Syntax,
-    TextFramer, UrlPiece, column_index, range_in,
+    Cutting, EditSite, Editable, Ending, Escaping, Frame, Framer, FramerOptions, Method, Parser,
+    Rereader, Sample, Setup, Syntax, TextFramer, UrlPiece, bind_parser, next_header, range_in,
 };
 pub(crate) use logs::fields::request_parts;
 pub(crate) use logs::generic::check_template;
-pub use pages::LINK_COLUMNS;
-pub(crate) use pages::{CONTENT_COLUMNS, Expansion, LinkSource};
+
+pub(crate) use pages::{Expansion, LinkSource};
 pub(crate) use scanning::{lines, without_line_end};

@@ -21,6 +21,11 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
+    /// Stands in while an input is being opened.
+    pub fn nothing() -> Self {
+        Self::Stream(Box::new(io::empty()))
+    }
+
     /// Whether a read may wait for another program.
     pub fn is_live(&self) -> bool {
         match self {

@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
+use super::stream::take_leaving_copy;
 use crate::monitor::Stop;
 
 /// How long bytes wait for more. A fast pipe fills a block well within it.
@@ -96,8 +97,8 @@ impl Read for Pump {
             }
         }
         self.linger = LINGER;
-        match &self.ending {
-            Some(Err(error)) if count == 0 => Err(io::Error::new(error.kind(), error.to_string())),
+        match &mut self.ending {
+            Some(Err(error)) if count == 0 => Err(take_leaving_copy(error)),
             _ => Ok(count),
         }
     }

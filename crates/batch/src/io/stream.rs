@@ -78,10 +78,8 @@ impl BufRead for Stream {
         if self.ahead().is_empty() && !self.has_ended {
             self.read_ahead(HEAD_BYTES);
         }
-        match &self.error {
-            Some(error) if self.ahead().is_empty() => {
-                Err(io::Error::new(error.kind(), error.to_string()))
-            }
+        match &mut self.error {
+            Some(error) if self.ahead.is_empty() => Err(take_leaving_copy(error)),
             _ => Ok(self.ahead.text()),
         }
     }
@@ -90,4 +88,11 @@ impl BufRead for Stream {
         self.ahead.advance(count);
         self.position += count as u64;
     }
+}
+
+/// An `io::Error` cannot be cloned, but each later read must fail too. The first read gets the
+/// original, with its source, and the later ones get its kind and text.
+pub(super) fn take_leaving_copy(error: &mut io::Error) -> io::Error {
+    let copy = io::Error::new(error.kind(), error.to_string());
+    std::mem::replace(error, copy)
 }

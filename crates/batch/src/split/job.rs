@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::decode::Cells;
-use crate::description::InputProfile;
+use crate::description::BoundInput;
 use crate::error::Fault;
 use crate::format::Frame;
 
 pub(crate) struct Job {
-    pub input: Arc<InputProfile>,
+    pub input: Arc<BoundInput>,
     /// Lines or rows before the block that no job has covered: title, header or earlier sections.
     pub skipped_lines: u64,
     pub work: Work,

@@ -1,20 +1,18 @@
-//! Opens an input: undoes its compression and encoding, and learns its format.
+//! Opens an input: undoes its compression and encoding, and learns its format and its schema.
 
-use std::cell::OnceCell;
 use std::io::BufRead;
+use std::mem;
 use std::sync::Arc;
 
-use super::framing::Framing;
-use super::plain::PlainSupply;
-use super::supply::{StreamSupply, Supply};
-use crate::decode::{Decoder, Request, Section};
-use crate::description::{Description, InputProfile};
+use crate::decode::{ColumnarFile, Decoder};
+use crate::description::InputProfile;
 use crate::error::Fault;
-use crate::format::{
-    self, CONTENT_COLUMNS, Cutting, Expansion, Format, Framer, Method, Names, Sample, TextFramer,
-};
+use crate::format::{self, Cutting, Format, Method, Sample, Setup};
+use crate::input::{Input, InputData, OpenInput};
 use crate::io::{self, Encoding, Opened, Origin, TextStart};
+use crate::message::Message;
 use crate::monitor::{Monitor, Stop};
+use crate::schema::{Schema, Shape};
 use crate::settings::Parsing;
 
 /// The settings that say how an input is opened and cut.
@@ -42,181 +40,98 @@ pub(crate) struct Context {
     pub stop: Stop,
 }
 
-/// An input that is ready to be cut.
-pub(super) enum Open {
-    Framed { framing: Box<Framing>, skipped_lines: u64 },
-    Sections(Vec<Box<dyn Section>>),
-}
-
-/// How an input is read, which is known before any of its records is taken.
-pub(super) enum Way {
-    Sections(Vec<Box<dyn Section>>),
-    Framed(Box<dyn Framer>),
-    Text { cutting: Cutting, start: TextStart, preamble: usize },
-}
-
-/// Fills in the `profile`.
-pub(super) fn open(
-    profile: &mut InputProfile,
-    origin: Origin,
-    context: &Context,
-) -> Result<Open, Fault> {
-    let Context { opening: Opening { block_bytes, .. }, parsing, monitor, stop } = context;
-    let mut opened = Opened::new(&profile.name, origin, monitor, stop)?;
-    let (framer, skipped_lines, max_overrun) = match examine(&mut opened, profile, context)? {
-        Way::Sections(sections) => return Ok(Open::Sections(sections)),
-        Way::Framed(framer) => (framer, 0, 0),
-        Way::Text { cutting, start, preamble } => {
-            let stream = &mut opened.stream;
-            let skipped =
-                start.skipped_lines + format::lines(&stream.ahead()[..preamble]).count() as u64;
-            stream.consume(preamble);
-            let offset = start.has_offsets.then_some(stream.position);
-            let framer = match cutting {
-                Cutting::BetweenLines(syntax) => {
-                    let parsing = profile.expansion.as_ref().map_or(parsing, |links| &links.inner);
-                    Box::new(TextFramer::new(syntax, offset, parsing, *block_bytes))
-                }
-                Cutting::Own(new_framer) => new_framer(offset, *block_bytes),
-            };
-            (framer, skipped, parsing.max_line_bytes + 2)
-        }
+/// Does nothing to an input that is open already.
+pub(crate) fn open(name: &str, data: InputData, context: &Context) -> Result<OpenInput, Fault> {
+    let mut bytes = match data {
+        InputData::Open(input) => return Ok(*input),
+        InputData::Closed(origin) => Opened::new(name, origin, &context.monitor, &context.stop)?,
     };
-    let supply = supply(opened, *block_bytes, max_overrun);
-    Ok(Open::Framed { framing: Box::new(Framing::new(supply, framer)), skipped_lines })
+    let (profile, cutting, preamble) = examine(name, &mut bytes, context)?;
+    Ok(OpenInput { bytes, profile: Arc::new(profile), cutting, preamble })
 }
 
-/// Fills in the `profile`. It may be called again on the same input.
-pub(super) fn examine(
-    opened: &mut Opened,
-    profile: &mut InputProfile,
-    context: &Context,
-) -> Result<Way, Fault> {
-    let parsing = &context.parsing;
-    if parsing.links {
-        learn_columns(opened, profile, context)?;
-        let Description { format, ref columns, has_links, is_empty, .. } = profile.description;
-        if !has_links && !is_empty {
-            let expansion =
-                Expansion::new(parsing, columns, matches!(format, Format::Warc | Format::Arc))?;
-            let way = examine_with(opened, profile, context, &expansion.inner)?;
-            expansion.rename(&mut profile.names);
-            (profile.description.has_links, profile.expansion) = (true, Some(expansion));
-            return Ok(way);
-        }
-    }
-    examine_with(opened, profile, context, parsing)
-}
-
-/// A first look, for links. A table need have no URLs then, so its text's name may have to show its header.
-fn learn_columns(
-    opened: &mut Opened,
-    profile: &mut InputProfile,
-    context: &Context,
-) -> Result<(), Fault> {
-    let parsing = context.parsing.clone();
-    let bare = Parsing { keep: Vec::new(), typed: Vec::new(), keeps_rest: false, ..parsing };
-    let outcome = examine_with(opened, profile, context, &bare).map(drop);
-    let has = |profile: &InputProfile, name: &str| {
-        profile.description.columns.iter().any(|own| own.eq_ignore_ascii_case(name))
+/// Learns the same as [`open`], but holds no file open and leaves the input to be read with any
+/// settings. A stream keeps the bytes that were looked at.
+pub(crate) fn peek(input: &mut Input, context: &Context) -> Result<Arc<InputProfile>, Fault> {
+    let origin = match &mut input.data {
+        InputData::Open(input) => return Ok(input.profile.clone()),
+        InputData::Closed(origin) => origin,
     };
-    let is_settled = match &outcome {
-        Ok(()) => {
-            !matches!(
-                profile.description.format,
-                Format::Csv | Format::Tsv | Format::Lines | Format::Words
-            ) || CONTENT_COLUMNS.iter().any(|name| has(profile, name))
-        }
-        Err(fault) => !fault.is_of_format(),
+    let outcome = if let Some(again) = origin.again() {
+        // Its bytes count as progress when the run reads them.
+        let mut bytes = Opened::new(&input.name, again, &Monitor::default(), &context.stop)?;
+        examine(&input.name, &mut bytes, context)
+    } else {
+        let stream = mem::replace(origin, Origin::nothing());
+        let mut bytes = Opened::new(&input.name, stream, &context.monitor, &context.stop)?;
+        let outcome = examine(&input.name, &mut bytes, context);
+        *origin = Origin::Opened(Box::new(bytes));
+        outcome
     };
-    if is_settled || bare.column.is_some() {
-        return outcome;
-    }
-    for name in CONTENT_COLUMNS {
-        let named = Parsing { column: Some(name.into()), ..bare.clone() };
-        if examine_with(opened, profile, context, &named).is_ok() && has(profile, name) {
-            return Ok(());
-        }
-    }
-    outcome
+    outcome.map(|(profile, ..)| Arc::new(profile))
 }
 
-fn examine_with(
-    opened: &mut Opened,
-    profile: &mut InputProfile,
+/// Also returns how the input is cut, and how many bytes precede its first record.
+fn examine(
+    name: &str,
+    bytes: &mut Opened,
     context: &Context,
-    parsing: &Parsing,
-) -> Result<Way, Fault> {
-    let Context { opening, monitor, .. } = context;
-    if opened.text.is_none() {
-        io::decompress(opened)?;
+) -> Result<(InputProfile, Cutting, usize), Fault> {
+    let Context { opening, parsing, .. } = context;
+    if bytes.text.is_none() {
+        io::decompress(bytes)?;
     }
-    profile.description.compression = opened.compression.map(|compression| compression.name());
-    let by_magic =
-        || format::binary_format(opened.stream.ahead()).filter(|_| opened.text.is_none());
-    match opening.format.or_else(by_magic).map(|format| (format, format.entry().method)) {
-        Some((format, Method::Decoded)) => {
-            let Some(decoder) = &opening.decoder else {
-                return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
-            };
-            let (columns, typed) = (parsing.wanted("url").collect(), &parsing.typed[..]);
-            let request = Request { columns, typed, monitor, found: OnceCell::new() };
-            let sections = decoder.open(opened.keep_as_file()?, &request)?;
-            profile.learn(
-                format,
-                Names::new("url", request.found.into_inner().unwrap_or_default()),
-                parsing,
-            );
-            Ok(Way::Sections(sections))
-        }
-        Some((format, Method::Framed { new_framer, names })) => {
-            profile.learn(format, names(opened.stream.ahead()), parsing);
-            Ok(Way::Framed(new_framer(parsing, opening.block_bytes)))
-        }
-        Some((_, Method::Text(_))) | None => examine_text(opened, profile, opening, parsing),
-    }
+    let by_magic = || format::binary_format(bytes.stream.ahead()).filter(|_| bytes.text.is_none());
+    let mut is_empty = false;
+    let (format, setup) =
+        match opening.format.or_else(by_magic).map(|format| (format, format.entry().method)) {
+            Some((format, Method::Decoded)) => (format, set_up_columnar(bytes, opening)?),
+            Some((format, Method::Binary(set_up))) => (format, set_up(bytes.stream.ahead())),
+            Some((_, Method::Text(_))) | None => {
+                let found = set_up_text(bytes, opening, parsing, &mut is_empty);
+                // Text that a failed read has cut off may look like anything.
+                found.map_err(|fault| bytes.stream.error.take().map_or(fault, Fault::from))?
+            }
+        };
+    let (mut profile, cutting, preamble) = InputProfile::of(name, format, setup, parsing)?;
+    profile.is_guessed_list = opening.format.is_none() && format == Format::Lines;
+    profile.description.is_empty = is_empty;
+    profile.description.compression = bytes.compression.map(|compression| compression.name());
+    Ok((profile, cutting, preamble))
 }
 
-/// The rest of the stream: loaded by all workers if that is possible.
-fn supply(opened: Opened, block_bytes: usize, max_overrun: usize) -> Box<dyn Supply> {
-    if let Some(plain) = PlainSupply::new(&opened, block_bytes, max_overrun) {
-        return Box::new(plain);
-    }
-    #[cfg(feature = "compression")]
-    if let Some(members) = super::members::MemberSupply::new(&opened, block_bytes) {
-        return Box::new(members);
-    }
-    Box::new(StreamSupply { stream: opened.stream, block_bytes })
+fn set_up_columnar(bytes: &mut Opened, opening: &Opening) -> Result<Setup, Fault> {
+    let Some(decoder) = &opening.decoder else {
+        return Err(Fault::format("Parquet and Arrow are read by urlslice-columns"));
+    };
+    let file: Arc<dyn ColumnarFile> = decoder.open(bytes.keep_as_file()?)?;
+    let mut schema = Schema::new(file.column_names());
+    schema.shape = Shape::Nested(file.clone());
+    schema = schema.with_url("url");
+    schema.url = schema.url.and_then(|id| file.check_text(&id).map(|()| id).map_err(Message::new));
+    Ok(Setup::new(schema, Cutting::Decoded(file)))
 }
 
-fn examine_text(
-    opened: &mut Opened,
-    profile: &mut InputProfile,
+fn set_up_text(
+    bytes: &mut Opened,
     opening: &Opening,
     parsing: &Parsing,
-) -> Result<Way, Fault> {
-    let start = opened.text.map_or_else(|| start_text(opened, opening), Ok)?;
-    let (stream, given) = (&mut opened.stream, opening.format);
+    is_empty: &mut bool,
+) -> Result<(Format, Setup), Fault> {
+    let start = bytes.text.map_or_else(|| start_text(bytes, opening), Ok)?;
+    let (stream, given) = (&mut bytes.stream, opening.format);
     stream.head(|head| given == Some(Format::Lines) || format::is_enough(head, given, parsing));
     let mut sample =
-        Sample::new(stream.ahead(), stream.has_ended(), &opened.name, given.is_some(), parsing);
+        Sample::new(stream.ahead(), stream.has_ended(), &bytes.name, given.is_some(), parsing);
     sample.has_known_encoding = start.has_known_encoding;
-    profile.description.is_empty = sample.is_whole_input && sample.telling.is_empty();
-    let (format, setup) = match format::set_up_text(&sample, given, parsing) {
-        Ok(found) => found,
-        // Text that a failed read has cut off may look like anything.
-        Err(fault) => return Err(stream.error.take().map_or(fault, Fault::from)),
-    };
-    profile.learn(format, setup.names, parsing);
-    profile.is_guessed_list = given.is_none() && format == Format::Lines;
-    profile.hints = setup.hints;
-    Ok(Way::Text { cutting: setup.cutting, start, preamble: setup.preamble })
+    *is_empty = sample.is_empty();
+    format::set_up_text(&sample, given, parsing)
 }
 
-fn start_text(opened: &mut Opened, opening: &Opening) -> Result<TextStart, Fault> {
-    let mut start = io::normalize_text(opened, opening.encoding)?;
-    while start.skipped_lines < opening.skip && opened.stream.skip_until(b'\n')? > 0 {
+fn start_text(bytes: &mut Opened, opening: &Opening) -> Result<TextStart, Fault> {
+    let mut start = io::normalize_text(bytes, opening.encoding)?;
+    while start.skipped_lines < opening.skip && bytes.stream.skip_until(b'\n')? > 0 {
         start.skipped_lines += 1;
     }
-    Ok(*opened.text.insert(start))
+    Ok(*bytes.text.insert(start))
 }

@@ -4,30 +4,32 @@ use std::mem;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::bind::{Ready, bind};
 use super::framing::Framing;
 use super::job::{Job, Work};
-use super::open::{Context, Open, open};
+use super::open::{Context, open};
 use super::supply::{Loader, Piece};
 use crate::decode::Section;
-use crate::description::InputProfile;
+use crate::description::BoundInput;
 use crate::error::{Fault, Unit};
 use crate::format::{Format, Frame, Syntax};
 use crate::input::{Input, InputData};
-use crate::io::{Buffer, Origin, Spares};
+use crate::io::{Buffer, Spares};
 use crate::schedule::{self, Doorbell, Feeder};
 
 type Cut = schedule::Cut<Job, Source, Arc<dyn Loader>>;
 type Next = schedule::Next<Source, Arc<dyn Loader>>;
 
 pub(crate) struct Source {
-    profile: Arc<InputProfile>,
+    input: Arc<BoundInput>,
     /// What the next job is to tell of.
     skipped_lines: u64,
     state: State,
 }
 
 enum State {
-    Closed(Origin),
+    /// It has no parser yet.
+    Unbound(InputData),
     Framed(Box<Framing>),
     Section(Box<dyn Section>),
     /// A thread of its own cuts the input.
@@ -36,21 +38,17 @@ enum State {
 }
 
 impl Source {
-    pub fn new(index: usize, Input { name, content }: Input) -> Self {
-        let profile = |format| Arc::new(InputProfile::new(name, index, format));
-        match content {
-            // Opening it tells the true format.
-            InputData::Bytes(origin) => Self::closed(profile(Format::Lines), origin),
-            InputData::Rows(section) => Self::of_section(profile(Format::Arrow), section),
-        }
+    pub fn new(index: usize, Input { name, data }: Input) -> Self {
+        // Opening it tells the true format.
+        Self::unbound(Arc::new(BoundInput::unopened(&name, index, Format::Lines)), data)
     }
 
-    fn closed(profile: Arc<InputProfile>, origin: Origin) -> Self {
-        Self { profile, skipped_lines: 0, state: State::Closed(origin) }
+    fn unbound(input: Arc<BoundInput>, data: InputData) -> Self {
+        Self { input, skipped_lines: 0, state: State::Unbound(data) }
     }
 
-    fn of_section(profile: Arc<InputProfile>, section: Box<dyn Section>) -> Self {
-        Self { profile, skipped_lines: section.rows_before(), state: State::Section(section) }
+    fn of_section(input: Arc<BoundInput>, section: Box<dyn Section>) -> Self {
+        Self { input, skipped_lines: section.rows_before(), state: State::Section(section) }
     }
 
     /// With a `doorbell`, this never waits for a pipe. The bell rings when there is more.
@@ -62,11 +60,11 @@ impl Source {
         doorbell: Option<&Doorbell>,
     ) -> Cut {
         let outcome = match mem::replace(&mut self.state, State::Ended) {
-            State::Closed(origin) => match doorbell {
-                Some(doorbell) if origin.is_live() => {
-                    self.start_feeder(origin, spares.fork(), context, doorbell)
+            State::Unbound(data) => match doorbell {
+                Some(doorbell) if data.is_live() => {
+                    self.start_feeder(data, spares.fork(), context, doorbell)
                 }
-                _ => self.open(origin, context),
+                _ => self.bind(data, context),
             },
             State::Framed(framing) => Ok(self.next_frame(framing, piece, spares)),
             State::Section(section) => self.next_cells(section, context.opening.block_bytes),
@@ -76,19 +74,18 @@ impl Source {
         outcome.unwrap_or_else(|fault| self.give(Some(Work::Failure(fault)), Next::Never))
     }
 
-    fn open(&mut self, origin: Origin, context: &Context) -> Result<Cut, Fault> {
-        let mut profile =
-            InputProfile::new(self.profile.name.clone(), self.profile.index, Format::Lines);
-        let opened = open(&mut profile, origin, context)?;
-        self.profile = Arc::new(profile);
-        let next = match opened {
-            Open::Framed { framing, skipped_lines } => {
+    fn bind(&mut self, data: InputData, context: &Context) -> Result<Cut, Fault> {
+        let input = open(&self.input.profile.name, data, context)?;
+        let (bound, ready) = bind(input, self.input.index, context)?;
+        self.input = Arc::new(bound);
+        let next = match ready {
+            Ready::Framed { framing, skipped_lines } => {
                 let loads = framing.supply.loads();
                 (self.state, self.skipped_lines) = (State::Framed(framing), skipped_lines);
                 loads.map_or(Next::Now, Next::Loading)
             }
-            Open::Sections(sections) => {
-                let source = |section| Self::of_section(self.profile.clone(), section);
+            Ready::Sections(sections) => {
+                let source = |section| Self::of_section(self.input.clone(), section);
                 let next = Next::Sections(sections.into_iter().map(source).collect());
                 // Every input gives a block, even if it has no rows.
                 let syntax = Syntax::List { header: None };
@@ -129,12 +126,12 @@ impl Source {
 
     fn start_feeder(
         &mut self,
-        origin: Origin,
+        data: InputData,
         mut spares: Spares,
         context: &Context,
         doorbell: &Doorbell,
     ) -> Result<Cut, Fault> {
-        let (mut source, context) = (Self::closed(self.profile.clone(), origin), context.clone());
+        let (mut source, context) = (Self::unbound(self.input.clone(), data), context.clone());
         let feeder = Feeder::start(doorbell, move || {
             let cut = source.cut(None, &mut spares, &context, None);
             if matches!(cut.next, Next::Now) {
@@ -154,7 +151,7 @@ impl Source {
 
     fn give(&mut self, work: Option<Work>, next: Next) -> Cut {
         let job = work.map(|work| Job {
-            input: self.profile.clone(),
+            input: self.input.clone(),
             skipped_lines: mem::take(&mut self.skipped_lines),
             work,
         });

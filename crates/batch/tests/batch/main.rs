@@ -10,6 +10,7 @@ mod expand;
 mod formats;
 mod indexes;
 mod json;
+mod line_parser;
 mod lines;
 mod links;
 mod logs;

@@ -69,6 +69,7 @@ impl<'de> Visitor<'de> for Values {
 }
 
 /// Each case has `args` and `files`, and expects `rows`, a `text`, to be `refused` or a warning.
+/// The message of the last two must hold what the case `mentions`.
 #[test]
 fn every_command_gives_its_result() {
     let mut failures = Vec::new();
@@ -83,7 +84,8 @@ fn every_command_gives_its_result() {
         command.args(case.get("rows").map(|_| "--to=jsonl"));
         let outcome = Outcome::of(command, b"");
 
-        let has_message = !outcome.stderr.is_empty();
+        let has_message =
+            case["mentions"].as_str().is_some_and(|text| outcome.stderr.contains(text));
         let holds = if let Some(want) = case.get("rows") {
             let row = |line| serde_json::from_str::<Values>(line).unwrap().0;
             outcome.code == Some(0) && outcome.stdout.lines().map(row).collect::<Value>() == *want

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use urlslice::Spec;
 use urlslice_parts::{Field, Scheme};
 
 use crate::{Folder, repository};
@@ -83,4 +84,33 @@ fn the_reference_lists_every_field_and_scheme() {
     let table: String = fields.collect();
     assert!(page.contains(&table), "docs/fields.md should hold:\n{table}");
     ports.for_each(|entry| assert!(page.replace('\n', " ").contains(&entry), "{entry}"));
+}
+
+#[test]
+fn every_option_is_a_flag_and_is_in_the_manual() {
+    let folder = Folder::new();
+    let help: String = ["offsets", "fields", "count"]
+        .map(|name| folder.run(&format!("{name} --help"), "").ok())
+        .concat();
+    let pages = repository("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    let manual: String = pages.collect();
+    let flags_in = |text: &str| -> Vec<String> {
+        text.split(|it: char| !it.is_ascii_alphanumeric() && it != '-').map(String::from).collect()
+    };
+    let (help, manual) = (flags_in(&help), flags_in(&manual));
+    for option in Spec::OPTIONS.iter().filter(|option| option.name != "command") {
+        let flag = match option.name {
+            "format" => "--from".into(),
+            "reading" => "--as".into(),
+            "fields" => "-f".into(),
+            "where" => "-w".into(),
+            "threads" => "-j".into(),
+            name => format!("--{}", name.replace('_', "-")),
+        };
+        assert!(help.contains(&flag), "no command has {flag}");
+        assert!(manual.contains(&flag), "the manual lacks {flag}");
+    }
 }

@@ -204,3 +204,19 @@ fn repeats_in_a_text_or_a_page_take_linear_time() {
         }
     }
 }
+
+#[test]
+fn records_that_each_have_a_key_of_their_own_fit_in_128_mib() {
+    let folder = Folder::new();
+    let record = |number| format!("{{\"url\":\"/\",\"k{number}\":1}}");
+    let records: Vec<String> = (0..8000).map(record).collect();
+    fs::write(folder.path("lines"), records.join("\n")).unwrap();
+    fs::write(folder.path("array"), format!("[{}]", records.join(","))).unwrap();
+    for name in ["lines", "array"] {
+        let script = format!(
+            "ulimit -d {}; urlslice fields -f '*' --to jsonl -j 2 {name} | grep -c '\":1'",
+            128 << 10
+        );
+        assert_eq!(folder.shell(&script).ok(), "8000\n");
+    }
+}

@@ -4,10 +4,10 @@ use urlslice_batch::Message;
 
 use super::sums::Sums;
 use super::tally::{self, COUNT_BYTES};
+use crate::bind::{BoundPlan, CellSource, Measure};
 use crate::data::{Column, Texts, joined};
 use crate::error::Error;
 use crate::keys::Shards;
-use crate::plan::{CellSource, Checked, Measure};
 
 pub(crate) struct Measures(Vec<Accumulator>);
 
@@ -17,7 +17,7 @@ enum Accumulator {
 }
 
 impl Measures {
-    pub fn new(plan: &Checked<'_>) -> Self {
+    pub fn new(plan: &BoundPlan) -> Self {
         let headings =
             plan.headings.iter().filter(|heading| matches!(heading.content, CellSource::Measure));
         let accumulators =

@@ -13,10 +13,10 @@ use super::measures::Measures;
 use super::order::{Row, RowOrder, shared_bytes};
 use super::rows::typed;
 use super::tally::COUNT_BYTES;
+use crate::bind::{BoundPlan, CellSource};
 use crate::data::{Buckets, Column, Numbers, Table, Texts, Type, joined};
 use crate::error::Error;
 use crate::keys::{Arena, EntryId, Key};
-use crate::plan::{CellSource, Checked};
 
 /// The approximate size limits of a bucket.
 const BUCKET_ROWS: usize = 4096;
@@ -107,7 +107,7 @@ pub(crate) struct Ranking<'a> {
 impl<'a> Ranking<'a> {
     pub fn new(
         arenas: &'a [Counts],
-        plan: &Checked<'_>,
+        plan: &BoundPlan,
         top: Option<usize>,
         workers: &Workers,
     ) -> Self {

@@ -7,7 +7,7 @@ use super::rows::keys;
 use crate::data::{Table, Texts};
 use crate::error::Error;
 use crate::keys::{Key, Shards};
-use crate::plan::{Checked, Plan};
+use crate::plan::Plan;
 
 /// The keys of the rows that have been written. Only the writer adds to them, and in order.
 pub(crate) struct Seen {
@@ -43,7 +43,10 @@ impl Seen {
             1 => KeyLimit { key, taken: Taken::Keys(Shards::default()) },
             _ => KeyLimit { key, taken: Taken::Counts { counts: Shards::default(), most } },
         };
-        Self { limits: Checked::limits(plan).map(limit).collect(), drops_most: false.into() }
+        // Each limit has its key among the cells aside, but for `unique`, whose key is the whole row.
+        let by_keys = plan.spec.limits().enumerate().map(|(index, (_, rows))| (Some(index), rows));
+        let limits = plan.spec.unique.then_some((None, 1)).into_iter().chain(by_keys);
+        Self { limits: limits.map(limit).collect(), drops_most: false.into() }
     }
 
     /// Lets a worker drop, early, the rows that the first limit is sure to drop. Later limits are

@@ -9,7 +9,9 @@ use urlslice_core::{Columns, Reading, Url};
 pub(crate) struct Urls<'a> {
     pub text: &'a [u8],
     pub columns: &'a Columns,
-    pub reading: Reading,
+    /// The reading of every row, unless `readings` has one for each.
+    pub usual_reading: Reading,
+    pub readings: Cow<'a, [Reading]>,
     /// How much of `text` is a copy of the input's.
     pub untouched_bytes: usize,
     /// Empty if no row is null.
@@ -18,16 +20,23 @@ pub(crate) struct Urls<'a> {
 
 impl<'a> Urls<'a> {
     pub fn new(text: &'a [u8], columns: &'a Columns, reading: Reading, nulls: &'a [bool]) -> Self {
-        Self { text, columns, reading, untouched_bytes: 0, nulls: nulls.into() }
+        let (readings, nulls) = (Cow::default(), nulls.into());
+        Self { text, columns, usual_reading: reading, readings, untouched_bytes: 0, nulls }
     }
 
     pub fn of_block(block: &Block<'a>) -> Self {
         let rows = 0..if block.null_count() > 0 { block.len() } else { 0 };
         let nulls = rows.map(|row| !block.has_url(row)).collect();
+        // A link in a page is a reference, whereas one in a text may be a bare host.
+        let reading = |row| match block.link(row).is_some_and(|link| link.is_for_browser) {
+            true => Reading::Reference,
+            false => block.reading(),
+        };
         Self {
             text: block.text(),
             columns: block.columns(),
-            reading: block.reading(),
+            usual_reading: block.reading(),
+            readings: (0..if block.has_links() { block.len() } else { 0 }).map(reading).collect(),
             untouched_bytes: 0,
             nulls,
         }
@@ -38,6 +47,12 @@ impl<'a> Urls<'a> {
         let (start, length) =
             (self.columns.offset()[row] as usize, self.columns.length()[row] as usize);
         (!self.is_null(row)).then(|| &self.text[start..start + length])
+    }
+
+    /// The reading in which a row was split.
+    #[inline]
+    pub fn reading(&self, row: usize) -> Reading {
+        self.readings.get(row).copied().unwrap_or(self.usual_reading)
     }
 
     /// Calls `each` with every URL that is not null, after its row.

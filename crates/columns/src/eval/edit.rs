@@ -1,7 +1,7 @@
 //! Puts the results of the rewrites into the records that they came from.
 
+use urlslice_batch::Block;
 use urlslice_batch::editing::{RecordEditor, check_editable};
-use urlslice_batch::{Block, Format};
 use urlslice_core::{Reading, Tokenizer};
 
 use super::rows::Rows;
@@ -42,7 +42,7 @@ impl<'a> Rows<'a> {
     pub(super) fn edit(&mut self) -> Result<Option<Texts<'a>>, Error> {
         check_editable(self.block)?;
         let before = self.len();
-        let has_records = self.plan.is_verbatim && self.block.format().has_text_records();
+        let has_records = self.plan.is_verbatim() && self.block.format().has_text_records();
         let (kept, records) = if has_records {
             let (kept, records) = self.edited_records()?;
             (kept, Some(records))
@@ -93,7 +93,7 @@ impl<'a> Rows<'a> {
         // Most records stay, and one copy of them all is cheaper than one of each.
         let (mut kept, mut spans) =
             (Vec::with_capacity(self.len()), Vec::with_capacity(self.len()));
-        let (mut changed, mut scrubber) = (Vec::new(), plan.rewrites.scrubber(self.input));
+        let (mut changed, mut scrubber) = (Vec::new(), plan.rewrites.scrubber());
         let as_it_is = |editor: &RecordEditor<'_>, row| {
             Span::within(text, editor.record(row)).ok_or(Error::TooLarge)
         };
@@ -151,5 +151,5 @@ impl<'a> Rows<'a> {
 
 /// Whether it is a log of any layout, whose URL is not a column that the caller chose.
 fn has_unknown_fields(block: &Block<'_>) -> bool {
-    matches!(block.format(), Format::Log | Format::Jsonl) && block.reading() == Reading::Target
+    block.format().abilities().has_any_layout && block.reading() == Reading::Target
 }

@@ -26,7 +26,7 @@ impl<'a> Rows<'a> {
     }
 
     pub(super) fn scrubbed(&self, cells: Texts<'a>) -> Result<Texts<'a>, Error> {
-        let Some(mut scrubber) = self.plan.rewrites.scrubber(self.input) else { return Ok(cells) };
+        let Some(mut scrubber) = self.plan.rewrites.scrubber() else { return Ok(cells) };
         let mut swept = TextsBuilder::with_rows(self.len());
         for (row, cell) in self.rows().zip(cells.iter()) {
             self.learn_secrets(row, &mut scrubber);

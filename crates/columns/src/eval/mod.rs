@@ -14,14 +14,14 @@ pub(crate) use pairs::LongQueries;
 pub(crate) use rows::Rows;
 use urlslice_batch::Block;
 
+use crate::bind::BoundPlan;
 use crate::data::Urls;
 use crate::error::Error;
-use crate::plan::Checked;
 use crate::rewrite::{RewriteResult, Rewritten};
 
 /// Calls `with` on the rows that pass, whose table may point into text that lives only for this call.
 pub(crate) fn tabulate<T>(
-    plan: &Checked<'_>,
+    plan: &BoundPlan,
     block: &Block<'_>,
     with: impl FnOnce(&Rows<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
@@ -37,10 +37,10 @@ pub(crate) fn tabulate<T>(
     for (condition, content) in &plan.tests {
         rows.test(condition, content)?;
     }
-    if plan.is_of_records && block.has_links() {
+    if plan.goal.records.is_some() && block.has_links() {
         rows.keep_first_of_each_record();
     }
-    let records = if plan.edits { rows.edit()? } else { None };
+    let records = if plan.goal.edits() { rows.edit()? } else { None };
     rows.edited = records.as_ref();
     with(&rows)
 }

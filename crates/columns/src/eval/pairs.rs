@@ -1,10 +1,10 @@
 //! Turns a table with a row for each URL into one with a row for each query pair.
 
-use urlslice_core::{Reading, Tokenizer};
+use urlslice_core::Tokenizer;
 
+use crate::bind::{BoundPlan, CellSource};
 use crate::data::{Column, Table, Texts, TextsBuilder};
 use crate::error::Error;
-use crate::plan::{CellSource, Checked};
 
 /// How many pairs of long queries are laid out at a time.
 const PAIRS_PER_TABLE: usize = 1 << 16;
@@ -26,7 +26,7 @@ impl Pairs {
     }
 
     /// `others` has the plan's other columns, with a row for each URL.
-    pub fn beside<'a>(self, plan: &Checked<'_>, mut others: Table<'a>) -> Result<Table<'a>, Error> {
+    pub fn beside<'a>(self, plan: &BoundPlan, mut others: Table<'a>) -> Result<Table<'a>, Error> {
         others.select(&self.rows);
         let headings = plan.headings.iter();
         let index =
@@ -40,18 +40,19 @@ impl Pairs {
 /// The rows of a block whose pairs are too many to hold at once: a pair of two bytes takes forty.
 pub(crate) struct LongQueries {
     pub(super) urls: Texts<'static>,
-    pub(super) reading: Reading,
+
     pub(super) others: Table<'static>,
 }
 
 impl LongQueries {
     pub fn for_each_table<E: From<Error>>(
         &self,
-        plan: &Checked<'_>,
+        plan: &BoundPlan,
         mut each: impl FnMut(Table<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let tokenizer = Tokenizer::new().kernel(plan.kernel).reading(self.reading);
-        let mut extractor = plan.extractor.clone();
+        // The query is the same in every reading.
+        let tokenizer = Tokenizer::new().kernel(plan.kernel);
+        let mut extractor = plan.goal.plan.extractor.clone();
         let mut hand_over =
             |pairs: Pairs| each(pairs.beside(plan, self.others.slice(0..self.others.len()))?);
         let (mut pairs, mut outcome) = (Pairs::default(), Ok(()));

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 use urlslice_batch::Block;
 
+use crate::bind::{Heading, Rest, unused_name};
 use crate::data::{Texts, TextsBuilder, json};
 use crate::error::Error;
-use crate::plan::{Heading, Rest};
 
 /// For each of these rows, its members as they follow the columns in JSON Lines. `None` if no row
 /// has any.
 pub(super) fn late_members(
-    rest: Rest,
+    rest: &Rest,
     headings: &[Heading],
     block: &Block<'_>,
     rows: impl ExactSizeIterator<Item = usize> + Clone,
@@ -23,8 +23,9 @@ pub(super) fn late_members(
     let mut texts = TextsBuilder::with_rows(rows.len());
     for row in rows {
         let object = [b"{", block.kept(row, rest.index).unwrap_or_default(), b"}"].concat();
-        let members: BTreeMap<String, &RawValue> =
+        let mut members: BTreeMap<String, &RawValue> =
             serde_json::from_slice(&object).unwrap_or_default();
+        members.retain(|name, _| !rest.named.contains(name));
         if let Some(name) = members.keys().next().filter(|_| !rest.is_written) {
             return Err(Error::LateMember {
                 input: block.source().into(),
@@ -33,10 +34,11 @@ pub(super) fn late_members(
             });
         }
         texts.push_with(|out| {
-            for (mut name, value) in members {
-                while headings.iter().any(|heading| heading.name == name) {
-                    name.insert_str(0, "input_");
-                }
+            for (own, value) in &members {
+                let name = unused_name(own, |name| {
+                    headings.iter().any(|heading| heading.name == name)
+                        || (name != own && members.contains_key(name))
+                });
                 out.push(b',');
                 json::append_string(name.as_bytes(), out);
                 out.push(b':');

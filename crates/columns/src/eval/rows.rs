@@ -3,23 +3,24 @@
 use urlslice_batch::Block;
 use urlslice_batch::editing::RecordEditor;
 use urlslice_core::{Part, Url};
-use urlslice_parts::{Extractor, Field, Value, ValueType};
+use urlslice_parts::{Basis, Extractor, Field, Value, ValueType};
 
 use super::pairs::{LongQueries, Pairs};
 use super::parts;
 use super::rest::late_members;
+use crate::bind::{BoundPlan, Case, CellSource, Template};
 use crate::data::{
     Column, Numbers, RecordSource, Span, Table, Texts, TextsBuilder, Type, Urls, escape, joined,
 };
 use crate::error::Error;
-use crate::plan::{Case, CellSource, Checked, Condition, Subject, Template};
-use crate::rewrite::is_for_browser;
+use crate::plan::Condition;
+use crate::rewrite::Resolver;
 
 /// The most text of a block whose query pairs are laid out all at once.
 const EAGER_QUERY_BYTES: usize = 1 << 20;
 
 pub(crate) struct Rows<'a> {
-    pub(super) plan: &'a Checked<'a>,
+    pub(super) plan: &'a BoundPlan,
     pub(super) block: &'a Block<'a>,
     /// As they were read.
     pub(super) input: &'a Urls<'a>,
@@ -34,7 +35,7 @@ pub(crate) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub(super) fn new(
-        plan: &'a Checked<'a>,
+        plan: &'a BoundPlan,
         block: &'a Block<'a>,
         input: &'a Urls<'a>,
         rewritten: Option<&'a Urls<'a>>,
@@ -48,9 +49,9 @@ impl<'a> Rows<'a> {
         let cells = self.column(content, condition.ignores_case())?.into_texts()?;
         let is_first_of_sites = || {
             let mut of_sites = self.plan.tests.iter().filter(|(test, _)| test.is_of_sites());
-            of_sites.next().is_some_and(|&(first, _)| std::ptr::eq(first, condition))
+            of_sites.next().is_some_and(|(first, _)| std::ptr::eq(first, condition))
         };
-        if self.plan.as_browser && is_first_of_sites() {
+        if self.plan.goal.rewriting.as_browser && is_first_of_sites() {
             let is_hostless =
                 |(row, cell): &(usize, Option<&[u8]>)| cell.is_none() && !self.input.is_null(*row);
             self.plan.notes.hostless.add(self.rows().zip(cells.iter()).filter(is_hostless).count());
@@ -80,7 +81,7 @@ impl<'a> Rows<'a> {
 
     pub fn table(&self) -> Result<Table<'a>, Error> {
         let table = self.table_of_urls()?;
-        if self.plan.has_pairs { self.pairs().beside(self.plan, table) } else { Ok(table) }
+        if self.plan.has_pairs() { self.pairs().beside(self.plan, table) } else { Ok(table) }
     }
 
     /// What stands for the [`table`](Self::table), if its pairs are too many.
@@ -93,7 +94,7 @@ impl<'a> Rows<'a> {
         }
         Ok(Some(LongQueries {
             urls: self.of_urls(&Field::Url, urls)?.into_texts()?.into_owned(),
-            reading: urls.reading,
+
             others: self.table_of_urls()?.into_owned(),
         }))
     }
@@ -101,7 +102,7 @@ impl<'a> Rows<'a> {
     fn table_of_urls(&self) -> Result<Table<'a>, Error> {
         let plan = self.plan;
         let mut table =
-            Table { origin: plan.is_verbatim.then(|| self.origin()), ..Table::default() };
+            Table { origin: plan.is_verbatim().then(|| self.origin()), ..Table::default() };
         for heading in plan.headings.iter().filter(|heading| heading.is_of_each_url()) {
             let folds_case = plan.case == Case::FoldedInRows && heading.content.is_folded_in_keys();
             let column = self.column(&heading.content, folds_case)?;
@@ -114,7 +115,7 @@ impl<'a> Rows<'a> {
         }
         table.aside =
             plan.aside.iter().map(|contents| self.key(contents)).collect::<Result<_, _>>()?;
-        if let Some(rest) = plan.rest {
+        if let Some(rest) = &plan.rest {
             table.rest = late_members(rest, &plan.headings, self.block, self.rows())?;
             table.rest = table.rest.map(|members| self.scrubbed(members)).transpose()?;
         }
@@ -179,7 +180,8 @@ impl<'a> Rows<'a> {
             Field::Offset => self.places(Block::offset),
             Field::Url => self.of_urls(field, self.redacted.unwrap_or(self.input))?,
             Field::Kind => self.of_urls(field, self.input)?,
-            Field::Resolved if self.is_all_resolved() => self.of_urls(&Field::Url, described)?,
+            Field::Resolved => self.resolved()?,
+            Field::Path => self.paths()?,
             Field::Valid | Field::Problem | Field::ProblemAt => self.verdicts(field)?,
             _ => self.of_urls(field, described)?,
         };
@@ -189,33 +191,68 @@ impl<'a> Rows<'a> {
         })
     }
 
-    /// Whether each result is absolute or null. A request target may stay a path in a browser.
-    fn is_all_resolved(&self) -> bool {
-        let is_in_page = |row| self.block.link(row).is_some_and(|link| link.is_in_page);
-        (self.plan.has_base && !self.plan.as_browser)
-            || (self.block.has_links() && self.rows().all(is_in_page))
+    /// A row that has been resolved is not resolved again, since RFC 3986 would change some results of
+    /// a browser, such as `mailto:a/../b`.
+    fn resolved(&self) -> Result<Column<'a>, Error> {
+        let (urls, resolvers) = (self.described(), self.plan.rewrites.resolvers);
+        let is_resolved = |row| match resolvers.of(self.block, row) {
+            Resolver::None => false,
+            Resolver::Rfc3986 => true,
+            // A request target may have stayed a path.
+            Resolver::Browser => urls.columns.scheme_end()[row] > 0 || urls.is_null(row),
+        };
+        if !resolvers.any(self.block, |resolver| resolver != Resolver::None) {
+            return self.of_urls(&Field::Resolved, urls);
+        } else if self.rows().all(is_resolved) {
+            return self.of_urls(&Field::Url, urls);
+        }
+        let others = self.of_urls(&Field::Resolved, urls)?.into_texts()?;
+        let cell = |(row, other)| if is_resolved(row) { urls.get(row) } else { other };
+        Ok(Column::Text(Texts::collect(self.rows().zip(others.iter()).map(cell))?))
     }
 
-    /// A browser takes a URL or refuses it, and gives no reason.
-    fn verdicts(&self, field: &Field) -> Result<Column<'a>, Error> {
-        let mut column = self.of_urls(field, self.described())?;
-        if !self.plan.as_browser && !self.block.has_links() {
-            return Ok(column);
-        }
-        let is_read = |row| self.plan.as_browser || is_for_browser(self.block, row);
-        if let (Field::Valid, Column::Int32(own)) = (field, &column) {
-            let verdict = |(index, row)| match is_read(row) {
-                true => {
-                    (!self.input.is_null(row)).then(|| i32::from(!self.described().is_null(row)))
+    /// A browser writes `/.` before a path that starts with `//` and has no host, so that it is not
+    /// read as one. Those two bytes are no part of the path.
+    fn paths(&self) -> Result<Column<'a>, Error> {
+        let (mut column, resolvers) =
+            (self.of_urls(&Field::Path, self.described())?, self.plan.rewrites.resolvers);
+        if let Column::Text(Texts { buffer, spans }) = &mut column
+            && resolvers.any(self.block, |resolver| resolver == Resolver::Browser)
+        {
+            for (span, row) in spans.iter_mut().zip(self.rows()) {
+                if buffer[span.range()].starts_with(b"/.//")
+                    && resolvers.of(self.block, row) == Resolver::Browser
+                {
+                    *span = Span::new(Some(span.range().start + "/.".len()..span.range().end));
                 }
-                false => (!own.is_null(index)).then(|| own.values[index]),
-            };
-            return Ok(Column::Int32(self.rows().enumerate().map(verdict).collect()));
+            }
         }
-        self.rows()
-            .enumerate()
-            .filter(|&(_, row)| is_read(row))
-            .for_each(|(index, _)| column.set_null(index));
+        Ok(column)
+    }
+
+    /// `valid`, `problem` or `problem_at`, by the rules that each row was read with.
+    fn verdicts(&self, field: &Field) -> Result<Column<'a>, Error> {
+        #[cfg_attr(not(feature = "browser"), expect(unused_mut))]
+        let mut column = self.of_urls(field, self.described())?;
+        #[cfg(feature = "browser")]
+        if let resolvers = self.plan.rewrites.resolvers
+            && resolvers.any(self.block, |resolver| resolver == Resolver::Browser)
+        {
+            let verdict = |row| {
+                let is_read =
+                    resolvers.of(self.block, row) == Resolver::Browser && !self.input.is_null(row);
+                urlslice_parts::Browser::verdict(field, !self.described().is_null(row))
+                    .filter(|_| is_read)
+            };
+            if let Column::Int32(own) = &column {
+                let cell = |(index, row)| {
+                    verdict(row).map_or((!own.is_null(index)).then(|| own.values[index]), number_of)
+                };
+                return Ok(Column::Int32(self.rows().enumerate().map(cell).collect()));
+            }
+            let without_reason = self.rows().enumerate().filter(|&(_, row)| verdict(row).is_some());
+            without_reason.for_each(|(index, _)| column.set_null(index));
+        }
         Ok(column)
     }
 
@@ -263,20 +300,14 @@ impl<'a> Rows<'a> {
             return Ok(Column::Text(texts.finish()?));
         }
         let mut numbers = Numbers::without_nulls(Vec::with_capacity(self.len()));
-        self.for_each_value(field, urls, |value| {
-            numbers.push(match value {
-                Value::Integer(number) => Some(number as i32),
-                Value::Boolean(truth) => Some(truth.into()),
-                Value::Null | Value::Text(_) => None,
-            });
-        });
+        self.for_each_value(field, urls, |value| numbers.push(number_of(value)));
         Ok(Column::Int32(numbers))
     }
 
     fn pairs(&self) -> Pairs {
         let urls = self.described();
         let (mut extractor, mut pairs, mut index) = (self.extractor(urls), Pairs::default(), 0);
-        self.for_each_url(urls, |url| {
+        self.for_each_url(urls, |_, url| {
             extractor.for_each_pair(url, |key, value| pairs.push(index, key, value));
             index += 1;
         });
@@ -289,7 +320,7 @@ impl<'a> Rows<'a> {
         }
         let mut records = TextsBuilder::with_rows(self.len());
         for row in self.rows() {
-            let result = self.plan.edits.then(|| self.described().get(row)).flatten();
+            let result = self.plan.goal.edits().then(|| self.described().get(row)).flatten();
             records.push_with(|out| {
                 match self.block.record(row) {
                     Some(record) => out.extend_from_slice(record),
@@ -315,31 +346,40 @@ impl<'a> Rows<'a> {
     }
 
     fn has_places(&self) -> bool {
-        self.plan.subject == Subject::Files
+        self.block.has_places()
     }
 
     fn extractor(&self, urls: &Urls<'_>) -> Extractor {
-        let extractor = self.plan.extractor.clone().reading(urls.reading);
+        let extractor = self.plan.goal.plan.extractor.clone().reading(urls.usual_reading);
         extractor.kernel(self.plan.kernel)
     }
 
     #[inline(always)]
     fn for_each_value(&self, field: &Field, urls: &Urls<'a>, mut each: impl FnMut(Value<'_>)) {
         let mut extractor = self.extractor(urls);
-        match self.selected {
-            None => extractor.for_each_value(field, urls.text, urls.columns, each),
-            Some(_) => self.for_each_url(urls, |url| each(extractor.get(field, url))),
+        // No host depends on the reading, once it has been found.
+        let has_one_reading = urls.readings.is_empty() || field.basis() == Basis::Hostname;
+        if self.selected.is_none() && has_one_reading {
+            return extractor.for_each_value(field, urls.text, urls.columns, each);
         }
+        let mut reading = urls.usual_reading;
+        self.for_each_url(urls, |row, url| {
+            if urls.reading(row) != reading {
+                reading = urls.reading(row);
+                extractor = std::mem::take(&mut extractor).reading(reading);
+            }
+            each(extractor.get(field, url));
+        });
     }
 
     /// `each` is called in one place only, so that it is inlined.
     #[inline(always)]
-    fn for_each_url(&self, urls: &Urls<'a>, mut each: impl FnMut(&Url<'a>)) {
+    fn for_each_url(&self, urls: &Urls<'a>, mut each: impl FnMut(usize, &Url<'a>)) {
         let (mut all, mut next_row) = (urls.columns.rows(urls.text), 0);
         for row in self.rows() {
             let Some(url) = all.nth(row - next_row) else { break };
             next_row = row + 1;
-            each(&url);
+            each(row, &url);
         }
     }
 
@@ -356,5 +396,13 @@ impl<'a> Rows<'a> {
             nulls.for_each(|(index, _)| column.set_null(index));
         }
         column
+    }
+}
+
+fn number_of(value: Value<'_>) -> Option<i32> {
+    match value {
+        Value::Integer(number) => Some(number as i32),
+        Value::Boolean(truth) => Some(truth.into()),
+        Value::Null | Value::Text(_) => None,
     }
 }

@@ -7,7 +7,7 @@ use arrow_array::ArrayRef;
 use arrow_schema::ArrowError;
 use urlslice_batch::decode::Cells;
 
-use super::cells::ArrowCells;
+use super::arrow_cells::ArrowCells;
 use super::strings::{as_text, rows_in_first_buffer, text_bytes};
 
 /// The most rows in a block, however short. A batch of an Arrow file may hold all of its rows.

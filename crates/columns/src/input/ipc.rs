@@ -2,13 +2,13 @@
 
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
-use arrow_array::RecordBatchReader;
+use arrow_array::RecordBatch;
 use arrow_ipc::reader::{FileReader, StreamReader};
-use arrow_schema::Schema;
-use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Request, Section};
+use arrow_schema::{ArrowError, SchemaRef};
+use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Section};
 
 use super::batches::{Batches, damaged};
-use super::projection::{Glimpse, Opened, Projection};
+use super::projection::PathProjection;
 
 struct Ipc(Batches);
 
@@ -18,35 +18,39 @@ impl Section for Ipc {
     }
 }
 
-pub(super) fn open_file(file: &RandomAccess, request: &Request<'_>) -> io::Result<Opened> {
-    check_footer(file.cursor(0))?;
-    let whole = FileReader::try_new(file.cursor(0), None).map_err(damaged)?;
-    let projection = Projection::new(&whole.schema(), request)?;
-    let reader = FileReader::try_new_buffered(file.cursor(0), Some(projection.roots.clone()));
-    Ok(one_section(reader.map_err(damaged)?, projection, &whole.schema()))
+#[derive(Debug)]
+pub(super) struct IpcFile {
+    file: RandomAccess,
+    /// It has no footer.
+    is_stream: bool,
 }
 
-pub(super) fn open_stream(file: &RandomAccess, request: &Request<'_>) -> io::Result<Opened> {
-    let whole = StreamReader::try_new(file.cursor(0), None).map_err(damaged)?;
-    let projection = Projection::new(&whole.schema(), request)?;
-    let reader =
-        StreamReader::try_new(BufReader::new(file.cursor(0)), Some(projection.roots.clone()));
-    Ok(one_section(reader.map_err(damaged)?, projection, &whole.schema()))
-}
+impl IpcFile {
+    pub fn open_file(file: RandomAccess) -> io::Result<(SchemaRef, Self)> {
+        check_footer(file.cursor(0))?;
+        let schema = FileReader::try_new(file.cursor(0), None).map_err(damaged)?.schema();
+        Ok((schema, Self { file, is_stream: false }))
+    }
 
-fn one_section(
-    reader: impl RecordBatchReader + Send + 'static,
-    projection: Projection,
-    file: &Schema,
-) -> Opened {
-    let (kept, is_typed) = (projection.kept_schema(file), projection.is_typed.clone());
-    let batches = Batches::new(reader.map(move |batch| projection.values(&batch?)), is_typed);
-    let glimpse = Glimpse {
-        kept,
-        #[cfg(feature = "parquet")]
-        stored: None,
-    };
-    Opened { sections: vec![Box::new(Ipc(batches))], glimpse }
+    pub fn open_stream(file: RandomAccess) -> io::Result<(SchemaRef, Self)> {
+        let schema = StreamReader::try_new(file.cursor(0), None).map_err(damaged)?.schema();
+        Ok((schema, Self { file, is_stream: true }))
+    }
+
+    /// The whole file is one.
+    pub fn section(&self, projection: PathProjection) -> io::Result<Box<dyn Section>> {
+        let (bytes, roots) = (BufReader::new(self.file.cursor(0)), Some(projection.roots.clone()));
+        let reader: Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + Send> =
+            match self.is_stream {
+                true => Box::new(StreamReader::try_new(bytes, roots).map_err(damaged)?),
+                false => Box::new(FileReader::try_new(bytes, roots).map_err(damaged)?),
+            };
+        let is_typed = projection.is_typed.clone();
+        Ok(Box::new(Ipc(Batches::new(
+            reader.map(move |batch| projection.values(&batch?)),
+            is_typed,
+        ))))
+    }
 }
 
 /// The Arrow library allocates whatever length is claimed for the footer, or in it for a batch.

@@ -1,7 +1,7 @@
 //! Rows that come as Arrow: a caller's arrays, and Parquet and IPC files.
 
+mod arrow_cells;
 mod batches;
-mod cells;
 mod common_type;
 mod decoder;
 #[cfg(feature = "parquet")]
@@ -17,9 +17,9 @@ mod retype;
 mod stored;
 mod strings;
 
-pub(crate) use cells::ArrowCells;
+pub(crate) use arrow_cells::ArrowCells;
 pub(crate) use common_type::common_field;
-pub(crate) use decoder::describe;
+pub(crate) use decoder::ArrowFile;
 pub use decoder::with_columnar;
 #[cfg(feature = "parquet")]
 pub(crate) use stored::Stored;

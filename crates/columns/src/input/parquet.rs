@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
-use arrow_schema::ArrowError;
+use arrow_schema::{ArrowError, SchemaRef};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
@@ -13,54 +13,73 @@ use parquet::basic::Type as PhysicalType;
 use parquet::errors::Result as ParquetResult;
 use parquet::file::reader::Length;
 use urlslice_batch::Monitor;
-use urlslice_batch::decode::{Cells, RandomAccess, Request, Section};
+use urlslice_batch::decode::{Cells, RandomAccess, Section};
 
 use super::batches::{Batches, MAX_BLOCK_ROWS, damaged, guarded};
 use super::int96;
 use super::path::Path;
-use super::projection::{Glimpse, Opened, Projection};
+use super::projection::PathProjection;
 use super::retype::{as_view, int96_in_micros, retyped};
 use super::stored::{Chunks, Stored};
 
-pub(super) fn open(file: RandomAccess, request: &Request<'_>) -> io::Result<Opened> {
-    let file = Chunks(file);
-    let metadata = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).map_err(damaged)?;
-    let projection = Projection::new(metadata.schema(), request)?;
-    let in_micros = retyped(&metadata, int96_in_micros).unwrap_or_else(|_| metadata.clone());
-    let kept = Projection::new(in_micros.schema(), request)?.kept_schema(in_micros.schema());
-    let stored = Some(Stored { file: file.clone(), metadata: metadata.metadata().clone() });
-    let all_rows = metadata.metadata().file_metadata().num_rows().max(1);
-    let shared = Arc::new(Shared {
-        old_times: OldTimes::new(&metadata, &projection).map_err(damaged)?,
-        columns: Selection::new(retyped(&metadata, as_view).unwrap_or(metadata), projection),
-        bytes_per_row: file.len() as f64 / all_rows as f64,
-        monitor: request.monitor().clone(),
-        file,
-    });
-    let (mut sections, mut rows_before) = (Vec::<Box<dyn Section>>::new(), 0);
-    for (index, group) in shared.columns.metadata.metadata().row_groups().iter().enumerate() {
-        sections.push(Box::new(RowGroup {
-            shared: shared.clone(),
-            index,
-            rows_before,
-            batches: None,
-        }));
-        let rows =
-            u64::try_from(group.num_rows()).ok().and_then(|rows| rows_before.checked_add(rows));
-        rows_before = rows.ok_or_else(|| damaged("a row group has an impossible length"))?;
+#[derive(Debug)]
+pub(super) struct ParquetFile {
+    file: Chunks,
+    metadata: ArrowReaderMetadata,
+}
+
+impl ParquetFile {
+    pub fn open(file: RandomAccess) -> io::Result<(SchemaRef, Self)> {
+        let file = Chunks(file);
+        let metadata =
+            ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).map_err(damaged)?;
+        let in_micros = retyped(&metadata, int96_in_micros).unwrap_or_else(|_| metadata.clone());
+        Ok((in_micros.schema().clone(), Self { file, metadata }))
     }
-    Ok(Opened { sections, glimpse: Glimpse { kept, stored } })
+
+    pub fn stored(&self) -> Stored {
+        Stored { file: self.file.clone(), metadata: self.metadata.metadata().clone() }
+    }
+
+    pub fn sections(
+        &self,
+        projection: PathProjection,
+        monitor: &Monitor,
+    ) -> io::Result<Vec<Box<dyn Section>>> {
+        let (file, metadata) = (self.file.clone(), self.metadata.clone());
+        let all_rows = metadata.metadata().file_metadata().num_rows().max(1);
+        let shared = Arc::new(Shared {
+            old_times: OldTimes::new(&metadata, &projection).map_err(damaged)?,
+            columns: Selection::new(retyped(&metadata, as_view).unwrap_or(metadata), projection),
+            bytes_per_row: file.len() as f64 / all_rows as f64,
+            monitor: monitor.clone(),
+            file,
+        });
+        let (mut sections, mut rows_before) = (Vec::<Box<dyn Section>>::new(), 0);
+        for (index, group) in shared.columns.metadata.metadata().row_groups().iter().enumerate() {
+            sections.push(Box::new(RowGroup {
+                shared: shared.clone(),
+                index,
+                rows_before,
+                batches: None,
+            }));
+            let rows =
+                u64::try_from(group.num_rows()).ok().and_then(|rows| rows_before.checked_add(rows));
+            rows_before = rows.ok_or_else(|| damaged("a row group has an impossible length"))?;
+        }
+        Ok(sections)
+    }
 }
 
 /// Some paths, with the leaves that must be decoded for them.
 struct Selection {
     metadata: ArrowReaderMetadata,
-    projection: Projection,
+    projection: PathProjection,
     mask: ProjectionMask,
 }
 
 impl Selection {
-    fn new(metadata: ArrowReaderMetadata, projection: Projection) -> Self {
+    fn new(metadata: ArrowReaderMetadata, projection: PathProjection) -> Self {
         let leaves_of = |path: &Path| path.leaves.clone().chain(path.key_leaves.clone());
         let leaves = projection.paths.iter().flat_map(leaves_of);
         let mask = ProjectionMask::leaves(metadata.parquet_schema(), leaves);
@@ -92,7 +111,7 @@ struct OldTimes {
 }
 
 impl OldTimes {
-    fn new(metadata: &ArrowReaderMetadata, wanted: &Projection) -> ParquetResult<Option<Self>> {
+    fn new(metadata: &ArrowReaderMetadata, wanted: &PathProjection) -> ParquetResult<Option<Self>> {
         let is_old =
             |leaf| metadata.parquet_schema().column(leaf).physical_type() == PhysicalType::INT96;
         let paths = wanted.paths.iter().cloned().enumerate();
@@ -102,7 +121,7 @@ impl OldTimes {
             return Ok(None);
         }
         let in_micros =
-            Selection::new(retyped(metadata, int96_in_micros)?, Projection::of_paths(paths));
+            Selection::new(retyped(metadata, int96_in_micros)?, PathProjection::of_paths(paths));
         Ok(Some(Self { positions, in_micros }))
     }
 }

@@ -5,14 +5,15 @@ use std::ops::Range;
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, OffsetSizeTrait, UInt64Array};
 use arrow_schema::{ArrowError, DataType, Field, Fields};
+use urlslice_batch::schema::ColumnId;
 
 use super::strings::{TextColumn, as_text};
 
 /// A column of a file, or a value inside one.
 #[derive(Clone)]
 pub(super) struct Path {
-    /// The column's index in the file.
-    pub root: usize,
+    /// The column's index in the file, or `None` if the file lacks it.
+    pub root: Option<usize>,
     steps: Vec<PathStep>,
     pub data_type: DataType,
     /// The file's leaves, which are its Parquet columns, that hold the value.
@@ -31,9 +32,25 @@ enum PathStep {
 }
 
 impl Path {
-    pub fn of_column(columns: &Fields, root: usize) -> Self {
+    pub fn of(columns: &Fields, id: &ColumnId) -> Self {
+        let found = match id {
+            ColumnId::Index(root) => Some(Self::of_column(columns, *root)),
+            ColumnId::Path(text) => Self::find(columns, text),
+            _ => None,
+        };
+        let (steps, key_leaves) = (Vec::new(), Vec::new());
+        found.unwrap_or(Self {
+            root: None,
+            steps,
+            data_type: DataType::Null,
+            leaves: 0..0,
+            key_leaves,
+        })
+    }
+
+    fn of_column(columns: &Fields, root: usize) -> Self {
         let (data_type, leaves) = (columns[root].data_type().clone(), leaves_of(columns, root, 0));
-        Self { root, steps: Vec::new(), data_type, leaves, key_leaves: Vec::new() }
+        Self { root: Some(root), steps: Vec::new(), data_type, leaves, key_leaves: Vec::new() }
     }
 
     /// Where names hold dots themselves, the longest that leads anywhere wins.

@@ -6,8 +6,8 @@ use super::catalog::OutputFormat;
 use super::compression::Compression;
 use super::file_name::{self, Held};
 use super::options::{Options, Sink};
+use crate::bind::Shown;
 use crate::error::Error;
-use crate::plan::Shown;
 use crate::report::Report;
 use crate::run::Run;
 

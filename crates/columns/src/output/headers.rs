@@ -1,7 +1,5 @@
 //! Decides which of the inputs' own headers stand in an output of their records.
 
-use urlslice_batch::Format;
-
 use crate::data::RecordSource;
 use crate::error::Error;
 
@@ -44,7 +42,7 @@ impl Headers {
 }
 
 fn is_table(origin: &RecordSource) -> bool {
-    origin.header.is_some() && matches!(origin.format, Format::Csv | Format::Tsv | Format::Lines)
+    origin.header.is_some() && origin.format.abilities().has_one_header
 }
 
 /// Quotes, blanks and case make no other column.

@@ -5,9 +5,9 @@ use urlslice_core::ByteSet;
 use super::options::{Options, Sink};
 use super::style::{Style, unprintable_or};
 use super::text;
+use crate::bind::Heading;
 use crate::data::json;
 use crate::error::Error;
-use crate::plan::Heading;
 use crate::report::Report;
 use crate::run::Run;
 

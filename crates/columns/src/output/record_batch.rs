@@ -12,12 +12,12 @@ use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use urlslice_batch::Block;
 
 use super::views::SharedText;
+use crate::bind::Heading;
 use crate::data::{
     Column, MAX_COLUMN_BYTES, Numbers, Table, Texts, TextsBuilder, Type, arrays, escape,
 };
 use crate::error::Error;
 use crate::input::ArrowCells;
-use crate::plan::Heading;
 
 const FORMAT_VERSION: (&str, &str) = ("urlslice.format_version", "1");
 

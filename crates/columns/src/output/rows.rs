@@ -6,9 +6,9 @@ use urlslice_core::Kernel;
 
 use super::options::Options;
 use super::style::Style;
+use crate::bind::BoundPlan;
 use crate::data::{COPY_BYTES, Column, Span, Table, Texts, Type};
 use crate::error::Error;
-use crate::plan::Checked;
 
 /// The fast path writes this many rows unescaped, and then checks that none needed escaping.
 const ROWS_PER_GUESS: usize = 128;
@@ -53,9 +53,10 @@ impl CellFormat {
 type Cells<'a> = (&'a [u8], &'a [Span]);
 
 impl<'a, S: Style> RowEncoder<'a, S> {
-    pub fn new(plan: &Checked<'_>, style: &'a S, options: &Options) -> Self {
+    pub fn new(plan: &BoundPlan, style: &'a S, options: &Options) -> Self {
         let (mut columns, mut header) = (Vec::new(), Vec::new());
-        let has_header = !plan.is_verbatim && style.has_header(options.header, plan.headings.len());
+        let has_header =
+            !plan.is_verbatim() && style.has_header(options.header, plan.headings.len());
         for (index, heading) in plan.headings.iter().enumerate() {
             let separator = style.separator(index, &heading.name);
             if has_header {
@@ -66,7 +67,7 @@ impl<'a, S: Style> RowEncoder<'a, S> {
         }
         header.extend(has_header.then_some(b'\n'));
         let null = style.null(&options.null);
-        Self { style, kernel: plan.kernel, is_verbatim: plan.is_verbatim, null, columns, header }
+        Self { style, kernel: plan.kernel, is_verbatim: plan.is_verbatim(), null, columns, header }
     }
 
     pub fn encode(&self, table: Table<'_>) -> Result<Vec<u8>, Error> {

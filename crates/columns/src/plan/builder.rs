@@ -1,70 +1,33 @@
-//! What to compute, as the caller says it.
+//! The builder of a plan. Its methods set the options of a spec.
 
 use std::fmt::Display;
 
 use urlslice_batch::Message;
 use urlslice_core::{Kernel, Reading};
-use urlslice_parts::Extractor;
+use urlslice_parts::{Extractor, Field};
 
 use super::condition::Condition;
-use super::name::{ALL_COLUMNS, Name};
+
 use super::template;
 use crate::error::Error;
-use crate::rewrite::Rewriting;
+use crate::spec::Spec;
 
-/// Which columns to make, of which rows. Fields are given as [`Field`](urlslice_parts::Field)s or by name.
+/// Which columns to make, of which rows. Fields are given as [`Field`]s or by name.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub(super) goal: Goal,
-    pub(super) fields: Vec<Name>,
+    /// Its lists of keys are written out. Its options for the values below are not looked at again.
+    pub(crate) spec: Spec,
+    pub(crate) conditions: Vec<Condition>,
+    pub(crate) extractor: Extractor,
+    pub(crate) reading: Option<Reading>,
+    pub(crate) as_browser: bool,
+    pub(crate) kernel: Option<Kernel>,
     /// The fields were given to a constructor that takes columns too.
-    pub(super) takes_columns: bool,
-    /// The texts around the fields, which then make one column.
-    pub(super) template: Option<Vec<String>>,
-    /// There if a constructor asked for records, even where those become rows.
-    pub(super) records: Option<Records>,
-    pub(super) limits: Vec<Limit>,
-    /// A column outweighs a field here, so these are looked up with the input.
-    pub(super) sums: Vec<String>,
-    pub(super) distincts: Vec<Name>,
-    pub(super) keep: Vec<String>,
-    pub(super) with_source: bool,
-    pub(super) with_url: bool,
-    pub(super) conditions: Vec<Condition>,
-    pub(super) rewriting: Rewriting,
-    pub(super) unique: bool,
-    pub(super) top: Option<usize>,
+    pub(crate) takes_columns: bool,
     #[cfg(feature = "arrow")]
     pub(crate) string_views: bool,
     #[cfg(feature = "arrow")]
     pub(crate) is_continuation: bool,
-    pub(super) extractor: Extractor,
-    pub(super) reading: Option<Reading>,
-    pub(super) kernel: Option<Kernel>,
-    pub(super) threads: Option<usize>,
-}
-
-/// Keeps the first rows of each key.
-#[derive(Clone, Debug)]
-pub(super) struct Limit {
-    pub key: Vec<Name>,
-    pub rows: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Records {
-    AsTheyAre,
-    Edited,
-}
-
-/// Which constructor made a plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
-    Offsets,
-    Fields,
-    Params,
-    Count,
-    Records,
 }
 
 impl Plan {
@@ -74,7 +37,7 @@ impl Plan {
 
     /// One row for each URL: `offset`, the eight cuts and `escaped`.
     pub fn offsets() -> Self {
-        Self::new(Goal::Offsets)
+        Self::new("offsets")
     }
 
     /// One row for each URL, with these fields.
@@ -82,7 +45,7 @@ impl Plan {
     /// # Errors
     /// If there is no such field, or none is given.
     pub fn fields(fields: impl IntoIterator<Item: Display>) -> Result<Self, Error> {
-        Self::new(Goal::Fields).with_fields(fields)
+        Self::new("fields").with_fields(fields)
     }
 
     /// One row for each query pair: these fields, if any, then `line`, `key` and `value`.
@@ -90,7 +53,7 @@ impl Plan {
     /// # Errors
     /// If there is no such field.
     pub fn params(fields: impl IntoIterator<Item: Display>) -> Result<Self, Error> {
-        Self::new(Goal::Params).with_fields(fields)
+        Self::new("params").with_fields(fields)
     }
 
     /// One row for each distinct value of these fields: `count`, then the fields. The largest
@@ -99,7 +62,7 @@ impl Plan {
     /// # Errors
     /// If there is no such field, or none is given.
     pub fn count(fields: impl IntoIterator<Item: Display>) -> Result<Self, Error> {
-        Self::new(Goal::Count).with_fields(fields)
+        Self::new("count").with_fields(fields)
     }
 
     /// As [`fields`](Self::fields), but a name that is no field is a column of the input, and `*` is
@@ -118,7 +81,7 @@ impl Plan {
     /// # Ok::<(), urlslice_columns::Error>(())
     /// ```
     pub fn select(names: impl IntoIterator<Item: Display>) -> Self {
-        Self::new(Goal::Fields).with_any(names)
+        Self::new("fields").with_any(names)
     }
 
     /// One row for each URL, with one column, `text`: the template with each `{NAME}` filled in.
@@ -127,25 +90,25 @@ impl Plan {
     /// # Errors
     /// If a brace has no partner, or there is no name.
     pub fn template(template: &str) -> Result<Self, Error> {
-        let (names, texts) = template::parse(template)?;
-        Ok(Self { template: Some(texts), ..Self::select(names) })
+        template::parse(template)?;
+        Ok(Self::new("fields").with(|spec| spec.template = Some(template.into())))
     }
 
     /// As [`params`](Self::params), with names as in [`select`](Self::select).
     pub fn params_with(names: impl IntoIterator<Item: Display>) -> Self {
-        Self::new(Goal::Params).with_any(names)
+        Self::new("params").with_any(names)
     }
 
     /// As [`count`](Self::count), with names as in [`select`](Self::select).
     pub fn count_by(names: impl IntoIterator<Item: Display>) -> Self {
-        Self::new(Goal::Count).with_any(names)
+        Self::new("count").with_any(names)
     }
 
     /// The input's own lines, under its header; or its URLs, where records are not lines.
     /// That is as [`OutputFormat::Lines`](crate::OutputFormat::Lines). Any other format gets the
     /// URLs, or with `*` among the [kept](Self::keep) columns, whole rows.
     pub fn records() -> Self {
-        Self { records: Some(Records::AsTheyAre), ..Self::new(Goal::Records) }
+        Self::new("filter")
     }
 
     /// As [`records`](Self::records), with each URL replaced by the result of the rewrites, and in
@@ -154,26 +117,26 @@ impl Plan {
     /// A record that is malformed or has no result stays as it is, or with
     /// [`redact`](Self::redact) is left out. Archives, indexes and block lists are refused.
     pub fn edit() -> Self {
-        Self { records: Some(Records::Edited), ..Self::new(Goal::Records) }
+        Self::new("edit")
     }
 
     /// Appends these columns of the input, as text. One whose name is taken gets `input_` in front.
     /// `*` is all columns, with their types.
     #[must_use]
     pub fn keep(self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { keep: columns.into_iter().map(Into::into).collect(), ..self }
+        self.with(|spec| spec.keep = columns.into_iter().map(Into::into).collect())
     }
 
     /// Puts a `source` column first.
     #[must_use]
     pub fn with_source(self, with_source: bool) -> Self {
-        Self { with_source, ..self }
+        self.with(|spec| spec.with_source = with_source)
     }
 
     /// Appends `url` to the offsets. In Arrow it is binary, so that the cuts stay true.
     #[must_use]
     pub fn with_url(self, with_url: bool) -> Self {
-        Self { with_url, ..self }
+        self.with(|spec| spec.with_url = with_url)
     }
 
     /// Keeps only rows that pass this condition too.
@@ -186,7 +149,7 @@ impl Plan {
     /// Drops rows that repeat an earlier one. `scheme` and `host` are then in lower case.
     #[must_use]
     pub fn unique(self, unique: bool) -> Self {
-        Self { unique, ..self }
+        self.with(|spec| spec.unique = unique)
     }
 
     /// Keeps the first row of each key, which is made of fields or columns.
@@ -198,29 +161,26 @@ impl Plan {
     /// Keeps the first `rows` of each key, of those that pass the conditions and the earlier limits.
     /// Keys compare as rows do in [`unique`](Self::unique). A row whose key is all null is kept.
     #[must_use]
-    pub fn max_per(mut self, key: impl IntoIterator<Item: Display>, rows: u64) -> Self {
-        self.limits.push(Limit { key: any_names(key), rows });
-        self
+    pub fn max_per(self, key: impl IntoIterator<Item: Display>, rows: u64) -> Self {
+        self.with(|spec| spec.max_per.push((texts(key), rows)))
     }
 
     /// Appends to a count the exact sum of a column, or else of a field, as `sum:NAME`.
     #[must_use]
-    pub fn sum(mut self, name: impl Into<String>) -> Self {
-        self.sums.push(name.into());
-        self
+    pub fn sum(self, name: impl Into<String>) -> Self {
+        self.with(|spec| spec.sum.push(name.into()))
     }
 
     /// Appends to a count how many values a field or a column has, as `distinct:NAME`.
     #[must_use]
-    pub fn distinct(mut self, name: impl Display) -> Self {
-        self.distincts.push(Name::of_any(name.to_string()));
-        self
+    pub fn distinct(self, name: impl Display) -> Self {
+        self.with(|spec| spec.distinct.push(name.to_string()))
     }
 
     /// Limits a count to its first rows.
     #[must_use]
     pub fn top(self, rows: usize) -> Self {
-        Self { top: Some(rows), ..self }
+        self.with(|spec| spec.top = Some(rows as u64))
     }
 
     /// Makes the text of record batches `Utf8View`, as Polars and DataFusion like it. Raw fields of
@@ -252,7 +212,7 @@ impl Plan {
     /// Chooses the number of workers for all steps, over a reader's choice. 0 is one for each core.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        self.with(|spec| spec.threads = Some(threads as u64))
     }
 
     /// What a user should know of the conditions: lines of a list that were skipped, or a value
@@ -264,72 +224,45 @@ impl Plan {
         self.conditions.iter().enumerate().flat_map(of_test).collect()
     }
 
-    fn new(goal: Goal) -> Self {
+    pub(super) fn of(spec: Spec) -> Self {
         Self {
-            goal,
-            fields: Vec::new(),
-            takes_columns: false,
-            template: None,
-            records: None,
-            limits: Vec::new(),
-            sums: Vec::new(),
-            distincts: Vec::new(),
-            keep: Vec::new(),
-            with_source: false,
-            with_url: false,
+            spec,
             conditions: Vec::new(),
-            rewriting: Rewriting::default(),
-            unique: false,
-            top: None,
+            extractor: Extractor::default(),
+            reading: None,
+            as_browser: false,
+            kernel: None,
+            takes_columns: true,
             #[cfg(feature = "arrow")]
             string_views: false,
             #[cfg(feature = "arrow")]
             is_continuation: false,
-            extractor: Extractor::default(),
-            reading: None,
-            kernel: None,
-            threads: None,
         }
     }
 
-    /// What a plan of records comes to, in lines or in a format with columns.
-    pub(crate) fn of_records(&self, in_lines: bool) -> Option<Self> {
-        let mut plan = (self.goal == Goal::Records).then(|| self.clone())?;
-        let is_whole = plan.edits() || plan.keep.iter().any(|name| name == ALL_COLUMNS);
-        plan.keep.retain(|name| name != ALL_COLUMNS);
-        if !in_lines {
-            (plan.goal, plan.fields) =
-                (Goal::Fields, any_names([if is_whole { ALL_COLUMNS } else { "url" }]));
-        }
-        Some(plan)
+    fn new(command: &str) -> Self {
+        Self::of(Spec { command: Some(command.into()), ..Spec::default() })
     }
 
-    pub(super) fn edits(&self) -> bool {
-        self.records == Some(Records::Edited)
-    }
-
-    /// Every name that stands for a field or for a column.
-    pub(super) fn names(&self) -> impl Iterator<Item = &Name> {
-        let tested = self.conditions.iter().map(|condition| &condition.subject);
-        let in_keys = self.limits.iter().flat_map(|limit| &limit.key);
-        self.fields.iter().chain(tested).chain(in_keys).chain(&self.distincts)
+    pub(super) fn with(mut self, change: impl FnOnce(&mut Spec)) -> Self {
+        change(&mut self.spec);
+        self
     }
 
     fn with_any(self, names: impl IntoIterator<Item: Display>) -> Self {
-        Self { fields: any_names(names), takes_columns: true, ..self }
+        self.with(|spec| spec.fields = texts(names))
     }
 
-    fn with_fields(mut self, fields: impl IntoIterator<Item: Display>) -> Result<Self, Error> {
-        for name in fields.into_iter().map(|field| field.to_string()) {
-            self.fields.push(Name::of_field(name)?);
-        }
-        if self.fields.is_empty() && self.goal != Goal::Params {
+    fn with_fields(self, fields: impl IntoIterator<Item: Display>) -> Result<Self, Error> {
+        let plan = Self { takes_columns: false, ..self.with_any(fields) };
+        plan.spec.fields.iter().try_for_each(|name| name.parse::<Field>().map(drop))?;
+        if plan.spec.fields.is_empty() && plan.spec.command.as_deref() != Some("params") {
             return Err(Error::Usage("name at least one field".into()));
         }
-        Ok(self)
+        Ok(plan)
     }
 }
 
-fn any_names(names: impl IntoIterator<Item: Display>) -> Vec<Name> {
-    names.into_iter().map(|name| Name::of_any(name.to_string())).collect()
+fn texts(names: impl IntoIterator<Item: Display>) -> Vec<String> {
+    names.into_iter().map(|name| name.to_string()).collect()
 }

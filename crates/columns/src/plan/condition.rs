@@ -9,7 +9,8 @@ use urlslice_batch::{Message, Reader};
 use urlslice_parts::{Extractor, Field, ValueType};
 
 use super::impossible;
-use super::lists::read_entries;
+use crate::spec::{ListFile, Lists};
+
 use super::name::{Meaning, Name};
 use super::operand::{ignores_case, is_name, operand, quoted};
 use super::sites::Sites;
@@ -60,7 +61,14 @@ impl Condition {
     /// # Errors
     /// If a file cannot be read or has only such lines, or a name is no site.
     pub fn sites(names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
-        let rule = Rule::IsWithin(Arc::new(Sites::new(names)?));
+        Self::sites_with(names, &Lists::default())
+    }
+
+    pub(super) fn sites_with(
+        names: impl IntoIterator<Item: AsRef<str>>,
+        lists: &Lists,
+    ) -> Result<Self, Error> {
+        let rule = Rule::IsWithin(Arc::new(Sites::new(names, lists)?));
         let subject = Name { typed: String::new(), meaning: Meaning::Field(Field::Hostname) };
         Ok(Self { subject, rule, is_negated: false })
     }
@@ -79,10 +87,18 @@ impl Condition {
     /// # Errors
     /// If the text after the name is wrong. The name is checked when a run has seen its input.
     pub fn of_row(test: &str) -> Result<Self, Error> {
-        Self::parse(test, |name| Ok(Name::of_any(name.into())))
+        Self::of_row_with(test, &Lists::default())
     }
 
-    fn parse(test: &str, name_of: impl Fn(&str) -> Result<Name, Error>) -> Result<Self, Error> {
+    pub(super) fn of_row_with(test: &str, lists: &Lists) -> Result<Self, Error> {
+        Self::parse(test, lists, |name| Ok(Name::of_any(name.into())))
+    }
+
+    fn parse(
+        test: &str,
+        lists: &Lists,
+        name_of: impl Fn(&str) -> Result<Name, Error>,
+    ) -> Result<Self, Error> {
         let (name, rest) = test.split_at(operator_in(test).unwrap_or(test.len()));
         if let Some((number, passing)) = comparison(rest) {
             let number = Number::parse(number.as_bytes()).ok_or_else(|| {
@@ -100,7 +116,7 @@ impl Condition {
             Some(("=", text)) => {
                 Rule::Equals(operand(field, text.as_bytes()).map_err(Error::Usage)?.into())
             }
-            Some(("@", path)) => read_values(path, field)?,
+            Some(("@", path)) => read_values(&lists.open(path), field)?,
             Some((_, pattern)) => {
                 let any_case = ignores_case(field) || is_name(field);
                 let regex = RegexBuilder::new(pattern).case_insensitive(any_case).build();
@@ -199,7 +215,7 @@ impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(test: &str) -> Result<Self, Error> {
-        Self::parse(test, |name| Ok(Name::of_field(name.into())?))
+        Self::parse(test, &Lists::default(), |name| Ok(Name::of_field(name.into())?))
     }
 }
 
@@ -222,11 +238,11 @@ fn comparison(text: &str) -> Option<(&str, &'static [Ordering])> {
         .find_map(|(operator, passing)| Some((text.strip_prefix(operator)?, passing)))
 }
 
-fn read_values(path: &str, field: &Field) -> Result<Rule, Error> {
+fn read_values(file: &ListFile, field: &Field) -> Result<Rule, Error> {
     // No host starts with `#`, and block lists are full of comments.
     let reader = Reader::new().comment(if is_name(field) { "#" } else { "" });
     let (all, mut first_few) = (Shards::default(), Vec::new());
-    read_entries(path.as_ref(), reader, &|line| operand(field, line), |entries| {
+    file.read_entries(reader, &|line| operand(field, line), |entries| {
         all.insert_all(entries);
         let room = CHECKED_ENTRIES - first_few.len();
         first_few.extend(entries.iter().flatten().take(room).map(Vec::from));

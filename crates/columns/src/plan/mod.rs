@@ -1,24 +1,16 @@
-//! What to compute: a [`Plan`] as the caller builds it, and as it is [`Checked`] for one run.
+//! A [`Plan`]: a spec whose tests are compiled and whose lists are loaded.
 
 mod builder;
-mod checked;
 mod condition;
-mod heading;
 mod impossible;
-mod input_columns;
-mod layout;
-mod lists;
+mod load;
 mod name;
-mod notes;
 mod operand;
 mod rewrites;
-mod shard;
 mod sites;
-mod template;
+pub(crate) mod template;
 
 pub use builder::Plan;
-pub(crate) use checked::{Case, Checked, Grouping, Measure, Rest, Shown, Subject, check};
 pub use condition::Condition;
-pub(crate) use heading::{CellSource, Heading, Template};
-pub(crate) use input_columns::{InputColumns, Unknown};
-pub use lists::read_suffix_list;
+pub use load::read_suffix_list;
+pub(crate) use name::{ALL_COLUMNS, Meaning, Name, PAGE};

@@ -18,13 +18,10 @@ pub(crate) enum Meaning {
     AllColumns,
 }
 
-pub(super) const ALL_COLUMNS: &str = "*";
-
-/// Stands before the name of an input's column where a field, or another column, has that name.
-pub(super) const OF_INPUT: &str = "input_";
+pub(crate) const ALL_COLUMNS: &str = "*";
 
 /// The column that has the URL of a link's page.
-pub(super) const PAGE: &str = "page";
+pub(crate) const PAGE: &str = "page";
 
 impl Name {
     pub fn of_field(typed: String) -> Result<Self, urlslice_parts::Error> {

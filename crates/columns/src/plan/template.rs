@@ -3,7 +3,7 @@
 use crate::error::Error;
 
 /// Its names, and the texts around them, of which there is one more.
-pub(super) fn parse(template: &str) -> Result<(Vec<&str>, Vec<String>), Error> {
+pub(crate) fn parse(template: &str) -> Result<(Vec<&str>, Vec<String>), Error> {
     let wrong = |cause: &str| Error::Usage(format!("in the template '{template}', {cause}"));
     let (mut names, mut texts, mut text, mut rest) =
         (Vec::new(), Vec::new(), String::new(), template);

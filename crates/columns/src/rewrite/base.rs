@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use urlslice_batch::{Block, Message};
 use urlslice_core::Tokenizer;
 
-use super::step::{Needs, Rewriting};
+use super::step::{Rewriting, Tools};
 use crate::data::Span;
 
 /// The column of a log that has each request's host, which stands for an `http` base.
@@ -53,11 +53,11 @@ impl Sources<'_> {
 }
 
 impl Bases {
-    pub fn new(settings: &Rewriting, needs: &mut Needs<'_>) -> Self {
+    pub fn new(settings: &Rewriting, tools: &Tools<'_>) -> Self {
         Self {
             common: settings.base.clone(),
-            column: settings.base_column.clone().map(|name| (needs.column(&name), name)),
-            tokenizer: Tokenizer::new().kernel(needs.kernel),
+            column: tools.base_column.zip(settings.base_column.clone()),
+            tokenizer: Tokenizer::new().kernel(tools.kernel),
             rows: 0.into(),
             own_bases: 0.into(),
             stranded: 0.into(),
@@ -87,7 +87,8 @@ impl Bases {
             if !sources.are(&last) {
                 let (start, text) = (bases.text.len(), &mut bases.text);
                 is_own = sources.cell.is_some_and(|cell| self.append_cell(cell, text));
-                if let Some(page) = sources.page.filter(|page| !is_own && self.has_scheme(page)) {
+                let page = sources.page.map(<[u8]>::trim_ascii);
+                if let Some(page) = page.filter(|page| !is_own && self.has_scheme(page)) {
                     text.extend_from_slice(page);
                 }
                 let outer = Some(&text[start..]).filter(|own| !own.is_empty()).or(common);
@@ -115,6 +116,9 @@ impl Bases {
 
     /// Returns whether the cell is a base.
     fn append_cell(&self, cell: &[u8], out: &mut Vec<u8>) -> bool {
+        // A browser ignores blanks and control bytes around a base too.
+        let start = cell.iter().position(|&byte| byte > b' ').unwrap_or(cell.len());
+        let cell = cell[start..].trim_ascii_end();
         let has_hosts =
             self.column.as_ref().is_some_and(|(_, name)| name.eq_ignore_ascii_case(VIRTUAL_HOST));
         match self.has_scheme(cell) {

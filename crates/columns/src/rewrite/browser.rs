@@ -5,40 +5,36 @@ use urlslice_core::Reading;
 use urlslice_parts::Browser;
 
 use super::base::Bases;
-use super::step::{Changes, Needs, Rewrite, Rewriting, is_for_browser};
+use super::step::{Changes, Resolver, Resolvers, Rewrite, Rewriting, Tools};
 use crate::data::Urls;
 
-pub(super) fn prepare(settings: &Rewriting, needs: &mut Needs<'_>) -> Option<Box<dyn Rewrite>> {
-    let (reads_all, browser) = (settings.as_browser, Browser::default().kernel(needs.kernel));
-    Some(Box::new(AsBrowser { reads_all, browser, bases: Some(Bases::new(settings, needs)) }))
+pub(super) fn prepare(settings: &Rewriting, tools: &Tools<'_>) -> Option<Box<dyn Rewrite>> {
+    let (resolvers, browser) = (settings.resolvers(), Browser::default().kernel(tools.kernel));
+    Some(Box::new(AsBrowser { resolvers, browser, bases: Some(Bases::new(settings, tools)) }))
 }
 
 /// What a redirector held is absolute, so it needs no base.
 pub(super) fn prepare_after_unwrapping(
     settings: &Rewriting,
-    needs: &mut Needs<'_>,
+    tools: &Tools<'_>,
 ) -> Option<Box<dyn Rewrite>> {
-    let (reads_all, browser) = (settings.as_browser, Browser::default().kernel(needs.kernel));
-    settings.unwrap.then(|| Box::new(AsBrowser { reads_all, browser, bases: None }) as _)
+    let (resolvers, browser) = (settings.resolvers(), Browser::default().kernel(tools.kernel));
+    settings.unwrap.then(|| Box::new(AsBrowser { resolvers, browser, bases: None }) as _)
 }
 
 struct AsBrowser {
-    reads_all: bool,
+    resolvers: Resolvers,
     browser: Browser,
     bases: Option<Bases>,
 }
 
 impl Rewrite for AsBrowser {
     fn apply(&self, urls: &Urls<'_>, block: &Block<'_>) -> Changes {
-        // A request target without a base stays a path, even if it starts with `//`.
-        let keeps_reading = urls.reading == Reading::Target || !self.reads_all;
-        let mut changes =
-            Changes::new(if keeps_reading { urls.reading } else { Reading::Reference });
-        let is_concerned = |row| self.reads_all || is_for_browser(block, row);
-        if !(self.reads_all || block.has_links()) || !(0..block.len()).any(is_concerned) {
+        let mut changes = Changes::default();
+        if !self.resolvers.any(block, |resolver| resolver == Resolver::Browser) {
             return changes;
         }
-        let mut browser = self.browser.clone().reading(urls.reading);
+        let mut browser = self.browser.clone().reading(urls.usual_reading);
         let of_element = |href: &[u8], outer: Option<&[u8]>| {
             // Browsers heed no such base.
             let is_heeded =
@@ -47,8 +43,11 @@ impl Rewrite for AsBrowser {
         };
         let bases = self.bases.as_ref().map(|bases| bases.of(block, of_element));
         let change = |row, text: Option<&[u8]>| {
-            if is_concerned(row) {
-                changes.push(row, text.filter(|_| !urls.is_null(row)));
+            if self.resolvers.of(block, row) == Resolver::Browser {
+                // A request target without a base stays a path, even if it starts with `//`.
+                let is_path = text.is_some_and(|text| text.starts_with(b"/"));
+                let reading = if is_path { Reading::Target } else { Reading::Reference };
+                changes.push(row, text.filter(|_| !urls.is_null(row)), reading);
             }
         };
         browser.for_each_change(urls.text, urls.columns, |row| bases.as_ref()?.get(row), change);

@@ -10,13 +10,13 @@ use super::edit::Edit;
 use super::redaction::Redaction;
 use super::rewritten::Rewritten;
 use super::scrubber::SecretScrubber;
-use super::step::{Needs, Rewrite, Rewriting};
+use super::step::{Resolvers, Rewrite, Rewriting, Tools};
 use super::{default_scheme, refang, resolve, unwrap};
 use crate::data::Urls;
 use crate::error::Error;
 
 /// Gives `None` if the rewrite cannot be needed.
-type Prepare = fn(&Rewriting, &mut Needs<'_>) -> Option<Box<dyn Rewrite>>;
+type Prepare = fn(&Rewriting, &Tools<'_>) -> Option<Box<dyn Rewrite>>;
 
 /// Those that find the URL which is meant, in the order in which they run. The edits follow.
 const REWRITES: &[Prepare] = &[
@@ -36,6 +36,7 @@ pub(crate) struct Chain {
     edit: Option<Edit>,
     redaction: Option<Redaction>,
     kernel: Kernel,
+    pub resolvers: Resolvers,
 }
 
 /// Each is `None` if it would equal the input.
@@ -47,22 +48,23 @@ pub(crate) struct RewriteResult {
 }
 
 impl Chain {
-    /// Adds the input's columns that the rewrites read to `columns`.
+    /// `base_column` is the index of the bases among the kept columns.
     pub fn new(
         settings: &Rewriting,
         kernel: Kernel,
         extractor: &Extractor,
-        columns: &mut Vec<String>,
+        base_column: Option<usize>,
     ) -> Self {
-        let mut needs = Needs { kernel, extractor, first_own_column: columns.len(), columns };
+        let tools = Tools { kernel, extractor, base_column };
         Self {
-            steps: REWRITES.iter().filter_map(|prepare| prepare(settings, &mut needs)).collect(),
-            edit: (!settings.editor.is_empty()).then(|| Edit::new(&settings.editor, &needs)),
+            steps: REWRITES.iter().filter_map(|prepare| prepare(settings, &tools)).collect(),
+            edit: (!settings.editor.is_empty()).then(|| Edit::new(&settings.editor, &tools)),
             redaction: settings
                 .redactor
                 .as_ref()
-                .map(|editor| Redaction(Edit::new(editor, &needs))),
+                .map(|editor| Redaction(Edit::new(editor, &tools))),
             kernel,
+            resolvers: settings.resolvers(),
         }
     }
 
@@ -71,8 +73,8 @@ impl Chain {
     }
 
     /// There if the run redacts.
-    pub fn scrubber(&self, urls: &Urls<'_>) -> Option<SecretScrubber> {
-        Some(SecretScrubber::new(self.redaction.as_ref()?.0.editor_for(urls)))
+    pub fn scrubber(&self) -> Option<SecretScrubber> {
+        Some(SecretScrubber::new(self.redaction.as_ref()?.0.editors().plain()))
     }
 
     pub fn hint(&self) -> Option<Message> {
@@ -93,9 +95,8 @@ impl Chain {
         }
         if let Some(edit) = &self.edit {
             let urls = result.as_ref().map(Rewritten::urls);
-            for changes in edit.apply(urls.as_ref().unwrap_or(input)) {
-                result = Rewritten::after(result, input, changes, self.kernel)?;
-            }
+            let changes = edit.apply(urls.as_ref().unwrap_or(input));
+            result = Rewritten::after(result, input, changes, self.kernel)?;
         }
         Ok(RewriteResult { result, redacted })
     }

@@ -2,10 +2,10 @@
 
 use urlslice_batch::Block;
 
-use super::step::{Changes, Needs, Rewrite, Rewriting};
+use super::step::{Changes, Rewrite, Rewriting, Tools};
 use crate::data::Urls;
 
-pub(super) fn prepare(settings: &Rewriting, _: &mut Needs<'_>) -> Option<Box<dyn Rewrite>> {
+pub(super) fn prepare(settings: &Rewriting, _: &Tools<'_>) -> Option<Box<dyn Rewrite>> {
     let scheme = settings.default_scheme.as_ref()?;
     Some(Box::new(DefaultScheme { opening: format!("{scheme}://") }))
 }

@@ -3,7 +3,7 @@
 use urlslice_core::Reading;
 use urlslice_parts::{Editor, Extractor};
 
-use super::step::{Changes, Needs};
+use super::step::{Changes, Tools};
 use crate::data::Urls;
 
 pub(super) struct Edit {
@@ -12,27 +12,48 @@ pub(super) struct Edit {
 }
 
 impl Edit {
-    pub fn new(editor: &Editor, needs: &Needs<'_>) -> Self {
-        Self { editor: editor.clone(), extractor: needs.extractor.clone().kernel(needs.kernel) }
+    pub fn new(editor: &Editor, tools: &Tools<'_>) -> Self {
+        Self { editor: editor.clone(), extractor: tools.extractor.clone().kernel(tools.kernel) }
     }
 
-    pub fn editor_for(&self, urls: &Urls<'_>) -> Editor {
-        self.editor.clone().like(&self.extractor.clone().reading(urls.reading))
+    pub fn editors(&self) -> Editors {
+        let editor = self.editor.clone().like(&self.extractor);
+        Editors { editor, extractor: self.extractor.clone(), reading: None }
     }
 
-    /// The changes that are split in the URLs' own reading, and those that need another.
-    pub fn apply(&self, urls: &Urls<'_>) -> [Changes; 2] {
-        let mut editor = self.editor_for(urls);
-        let [mut own, mut others] = [urls.reading, Reading::Reference].map(Changes::new);
-        let rows = editor.rows_to_edit(urls.columns);
+    pub fn apply(&self, urls: &Urls<'_>) -> Changes {
+        let (mut editors, mut changes) = (self.editors(), Changes::default());
+        let rows = self.editor.rows_to_edit(urls.columns);
         for row in rows.into_iter().filter(|&row| !urls.is_null(row)) {
-            let url = urls.columns.row(urls.text, row);
-            let changes =
-                if editor.reading_after(&url) == urls.reading { &mut own } else { &mut others };
+            let (url, editor) = (urls.columns.row(urls.text, row), editors.of(urls.reading(row)));
+            let reading = editor.reading_after(&url);
             if let Some(text) = editor.edit(&url) {
-                changes.push(row, Some(text));
+                changes.push(row, Some(text), reading);
             }
         }
-        [own, others]
+        changes
+    }
+}
+
+/// An editor with its buffers, which follows the reading of each row.
+pub(super) struct Editors {
+    editor: Editor,
+    extractor: Extractor,
+    reading: Option<Reading>,
+}
+
+impl Editors {
+    #[inline]
+    pub fn of(&mut self, reading: Reading) -> &mut Editor {
+        if self.reading.replace(reading) != Some(reading) {
+            self.editor =
+                std::mem::take(&mut self.editor).like(&self.extractor.clone().reading(reading));
+        }
+        &mut self.editor
+    }
+
+    /// For a caller that only asks about keys.
+    pub fn plain(self) -> Editor {
+        self.editor
     }
 }

@@ -17,4 +17,4 @@ mod unwrap;
 pub(crate) use chain::{Chain, RewriteResult};
 pub(crate) use rewritten::Rewritten;
 pub(crate) use scrubber::SecretScrubber;
-pub(crate) use step::{Rewriting, is_for_browser};
+pub(crate) use step::{Resolver, Rewriting};

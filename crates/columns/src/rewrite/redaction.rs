@@ -14,15 +14,16 @@ impl Redaction {
     /// Such a rewrite may bring a secret to light, as `--unwrap` does. It cannot be found in the
     /// input then, so the redacted result stands in for that.
     pub fn of_input(&self, input: &Urls<'_>, meant: Option<&Urls<'_>>) -> Changes {
-        let (mut changes, mut editor) = (Changes::new(input.reading), self.0.editor_for(input));
-        let mut meant = meant.map(|urls| (urls, self.0.editor_for(urls)));
+        let (mut changes, mut editors) = (Changes::default(), self.0.editors());
+        let mut meant = meant.map(|urls| (urls, self.0.editors()));
         input.for_each(|row, url| {
-            let in_place = meant.as_mut().and_then(|(urls, editor)| {
+            let in_place = meant.as_mut().and_then(|(urls, editors)| {
                 let result = urls.columns.row(urls.text, row);
-                (secret_parts(&result) != secret_parts(url)).then(|| editor.edit(&result))?
+                (secret_parts(&result) != secret_parts(url))
+                    .then(|| editors.of(urls.reading(row)).edit(&result))?
             });
-            if let Some(text) = in_place.or_else(|| editor.edit(url)) {
-                changes.push(row, Some(text));
+            if let Some(text) = in_place.or_else(|| editors.of(input.reading(row)).edit(url)) {
+                changes.push(row, Some(text), input.reading(row));
             }
         });
         changes

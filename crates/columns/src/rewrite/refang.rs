@@ -3,7 +3,7 @@
 use urlslice_batch::Block;
 use urlslice_core::{ByteSet, Kernel};
 
-use super::step::{Changes, Needs, Rewrite, Rewriting};
+use super::step::{Changes, Rewrite, Rewriting, Tools};
 use crate::data::Urls;
 
 static CLOSING: ByteSet = ByteSet::of(b"])}\\");
@@ -47,8 +47,8 @@ const SCHEMES: [(&str, &str); 14] = [
 /// With its brackets, as in `[hxxp][s]`.
 const MAX_SCHEME_BYTES: usize = 12;
 
-pub(super) fn prepare(settings: &Rewriting, needs: &mut Needs<'_>) -> Option<Box<dyn Rewrite>> {
-    settings.refang.then(|| Box::new(Refang(needs.kernel)) as _)
+pub(super) fn prepare(settings: &Rewriting, tools: &Tools<'_>) -> Option<Box<dyn Rewrite>> {
+    settings.refang.then(|| Box::new(Refang(tools.kernel)) as _)
 }
 
 struct Refang(Kernel);

@@ -5,31 +5,26 @@ use urlslice_core::{Reading, Tokenizer};
 use urlslice_parts::resolve;
 
 use super::base::Bases;
-use super::step::{Changes, Needs, Rewrite, Rewriting, is_for_browser};
+use super::step::{Changes, Resolver, Resolvers, Rewrite, Rewriting, Tools};
 use crate::data::Urls;
 
-pub(super) fn prepare(settings: &Rewriting, needs: &mut Needs<'_>) -> Option<Box<dyn Rewrite>> {
-    let (has_base, tokenizer) = (settings.has_base(), Tokenizer::new().kernel(needs.kernel));
-    (!settings.as_browser)
-        .then(|| Box::new(Resolve { has_base, tokenizer, bases: Bases::new(settings, needs) }) as _)
+pub(super) fn prepare(settings: &Rewriting, tools: &Tools<'_>) -> Option<Box<dyn Rewrite>> {
+    let (resolvers, tokenizer) = (settings.resolvers(), Tokenizer::new().kernel(tools.kernel));
+    (!settings.as_browser).then(|| {
+        Box::new(Resolve { resolvers, tokenizer, bases: Bases::new(settings, tools) }) as _
+    })
 }
 
 struct Resolve {
-    /// Otherwise only the links in pages have one.
-    has_base: bool,
+    resolvers: Resolvers,
     tokenizer: Tokenizer,
     bases: Bases,
 }
 
 impl Rewrite for Resolve {
     fn apply(&self, links: &Urls<'_>, block: &Block<'_>) -> Changes {
-        let mut changes =
-            Changes::new(if block.has_links() { links.reading } else { Reading::Reference });
-        let is_concerned = |row| {
-            !is_for_browser(block, row)
-                && (self.has_base || block.link(row).is_some_and(|link| link.is_in_page))
-        };
-        if !(self.has_base || block.has_links()) || !(0..block.len()).any(is_concerned) {
+        let mut changes = Changes::default();
+        if !self.resolvers.any(block, |resolver| resolver == Resolver::Rfc3986) {
             return changes;
         }
         let bases = self.bases.of(block, |href, outer| {
@@ -44,9 +39,8 @@ impl Rewrite for Resolve {
             if !std::ptr::eq(text, base.text()) {
                 base = self.tokenizer.split(text);
             }
-            if is_concerned(row) {
-                changes.rows.push(row as u32);
-                changes.texts.push_with(|out| resolve(&base, link, out));
+            if self.resolvers.of(block, row) == Resolver::Rfc3986 {
+                changes.push_with(row, Reading::Reference, |out| resolve(&base, link, out));
             }
         });
         changes

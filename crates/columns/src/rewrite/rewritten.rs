@@ -1,5 +1,7 @@
 //! A block's URLs after some changes. Only the changed ones are split again.
 
+use std::ops::Range;
+
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 
 use super::step::Changes;
@@ -15,7 +17,9 @@ pub(crate) struct Rewritten {
     /// How much of it is the former.
     untouched_bytes: usize,
     columns: Columns,
-    reading: Reading,
+    usual_reading: Reading,
+    /// Empty if every row has the usual one.
+    readings: Vec<Reading>,
     /// Empty if no row is null.
     nulls: Vec<bool>,
 }
@@ -28,45 +32,64 @@ impl Rewritten {
         changes: Changes,
         kernel: Kernel,
     ) -> Result<Option<Self>, Error> {
-        let Changes { rows, texts, reading } = changes;
+        let Changes { rows, texts, readings } = changes;
         if rows.is_empty() {
             return Ok(earlier);
         }
-        let (texts, tokenizer) = (texts.finish()?, Tokenizer::new().kernel(kernel));
-        if rows.len() == input.columns.len() {
-            return Self::of_texts(texts, tokenizer, reading).map(Some);
+        let (texts, all_rows) = (texts.finish()?, input.columns.len());
+        let (mut all, start) = if rows.len() == all_rows {
+            let text = Vec::new();
+            let (columns, usual_reading) = (Columns::new(), input.usual_reading);
+            (
+                Self {
+                    text,
+                    untouched_bytes: 0,
+                    columns,
+                    usual_reading,
+                    readings: Vec::new(),
+                    nulls: Vec::new(),
+                },
+                0,
+            )
+        } else {
+            let all = earlier.unwrap_or_else(|| Self::copy_of(input, texts.buffer.len()));
+            let start = all.text.len();
+            (all, start)
+        };
+        let Texts { buffer, spans } = texts;
+        match start {
+            0 => all.text = buffer.into_owned(),
+            _ => all.text.extend_from_slice(&buffer),
         }
-        let mut all = earlier.unwrap_or_else(|| Self::copy_of(input, texts.buffer.len()));
-        let start = all.text.len();
-        all.text.extend_from_slice(&texts.buffer);
         if all.text.len() > MAX_COLUMN_BYTES {
             return Err(Error::TooLarge);
         }
-        let ranges =
-            texts.spans.iter().map(|span| span.moved_to(start + span.range().start).range());
-        let mut changed = Columns::new();
-        tokenizer
-            .reading(reading)
-            .split_ranges(&all.text, ranges, &mut changed)
-            .map_err(|_| Error::TooLarge)?;
-        all.columns.replace_rows(rows.iter().map(|&row| row as usize), &changed);
-        all.reading = reading;
-        for (&row, _) in rows.iter().zip(&texts.spans).filter(|(_, span)| span.is_null()) {
-            all.nulls.resize(all.columns.len(), false);
+        let range =
+            |index: usize| spans[index].moved_to(start + spans[index].range().start).range();
+        let changed = split_each(&all.text, range, &readings, kernel)?;
+        match rows.len() == all_rows {
+            true => all.columns = changed,
+            false => all.columns.replace_rows(rows.iter().map(|&row| row as usize), &changed),
+        }
+        if !all.readings.is_empty() || readings.iter().any(|&reading| reading != all.usual_reading)
+        {
+            all.readings.resize(all_rows, all.usual_reading);
+            rows.iter()
+                .zip(readings)
+                .for_each(|(&row, reading)| all.readings[row as usize] = reading);
+        }
+        for (&row, _) in rows.iter().zip(&spans).filter(|(_, span)| span.is_null()) {
+            all.nulls.resize(all_rows, false);
             all.nulls[row as usize] = true;
         }
         Ok(Some(all))
     }
 
     pub fn urls(&self) -> Urls<'_> {
-        let mut urls = Urls::new(&self.text, &self.columns, self.reading, &self.nulls);
-        urls.untouched_bytes = self.untouched_bytes;
+        let mut urls = Urls::new(&self.text, &self.columns, self.usual_reading, &self.nulls);
+        (urls.untouched_bytes, urls.readings) =
+            (self.untouched_bytes, self.readings.as_slice().into());
         urls
-    }
-
-    fn of_texts(texts: Texts<'_>, tokenizer: Tokenizer, reading: Reading) -> Result<Self, Error> {
-        let (columns, nulls) = (texts.split(tokenizer.reading(reading))?, texts.nulls());
-        Ok(Self { text: texts.buffer.into_owned(), untouched_bytes: 0, columns, reading, nulls })
     }
 
     fn copy_of(input: &Urls<'_>, room: usize) -> Self {
@@ -82,8 +105,34 @@ impl Rewritten {
             untouched_bytes: text.len(),
             text,
             columns,
-            reading: input.reading,
+            usual_reading: input.usual_reading,
+            readings: input.readings.to_vec(),
             nulls: input.nulls().to_vec(),
         }
     }
+}
+
+/// Splits each URL in its own reading. All are split in that of the first, and the others again.
+fn split_each(
+    text: &[u8],
+    range: impl Fn(usize) -> Range<usize>,
+    readings: &[Reading],
+    kernel: Kernel,
+) -> Result<Columns, Error> {
+    let (mut all, mut again) = (Columns::new(), Columns::new());
+    let tokenizer = |reading| Tokenizer::new().kernel(kernel).reading(reading);
+    let (first, rows) = (readings[0], 0..readings.len());
+    tokenizer(first)
+        .split_ranges(text, rows.clone().map(&range), &mut all)
+        .or(Err(Error::TooLarge))?;
+    for other in [Reading::Web, Reading::Reference, Reading::Target] {
+        if other != first && readings.contains(&other) {
+            let rows = rows.clone().filter(|&row| readings[row] == other);
+            tokenizer(other)
+                .split_ranges(text, rows.clone().map(&range), &mut again)
+                .or(Err(Error::TooLarge))?;
+            all.replace_rows(rows, &again);
+        }
+    }
+    Ok(all)
 }

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use urlslice_batch::{Block, FollowUps, Workers};
 
 use crate::aggregate::Seen;
+use crate::bind::BoundPlan;
 use crate::data::Table;
 use crate::error::Error;
 use crate::eval::LongQueries;
-use crate::plan::Checked;
 
 /// Makes a piece of output, on any worker. The block is there if the table is of just one.
 pub(crate) type Encode<'a, P> =
@@ -62,7 +62,7 @@ pub(super) enum Handover<P> {
 type Outcome<P> = Result<Handover<P>, Error>;
 
 pub(super) struct Delivery<'a, P> {
-    pub plan: &'a Checked<'a>,
+    pub plan: &'a BoundPlan,
     pub seen: &'a Seen,
     pub encode: Encode<'a, P>,
     pub writer: &'a mut dyn Writer<P>,
@@ -105,7 +105,7 @@ impl<'a, P: Send + 'static> Delivery<'a, P> {
             Handover::Unadmitted { mut table, is_large } => {
                 seen.admit(&mut table)?;
                 // Long queries are written at once, so no earlier pair may wait in a follow-up.
-                if plan.has_pairs {
+                if plan.has_pairs() {
                     return self.write_in_pieces(&table, tasks);
                 }
                 // Even a large table takes its turn among the follow-ups, to stay in order.

@@ -12,14 +12,14 @@ pub(crate) use delivery::{Halt, Writer};
 use urlslice_batch::{Block, FollowUps, Input, Reader, Summary, Workers};
 
 use crate::aggregate::{Counter, Counts, Measures, Ranking, Seen, Totals};
+use crate::bind::{BoundPlan, Case, Grouping};
 use crate::error::Error;
 use crate::eval::{self, HostWatch, Rows};
-use crate::plan::{Case, Checked, Grouping, Subject};
 use crate::report::Report;
 
 /// A plan with its inputs.
 pub(crate) struct Run<'a> {
-    pub plan: &'a Checked<'a>,
+    pub plan: &'a BoundPlan,
     seen: &'a Seen,
     reader: Reader,
     inputs: Vec<Input>,
@@ -30,20 +30,20 @@ pub(crate) struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(
-        plan: &'a Checked<'a>,
+        plan: &'a BoundPlan,
         seen: &'a Seen,
         reader: Reader,
         inputs: Vec<Input>,
     ) -> Result<Self, Error> {
-        let (workers, hosts) = (reader.workers()?, HostWatch::default());
+        let (workers, hosts) = (reader.workers()?, HostWatch::new(plan.needs_hosts()));
         Ok(Self { plan, seen, reader, inputs, workers, hosts, counted: None })
     }
 
     /// The columns with their final types. To know that of a sum, this reads the inputs.
     #[cfg(feature = "arrow")]
-    pub fn final_headings(&mut self) -> Result<Vec<crate::plan::Heading>, Error> {
+    pub fn final_headings(&mut self) -> Result<Vec<crate::bind::Heading>, Error> {
         let mut headings = self.plan.headings.clone();
-        crate::plan::Heading::check_distinct(&headings)?;
+        crate::bind::Heading::check_distinct(&headings)?;
         let mut sums = headings
             .iter_mut()
             .filter(|heading| heading.cell_type == crate::data::Type::Number)
@@ -94,12 +94,11 @@ impl<'a> Run<'a> {
     ) -> Result<Summary, Error> {
         let (plan, inputs, encode) = (self.plan, mem::take(&mut self.inputs), delivery.encode);
         let (seen, hosts) = (self.seen, &self.hosts);
-        // An array must give one batch.
-        let may_be_cut = plan.repeats_cells() && plan.subject == Subject::Files;
+        let may_be_cut = plan.repeats_cells();
         let prepare = |(): &mut (), block: &Block<'_>| {
             tabulate(plan, hosts, block, |rows| {
                 if may_be_cut
-                    && plan.has_pairs
+                    && plan.has_pairs()
                     && let Some(long) = rows.long_queries()?
                 {
                     return Ok(Handover::LongQueries(long));
@@ -147,13 +146,11 @@ struct Counted {
 }
 
 fn tabulate<T>(
-    plan: &Checked<'_>,
+    plan: &BoundPlan,
     hosts: &HostWatch,
     block: &Block<'_>,
     with: impl FnOnce(&Rows<'_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    if plan.needs_hosts {
-        hosts.look_at(block);
-    }
+    hosts.look_at(block);
     eval::tabulate(plan, block, with)
 }

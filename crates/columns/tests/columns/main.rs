@@ -2,8 +2,11 @@
 
 #[cfg(feature = "parquet")]
 mod arrow;
+#[cfg(feature = "parquet")]
+mod binding;
 mod conditions;
 mod editing;
+mod independence;
 mod links;
 #[cfg(feature = "parquet")]
 mod nested;
@@ -11,6 +14,9 @@ mod plans;
 mod rewrites;
 mod round_trip;
 mod sites;
+mod spec;
+#[cfg(all(feature = "arrow", feature = "browser"))]
+mod standard;
 mod text;
 mod whole_rows;
 

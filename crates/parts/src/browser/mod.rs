@@ -5,7 +5,7 @@ mod form;
 use form::{Form, Forms};
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer, Url};
 
-use crate::resolve;
+use crate::{Field, Value, resolve};
 
 /// Stands in for the server of a request target that has no base.
 const ANY_ORIGIN: &str = "http://h";
@@ -56,7 +56,19 @@ impl Browser {
         Some(&self.buffer)
     }
 
-    /// Calls `each` with the row and the result of every URL that is not its own result.
+    /// What a browser says in the place of `valid`, `problem` and `problem_at`. It takes a URL or
+    /// refuses it, and gives no reason. `None` for any other field.
+    #[doc(hidden)]
+    pub fn verdict(field: &Field, is_taken: bool) -> Option<Value<'static>> {
+        match field {
+            Field::Valid => Some(Value::Boolean(is_taken)),
+            Field::Problem | Field::ProblemAt => Some(Value::Null),
+            _ => None,
+        }
+    }
+
+    /// Calls `each` with the row and the result of every URL that is not its own result, or
+    /// must be split again because a browser finds other parts in it.
     /// `base_of` gives a row's base.
     ///
     /// # Panics
@@ -85,7 +97,9 @@ impl Browser {
                 let link = columns.row(text, row);
                 let is_url = (form == Form::Plain && self.resolve_plain(&link))
                     || self.parse_fully(link.text());
-                if !is_url || self.buffer != link.text() {
+                // To a browser, `shop.example:8080/a` has the scheme `shop.example`, and no host.
+                let has_other_parts = link.scheme().is_none() && link.host().is_some();
+                if !is_url || has_other_parts || self.buffer != link.text() {
                     each(row, is_url.then_some(&self.buffer));
                 }
             }

@@ -2,22 +2,13 @@
 
 use serde_json::Value as Json;
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
-use urlslice_datasets::{Shape, data_dir, mix, requests};
+use urlslice_datasets::{Shape, data_dir, mix, requests, standard_cases};
 use urlslice_parts::Browser;
 
-/// The objects of a file of cases. A lone surrogate becomes U+FFFD, as it does in a browser.
+/// The objects of a file of cases.
 fn cases(name: &str) -> Option<Vec<Json>> {
-    let text = std::fs::read_to_string(data_dir(name)?.join("wpt").join(name)).unwrap();
-    let is_valid = |text: &str| serde_json::from_str::<String>(&format!("\"{text}\"")).is_ok();
-    let (mut mended, mut rest) = (String::new(), &text[..]);
-    while let Some(at) = rest.find('\\') {
-        let step =
-            [2, 6, 12].into_iter().find(|&step| rest.get(at..at + step).is_some_and(is_valid));
-        mended += &rest[..at];
-        mended += step.map_or("\u{fffd}", |step| &rest[at..at + step]);
-        rest = &rest[at + step.unwrap_or(6)..];
-    }
-    let all: Vec<Json> = serde_json::from_str(&(mended + rest)).unwrap();
+    let all: Vec<Json> =
+        serde_json::from_str(&standard_cases(&data_dir(name)?, name).unwrap()).unwrap();
     Some(all.into_iter().filter(Json::is_object).collect())
 }
 

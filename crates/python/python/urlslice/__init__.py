@@ -68,7 +68,7 @@ def fields(
         ValueError: If a field is unknown, or an option's value is wrong.
     """
     settings, bases = with_base(options, base)
-    return _apply(_native.Prepared.fields(fields, settings), urls, bases)
+    return _apply(_native.Job("fields", fields, settings), urls, bases)
 
 
 def matches(
@@ -94,7 +94,7 @@ def matches(
         ValueError: If a test or an option's value is wrong.
     """
     settings, bases = with_base(options, base)
-    return column_like(urls, _apply(_native.Prepared.matches(settings), urls, bases))
+    return column_like(urls, _apply(_native.Job("matches", "url", settings), urls, bases))
 
 
 def offsets(urls: Column, *, with_url: bool = False, **options: Unpack[SplitOptions]) -> Table:
@@ -105,7 +105,7 @@ def offsets(urls: Column, *, with_url: bool = False, **options: Unpack[SplitOpti
         with_url: Whether to append the URL, as bytes.
         options: `reading`, `kernel` and `threads`.
     """
-    return _apply(_native.Prepared.offsets({"with_url": with_url, **options}), urls, None)
+    return _apply(_native.Job("offsets", (), {"with_url": with_url, **options}), urls, None)
 
 
 def scan(
@@ -133,7 +133,8 @@ def scan(
         OSError: If a path matches no file; while reading, if a file is unreadable or corrupt.
         ValueError: If a field or option is wrong; while reading, if a file does not fit them.
     """
-    return _native.scan(partial(open_all, find(paths, storage_options)), fields, options)
+    job = _native.Job("scan", fields, options)
+    return _native.scan(partial(open_all, find(paths, storage_options)), job)
 
 
 def summary(
@@ -158,13 +159,15 @@ def summary(
         OSError: If a path matches no file, or a file is unreadable or corrupt.
         ValueError: If an option is wrong, or a file does not fit the options.
     """
-    files = find(paths, storage_options)
-    overview: dict[str, Any] = json.loads(_native.summary(partial(open_all, files), options))
+    job, files = _native.Job("summary", (), options), find(paths, storage_options)
+    overview: dict[str, Any] = json.loads(_native.summary(partial(open_all, files), job))
     return overview
 
 
-def _apply(plan: _native.Prepared, urls: Column, bases: Column | None) -> Table:
-    table = plan.apply(as_column(urls), None if bases is None else as_column(bases))
+def _apply(job: _native.Job, urls: Column, bases: Column | None) -> Table:
+    table = _native.Prepared(job).apply(
+        as_column(urls), None if bases is None else as_column(bases)
+    )
     index = index_of(urls)
     return table if index is None else table._with_index(index)
 

@@ -1,4 +1,4 @@
-"""The keyword options, for type checkers. Each mirrors a flag of the command."""
+"""The keyword options, for type checkers. A test compares them with the table of options."""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -15,11 +15,10 @@ class SplitOptions(TypedDict, total=False):
     threads: int | None
 
 
-class FieldOptions(SplitOptions, total=False):
+class _MeaningOptions(SplitOptions, total=False):
     charset: Literal["auto", "utf8", "latin1"] | None
     separators: str | None
     suffix_list: str | PathLike[str] | None
-    template: str | None
     refang: bool
     default_scheme: str | None
     unwrap: bool
@@ -31,7 +30,11 @@ class FieldOptions(SplitOptions, total=False):
     drop: str | Iterable[str] | None
 
 
-class MatchOptions(FieldOptions, total=False):
+class FieldOptions(_MeaningOptions, total=False):
+    template: str | None
+
+
+class MatchOptions(_MeaningOptions, total=False):
     where: str | Iterable[str] | None
     site: str | Iterable[str] | Sites | None
     not_site: str | Iterable[str] | Sites | None
@@ -52,7 +55,7 @@ class InputOptions(SplitOptions, total=False):
     max_line_bytes: int | None
 
 
-class ScanOptions(MatchOptions, InputOptions, total=False):
+class ScanOptions(FieldOptions, MatchOptions, InputOptions, total=False):
     base: str | None
     base_column: str | None
     keep: str | Iterable[str] | None

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _native
-from ._inputs import Column, Names, as_column, listed
-from ._settings import Settings
+from ._inputs import Column, Names, as_column
+from ._jobs import portable_job
 
 
 class Prepared:
@@ -15,16 +15,20 @@ class Prepared:
     """
 
     def __init__(self, names: Names | None, options: Mapping[str, Any]) -> None:
-        self.__setstate__((None if names is None else listed(names), Settings(options)))
+        function = "matches" if names is None else "fields"
+        self.__setstate__(portable_job(function, "url" if names is None else names, options))
 
-    def __getstate__(self) -> tuple[list[str] | None, Settings]:
-        return self._state
+    @classmethod
+    def of_job(cls, job: _native.Job) -> "Prepared":
+        prepared = cls.__new__(cls)
+        prepared.__setstate__(job)
+        return prepared
 
-    def __setstate__(self, state: tuple[list[str] | None, Settings]) -> None:
-        self._state = names, settings = state
-        with settings.options() as options:
-            plans = _native.Prepared
-            self._plan = plans.matches(options) if names is None else plans.fields(names, options)
+    def __getstate__(self) -> _native.Job:
+        return self._job
+
+    def __setstate__(self, job: _native.Job) -> None:
+        self._job, self._plan = job, _native.Prepared(job)
 
     def __call__(self, urls: Column, bases: Column | None = None) -> _native.Table:
         return self._plan.apply(as_column(urls), None if bases is None else as_column(bases))

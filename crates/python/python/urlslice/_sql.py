@@ -1,6 +1,5 @@
 """The SQL functions of DuckDB and Spark: one for each field, over Arrow arrays."""
 
-import copy
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +7,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ._native import field_names
+from . import _native
+from ._jobs import portable_job
 from ._prepared import Prepared, refuse_template
-from ._settings import Settings
 
 # For the fields that take an argument: its type, and one that will do for learning the result's.
 _ARGUMENTS = {"KEY": (pa.string(), "q"), "N": (pa.int64(), 1)}
@@ -28,14 +27,15 @@ class Function:
 
 def functions(prefix: str, options: Mapping[str, Any]) -> Iterator[Function]:
     refuse_template(options)
-    for name, _, placeholder in (name.partition(":") for name in field_names()):
+    job = portable_job("fields", "url", options)
+    for name, _, placeholder in (name.partition(":") for name in _native.field_names()):
         if placeholder:
             argument, example = _ARGUMENTS[placeholder]
-            varying = _WithArgument(name, options)
+            varying = _WithArgument(name, job)
             result = varying.column(pa.nulls(0), example).type
             yield Function(prefix + name, [pa.string(), argument], result, varying.call)
         else:
-            yield of_plan(prefix + name, Prepared(name, options))
+            yield of_plan(prefix + name, Prepared.of_job(job.with_fields([name])))
 
 
 def of_plan(name: str, prepared: Prepared) -> Function:
@@ -50,10 +50,9 @@ def of_plan(name: str, prepared: Prepared) -> Function:
 class _WithArgument:
     """The argument is nearly always a constant, but SQL lets each row have its own."""
 
-    def __init__(self, field: str, options: Mapping[str, Any]) -> None:
-        # A copy holds the content of the lists, which later plans need.
-        self._field, self._settings = field, copy.copy(Settings(options))
-        self._plans: dict[object, Prepared] = {}
+    def __init__(self, field: str, job: _native.Job) -> None:
+        self._field, self._job = field, job
+        self._plans: dict[object, _native.Prepared] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_plans": {}}
@@ -65,9 +64,9 @@ class _WithArgument:
         if (plan := self._plans.get(argument)) is None:
             if len(self._plans) >= _PLANS_KEPT:
                 self._plans = {}
-            with self._settings.options() as options:
-                plan = self._plans[argument] = Prepared(f"{self._field}:{argument}", options)
-        return pa.table(plan.of_arrow(urls)).column(0)
+            job = self._job.with_fields([f"{self._field}:{argument}"])
+            plan = self._plans[argument] = _native.Prepared(job)
+        return pa.table(plan.apply(urls, None)).column(0)
 
     def call(self, urls: pa.Array, arguments: pa.Array) -> pa.Table:
         return pa.table([self._by_arguments(urls, arguments)], [self._field])

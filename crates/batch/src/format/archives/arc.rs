@@ -12,20 +12,20 @@ use super::records::{
     Stored, WANTED_BYTES, Walk, media_type,
 };
 use crate::error::Fault;
-use crate::format::interface::{FormatEntry, Frame, Method, Names, Sign, Syntax, column_index};
+use crate::format::interface::{FormatEntry, Frame, Method, Sign, Syntax};
+use crate::format::interface::{FramerOptions, Setup};
 use crate::format::logs::fields::{is_number, or_null, words};
 use crate::format::scanning::{lines, trim, without_line_end};
 use crate::records::Page;
-use crate::settings::Parsing;
+use crate::schema::Schema;
 
 pub(crate) const ARC: FormatEntry = FormatEntry {
     signs: &[Sign::Magic(is_arc)],
-    method: Method::Framed {
-        new_framer: |options, block_bytes| {
-            Box::new(Walk::new(ArcFormat::new(options), options, block_bytes))
-        },
-        names: |_| Names::new("url", COLUMNS),
-    },
+    method: Method::Binary(|_| {
+        Setup::framed(Schema::new(COLUMNS).with_url("url"), |options| {
+            Walk::new(ArcFormat::new(&options), options.parsing, options.block_bytes)
+        })
+    }),
 };
 
 /// Named as in CDX.
@@ -121,8 +121,8 @@ fn starts_with_head(bytes: &[u8], is_last: bool) -> Option<bool> {
 }
 
 struct ArcFormat {
-    /// The URL's column and the kept ones, or the name that is none of [`COLUMNS`].
-    columns: Result<Vec<usize>, String>,
+    /// The URL's column and the kept ones.
+    columns: Vec<usize>,
     line: Vec<u8>,
     line_position: u64,
     keeper: Keeper,
@@ -130,15 +130,13 @@ struct ArcFormat {
 }
 
 impl ArcFormat {
-    fn new(options: &Parsing) -> Self {
-        let find = |name| column_index(name, &COLUMNS).map_err(|_| name.to_owned());
-        let columns = options.wanted("url").map(find).collect();
+    fn new(options: &FramerOptions<'_>) -> Self {
         Self {
-            columns,
+            columns: options.columns.indices(),
             line: Vec::new(),
             line_position: 0,
             keeper: Keeper::default(),
-            wants_content: options.wants_content,
+            wants_content: options.parsing.links,
         }
     }
 }
@@ -164,10 +162,6 @@ impl ArchiveFormat for ArcFormat {
         Search::NotBefore(rest.bytes.len())
     }
 
-    fn check(&self) -> Result<(), Fault> {
-        self.columns.as_ref().map(drop).map_err(|name| Fault::no_column(name, &COLUMNS))
-    }
-
     fn start_record(&mut self) {
         self.line.clear();
     }
@@ -176,8 +170,7 @@ impl ArchiveFormat for ArcFormat {
         line.clone_into(&mut self.line);
         self.line_position = position;
         let length = HeadLine::of(line).and_then(|line| str::from_utf8(line.length).ok());
-        let needs_response =
-            self.columns.iter().flatten().any(|&column| matches!(column, MIME | STATUS));
+        let needs_response = self.columns.iter().any(|&column| matches!(column, MIME | STATUS));
         Head::Whole {
             length: length.and_then(|length| length.parse().ok()),
             wanted_bytes: if self.wants_content {
@@ -191,7 +184,7 @@ impl ArchiveFormat for ArcFormat {
     }
 
     fn end_record(&mut self, content: Stored<'_>, flaw: Option<Flaw>) -> Result<(), Fault> {
-        let (Some(line), Ok(columns)) = (HeadLine::of(&self.line), &self.columns) else {
+        let Some(line) = HeadLine::of(&self.line) else {
             self.keeper.add_other(flaw);
             return Ok(());
         };
@@ -205,14 +198,18 @@ impl ArchiveFormat for ArcFormat {
         if let Some(response) = response {
             (cells[STATUS], cells[MIME]) = (response.status, response.mime);
         }
-        let wanted = columns.iter().map(|&column| cells[column]);
+        let wanted = self.columns.iter().map(|&column| cells[column]);
         if self.wants_content {
             let response =
                 response.unwrap_or(Response { mime: cells[MIME], ..Response::default() });
             let page = Page::of(content.bytes, &response, false, false);
             self.keeper.add_page(page, content, &response, wanted, flaw);
         } else {
-            self.keeper.add_capture(wanted, (columns[0] == 0).then_some(self.line_position), flaw);
+            self.keeper.add_capture(
+                wanted,
+                (self.columns[0] == 0).then_some(self.line_position),
+                flaw,
+            );
         }
         Ok(())
     }

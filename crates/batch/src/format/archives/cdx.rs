@@ -1,18 +1,16 @@
 //! CDX: a web archive index with plain fields.
 
-use std::sync::Arc;
-
 use super::cdxj::{self, key_and_timestamp};
 use super::zipnum;
 use crate::error::Fault;
 use crate::format::heuristics::is_absolute;
-use crate::format::interface::{
-    FormatEntry, Method, Names, Parser, Sample, Setup, Sign, column_index,
-};
+use crate::format::interface::{FormatEntry, Method, Parser, Sample, Setup, Sign};
+use crate::format::interface::{NewParser, new_parser};
 use crate::format::logs::fields::{check_complete, is_number, or_null, words};
 use crate::format::scanning::{is_filled, parse_lines, trim};
 use crate::format::tables::delimited;
 use crate::records::Records;
+use crate::schema::{Projection, Schema};
 use crate::settings::Parsing;
 
 pub(crate) const CDX: FormatEntry = FormatEntry {
@@ -86,9 +84,9 @@ fn fixed_fields(layout: &str) -> usize {
 
 fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     if Cdx::is_legend(sample.first_line()) {
-        Cdx::with_legend(sample.first_line(), options).map(Setup::of)
+        Ok(Cdx::with_legend(sample.first_line()).into())
     } else if !zipnum::is_tabbed(sample) {
-        Cdx::without_legend(sample, options).map(Setup::of)
+        Ok(Cdx::without_legend(sample))
     } else if options.column.is_some() {
         delimited::set_up_tsv(sample, options)
     } else {
@@ -106,7 +104,6 @@ struct Cdx {
     movable: Option<String>,
     delimiter: u8,
     width: usize,
-    names: Names,
     columns: Vec<Column>,
 }
 
@@ -132,35 +129,37 @@ impl Cdx {
         })
     }
 
-    fn with_legend(legend: &[u8], options: &Parsing) -> Result<Self, Fault> {
+    fn with_legend(legend: &[u8]) -> (Schema, NewParser) {
         let delimiter = if legend[0] == b'C' { b' ' } else { legend[0] };
         let letters = String::from_utf8_lossy(legend).replace(char::from(delimiter), " ");
         let letters: Vec<&str> = letters.split_whitespace().skip(1).collect();
-        let names: Vec<&str> = letters.iter().copied().map(name_of).collect();
-        let find = |name| {
-            // wget lists `a` twice, and its first stands in for the key.
-            let is_named = |&index: &usize| letters[index] == name || names[index] == name;
-            let index = (0..letters.len()).rfind(is_named);
-            index.map_or_else(|| column_index(name, &names), Ok).map(Column::At)
-        };
-        let columns: Vec<_> = options.wanted("url").map(find).collect::<Result<_, _>>()?;
+        let mut schema = Schema::new(letters.iter().copied().map(name_of));
+        // wget lists `a` twice, and its first stands in for the key.
+        for (index, letter) in letters.iter().enumerate().rev() {
+            schema.prefer(letter, index);
+            schema.prefer(name_of(letter), index);
+        }
         let layout: String = letters
             .iter()
             .map(|letter| letter.parse().ok().filter(char::is_ascii).unwrap_or('?'))
             .collect();
-        let may_move = |column: &Column| matches!(column, Column::At(index) if *index >= fixed_fields(&layout));
-        Ok(Self {
-            legend: Some(legend.to_vec()),
-            movable: columns.iter().any(may_move).then_some(layout),
-            delimiter,
-            width: letters.len(),
-            names: Names::new("url", &names),
-            columns,
-        })
+        let legend = legend.to_vec();
+        let new = move |columns: &Projection| {
+            let indices = columns.indices();
+            let may_move = indices.iter().any(|&index| index >= fixed_fields(&layout));
+            Self {
+                legend: Some(legend.clone()),
+                movable: may_move.then(|| layout.clone()),
+                delimiter,
+                width: layout.len(),
+                columns: indices.into_iter().map(Column::At).collect(),
+            }
+        };
+        (schema.with_url("url"), new_parser(new))
     }
 
     /// Offers the columns that any line of the sample has.
-    fn without_legend(sample: &Sample<'_>, options: &Parsing) -> Result<Self, Fault> {
+    fn without_legend(sample: &Sample<'_>) -> Setup {
         let split = |line| trim(line).split(|&byte| byte == b' ').collect::<Vec<_>>();
         let lines: Vec<Vec<&[u8]>> = sample.telling.iter().copied().map(split).collect();
         let layouts: Vec<&str> = lines.iter().map(|fields| layout_of(fields)).collect();
@@ -170,35 +169,27 @@ impl Cdx {
             .filter(|(letter, _)| LEAST_START.contains(letter) || is_offered(letter))
             .unzip();
         let widest = lines.iter().map(Vec::len).max().unwrap_or_default().max(LEAST_START.len());
-        let find = |name: &str| {
-            if let Ok(number) = name.parse::<usize>() {
-                let is_field = (1..=widest.min(MAX_FIELDS)).contains(&number);
-                return is_field
-                    .then(|| Column::At(number - 1))
-                    .ok_or_else(|| Fault::no_column(name, &names));
-            }
-            let index = letters.iter().position(|&letter| letter == name);
-            let letter = letters[index.map_or_else(|| column_index(name, &names), Ok)?];
-            Ok(LEAST_START
-                .find(letter)
-                .map_or(Column::Lettered(letter.as_bytes()[0].into()), Column::At))
-        };
-        let columns = options.wanted("url").map(find).collect::<Result<_, _>>()?;
         let width = lines.first().map_or(0, Vec::len).max(LEAST_START.len());
-        Ok(Self {
-            legend: None,
-            movable: None,
-            delimiter: b' ',
-            width,
-            names: Names::new("url", &names),
-            columns,
+        let mut schema = Schema::new(names).with_url("url");
+        letters.iter().enumerate().for_each(|(index, letter)| schema.prefer(letter, index));
+        // A number is a place in the line, whatever the layout. Those indices follow the letters'.
+        schema.number(letters.len()..letters.len() + widest.min(MAX_FIELDS));
+        Setup::of_lines(schema, move |columns| {
+            let column = |index: usize| match letters.get(index) {
+                Some(letter) => LEAST_START
+                    .find(letter)
+                    .map_or(Column::Lettered(letter.as_bytes()[0].into()), Column::At),
+                None => Column::At(index - letters.len()),
+            };
+            let columns = columns.indices().into_iter().map(column).collect();
+            Self { legend: None, movable: None, delimiter: b' ', width, columns }
         })
     }
 
     /// How many fields of a line must be looked at.
     fn needed_fields(&self) -> usize {
         let needed = |column: &Column| match column {
-            Column::At(index) => index + 2,
+            Column::At(index) => index.saturating_add(2),
             Column::Lettered(_) => MAX_FIELDS,
         };
         let all = self.movable.as_ref().map(|layout| layout.len() + 1);
@@ -237,10 +228,6 @@ impl Parser for Cdx {
         });
     }
 
-    fn names(&self) -> Names {
-        self.names.clone()
-    }
-
     fn header(&self) -> Option<&[u8]> {
         self.legend.as_deref()
     }
@@ -249,10 +236,10 @@ impl Parser for Cdx {
         self.legend.as_ref().map(|legend| &legend[..4])
     }
 
-    fn with_header(&self, header: &[u8], options: &Parsing) -> Result<Arc<dyn Parser>, Fault> {
+    fn with_header(&self, header: &[u8]) -> Result<(Schema, NewParser), Fault> {
         if !Self::is_legend(header) {
             return Err(Fault::format("this CDX legend names no fields"));
         }
-        Ok(Arc::new(Self::with_legend(header, options)?))
+        Ok(Self::with_legend(header))
     }
 }

@@ -1,14 +1,16 @@
 //! CDXJ: a web archive index with a JSON object after each key and timestamp.
 
-use urlslice_core::{ByteSet, Vectors};
+use urlslice_core::{ByteSet, Kernel, Vectors};
 
 use super::zipnum;
 use crate::error::Fault;
-use crate::format::interface::{FormatEntry, Method, Names, Parser, Sample, Setup, Sign};
-use crate::format::json::members::{Form, Members, Paths, QuickMembers, QuickReader, names_in};
+use crate::format::interface::{FormatEntry, Method, Parser, Sample, Setup, Sign};
+use crate::format::json::members::{Members, QuickMembers, QuickReader};
+use crate::format::json::members::{WantedMembers, keys_in};
 use crate::format::scanning::chunks::{Chunks, URL_CHUNKS};
 use crate::format::scanning::{QuickLines, is_filled, parse_lines, parse_lines_quickly, trim};
 use crate::records::{Records, Verdict};
+use crate::schema::{ColumnId, Projection, Schema};
 use crate::settings::Parsing;
 
 pub(crate) const CDXJ: FormatEntry = FormatEntry {
@@ -26,7 +28,8 @@ const OPENWAYBACK_HEADER: &[u8] = b"!OpenWayback-CDXJ";
 const OPENWAYBACK_NAMES: [(&str, &str); 5] =
     [("url", "uri"), ("status", "hsc"), ("mime", "mct"), ("digest", "sha"), ("length", "rle")];
 
-const LEADING_NAMES: [&str; 3] = ["urlkey", "timestamp", "record_type"];
+/// The first columns, which stand before the object.
+const LEADING_NAMES: [&str; 2] = ["urlkey", "timestamp"];
 
 fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     if zipnum::is_json(sample) && options.column.is_none() {
@@ -34,23 +37,29 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     }
     let lines = sample.telling.iter().filter(|line| is_record(line));
     let objects = lines.filter_map(|line| type_and_object(key_and_timestamp(line)?.2));
-    let mut names = names_in(objects.map(|(_, object)| object));
-    let parser = Cdxj::new(sample, &mut names, options);
-    for list in [&mut names.columns, names.keys.get_or_insert_default()] {
-        list.splice(..0, ["urlkey".into(), "timestamp".into()]);
+    let (mut keys, mut paths) = keys_in(objects.map(|(_, object)| object));
+    let members = keys.clone();
+    let has_member = |name: &str| members.iter().any(|key| key.eq_ignore_ascii_case(name));
+    // The header alone does not tell, since some writers put it over the usual names.
+    let is_openwayback = !has_member("url")
+        && (sample.first_line().starts_with(OPENWAYBACK_HEADER) || has_member("uri"));
+    for names in [&mut keys, &mut paths] {
+        names.splice(..0, LEADING_NAMES.map(String::from));
     }
-    names.url = has_openwayback_names(sample, &names).then(|| "uri".into()).or(names.url);
-    Ok(Setup { names, ..Setup::of(parser) })
-}
-
-fn has_member(names: &Names, name: &str) -> bool {
-    names.columns.iter().any(|known| known.eq_ignore_ascii_case(name))
-}
-
-/// The header alone does not tell, since some writers put it over the usual names.
-fn has_openwayback_names(sample: &Sample<'_>, names: &Names) -> bool {
-    !has_member(names, "url")
-        && (sample.first_line().starts_with(OPENWAYBACK_HEADER) || has_member(names, "uri"))
+    let mut schema = Schema::of_members(keys, paths);
+    schema.set_outside(0..LEADING_NAMES.len());
+    LEADING_NAMES.iter().enumerate().for_each(|(index, name)| schema.prefer(name, index));
+    let record_type = schema.add_unlisted("record_type");
+    if is_openwayback {
+        schema.add_alias("record_type", record_type);
+        for (usual, theirs) in OPENWAYBACK_NAMES {
+            let index = schema.add_member(theirs);
+            schema.add_alias(usual, index);
+        }
+    }
+    schema = schema.with_url(if is_openwayback { "uri" } else { "url" });
+    let (own, kernel) = (schema.clone(), options.kernel);
+    Ok(Setup::of_lines(schema, move |columns| Cdxj::new(&own, columns, kernel)))
 }
 
 fn is_record(line: &[u8]) -> bool {
@@ -78,36 +87,24 @@ pub(crate) fn key_and_timestamp(line: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
 struct Cdxj {
     members: Members,
     quick: Option<QuickMembers>,
-    /// The columns that come from before the object, each with its place in [`LEADING_NAMES`].
+    /// The columns that come from before the object, each with its place there.
     leading: Vec<(usize, usize)>,
 }
 
 impl Cdxj {
-    fn new(sample: &Sample<'_>, members: &mut Names, options: &Parsing) -> Self {
-        let mut names: Vec<&str> = options.wanted("url").collect();
-        if has_openwayback_names(sample, members) {
-            members.aliases.push("record_type".into());
-            for (usual, theirs) in OPENWAYBACK_NAMES {
-                members.aliases.push(usual.into());
-                if !has_member(members, usual) {
-                    let wanted = names.iter_mut().filter(|name| name.eq_ignore_ascii_case(usual));
-                    wanted.for_each(|name| *name = theirs);
-                }
+    fn new(schema: &Schema, columns: &Projection, kernel: Kernel) -> Self {
+        let place = |id: &ColumnId| match id {
+            ColumnId::Index(index) if !schema.is_member(id) => {
+                Some(LEADING_NAMES.len().min(*index))
             }
-        }
-        let mut paths = Paths::of_columns(names.iter().copied(), options);
-        let is_leading = |&(_, name): &(usize, &&str)| LEADING_NAMES.contains(name);
-        let leading: Vec<_> = names.iter().enumerate().filter(is_leading).collect();
-        leading.iter().for_each(|&(column, _)| paths.forms[column] = Form::Text);
-        let place = |name| LEADING_NAMES.iter().position(|known| known == name);
-        members.json_cells = paths.json_cells().collect();
+            _ => None,
+        };
+        let places = columns.cells.iter().map(|cell| place(&cell.id)).enumerate();
+        let wanted = WantedMembers::of_columns(schema, columns);
         Self {
-            leading: leading
-                .iter()
-                .filter_map(|&(column, name)| Some((column, place(name)?)))
-                .collect(),
-            quick: QuickMembers::new(&paths, options.kernel),
-            members: Members::new(paths),
+            leading: places.filter_map(|(column, place)| Some((column, place?))).collect(),
+            quick: QuickMembers::new(&wanted, kernel),
+            members: Members::new(wanted),
         }
     }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use urlslice_core::Reading;
 
-use super::columns::Names;
 use super::edit_site::EditSite;
 use crate::error::{Fault, Unit};
 use crate::records::Records;
+use crate::schema::{Projection, Schema};
 use crate::settings::Parsing;
 
 #[derive(Clone)]
@@ -29,14 +29,17 @@ impl Syntax {
     }
 }
 
-/// A format, set up for one input's columns.
+/// Makes a parser that reads the given columns of one input.
+pub(crate) type NewParser = Box<dyn Fn(&Projection) -> Result<Arc<dyn Parser>, Fault> + Send>;
+
+pub(crate) fn new_parser<P: Parser>(new: impl Fn(&Projection) -> P + Send + 'static) -> NewParser {
+    Box::new(move |columns| Ok(Arc::new(new(columns))))
+}
+
+/// A format, set up for one input and the columns that are wanted of it.
 pub(crate) trait Parser: Any + Send + Sync {
     /// Adds the rows of `text`, which holds whole records.
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records);
-
-    fn names(&self) -> Names {
-        Names::default()
-    }
 
     fn reading(&self) -> Reading {
         Reading::Web
@@ -67,8 +70,8 @@ pub(crate) trait Parser: Any + Send + Sync {
         None
     }
 
-    /// The parser for the lines under such a header.
-    fn with_header(&self, _header: &[u8], _options: &Parsing) -> Result<Arc<dyn Parser>, Fault> {
+    /// The schema of the lines under such a header, and what makes their parser.
+    fn with_header(&self, _header: &[u8]) -> Result<(Schema, NewParser), Fault> {
         Err(Fault::format("the columns change"))
     }
 

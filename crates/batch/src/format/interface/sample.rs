@@ -44,6 +44,11 @@ impl<'a> Sample<'a> {
         }
     }
 
+    /// Whether the whole input has no record.
+    pub fn is_empty(&self) -> bool {
+        self.is_whole_input && self.telling.is_empty()
+    }
+
     pub fn first_line(&self) -> &'a [u8] {
         self.telling.first().copied().unwrap_or_default()
     }

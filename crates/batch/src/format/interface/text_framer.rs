@@ -1,12 +1,15 @@
 //! Cuts text between lines, or between the records that a format makes of several lines.
 
 use std::mem;
+use std::sync::Arc;
 
+use super::editable::bind_parser;
 use super::framer::{Ending, Frame, Framer};
 use super::parser::{Boundary, Parser, Syntax};
 use crate::error::{Fault, Unit};
 use crate::format::scanning::{lines, without_line_end};
 use crate::io::{Buffer, Spares};
+use crate::schema::Links;
 use crate::settings::Parsing;
 
 pub(crate) struct TextFramer {
@@ -49,9 +52,8 @@ impl TextFramer {
 
         // A frame has one header. A new one ends the frame, and starts the next.
         while let Syntax::Records(parser) = &self.syntax
-            && let Some((start, header)) = next_header(&**parser, text.text())
+            && let Some((start, next)) = next_header(&**parser, text.text(), &self.options)
         {
-            let next = parser.with_header(header, &self.options);
             if start > 0 {
                 frames.push(self.frame(Buffer::from(&text.text()[..start])));
                 text.advance(start);
@@ -78,7 +80,8 @@ impl Framer for TextFramer {
         frames: &mut Vec<Frame>,
     ) -> Result<(), Fault> {
         let new = self.held.len();
-        self.held.take_from(text, self.block_bytes, spares);
+        let count = bytes_to_take(text.text(), self.block_bytes, b'\n', &self.options);
+        self.held.take_from(text, count, spares);
         match self.last_record_end(new) {
             Some(end) => self.give(end, frames),
             // The parser refuses this record, which ends the run. A CR may yet prove to end it.
@@ -99,10 +102,37 @@ impl Framer for TextFramer {
     }
 }
 
-/// The first header in `text` that differs from the parser's own, and where it starts.
-fn next_header<'t>(parser: &dyn Parser, text: &'t [u8]) -> Option<(usize, &'t [u8])> {
-    memchr::memmem::find_iter(text, parser.header_prefix()?)
+/// How much of `text` to add to a block: `block_bytes`, or less if the rows are so wide that their
+/// number must be limited. Each record has at least one `mark`.
+pub(crate) fn bytes_to_take(text: &[u8], block_bytes: usize, mark: u8, options: &Parsing) -> usize {
+    let last_mark = |records| memchr::memchr_iter(mark, text).nth(records);
+    options
+        .request
+        .max_records()
+        .and_then(last_mark)
+        .map_or(block_bytes, |at| block_bytes.min(at + 1))
+}
+
+/// A parser for the lines from some header on, or why there can be none.
+type Rebound = Result<Arc<dyn Parser>, Fault>;
+
+/// Finds the first header in `text` that differs from the parser's own, and returns where it starts.
+pub(crate) fn next_header(
+    parser: &dyn Parser,
+    text: &[u8],
+    options: &Parsing,
+) -> Option<(usize, Rebound)> {
+    let (start, header) = memchr::memmem::find_iter(text, parser.header_prefix()?)
         .filter(|&start| start == 0 || text[start - 1] == b'\n')
         .filter_map(|start| Some((start, without_line_end(lines(&text[start..]).next()?))))
-        .find(|&(_, header)| Some(header) != parser.header())
+        .find(|&(_, header)| Some(header) != parser.header())?;
+    let rebound = parser.with_header(header).and_then(|(mut schema, new_parser)| {
+        schema.configure(options, false)?;
+        let mut columns = schema.project(&options.request, true)?;
+        if schema.links == Links::InRecords {
+            columns = columns.of_records(&schema);
+        }
+        bind_parser(&schema, &new_parser, &columns, options, &[])
+    });
+    Some((start, rebound))
 }

@@ -7,17 +7,16 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::framer::DocumentFramer;
-use super::members::{Members, Paths, text_of};
+use super::members::{Members, text_of};
 use super::scanner::{Place, Scanner};
-use super::selection::Selection;
+use super::selection::RecordShape;
 use crate::error::Fault;
 use crate::format::heuristics::is_link;
-use crate::format::interface::{
-    Cutting, FormatEntry, Method, Names, Parser, Sample, Setup, Sign, column_index, numbered,
-};
+use crate::format::interface::{FormatEntry, Method, Parser, Sample, Setup, Sign};
 use crate::format::scanning::trim;
 use crate::io::Buffer;
 use crate::records::{Records, Verdict};
+use crate::schema::{Schema, numbered};
 use crate::settings::Parsing;
 
 pub(crate) const JSON: FormatEntry = FormatEntry {
@@ -101,64 +100,54 @@ fn cells_of(array: &[u8]) -> Option<Vec<Value>> {
 fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     let place = place_of_records(sample);
     let records = records_in(sample.head, place);
-    let (selection, names, header) = match records.first().and_then(|first| cells_of(first)) {
-        Some(first) if !first.is_empty() => select_cells(&first, &records, options)?,
+    let (shape, header) = match records.first().and_then(|first| cells_of(first)) {
+        Some(first) if !first.is_empty() => shape_of_arrays(&first, &records),
+        // Its pages fill the sample.
         _ if place == Place::InHar && records.is_empty() => {
-            // Its pages fill the sample.
-            let (selection, names) = Selection::new(&[br#"{"request": {"url": "/"}}"#], options)?;
-            (selection, names, None)
+            (RecordShape::of_objects(&[br#"{"request": {"url": "/"}}"#], options)?, None)
         }
-        _ => {
-            Selection::new(&records, options).map(|(selection, names)| (selection, names, None))?
-        }
+        _ => (RecordShape::of_objects(&records, options)?, None),
     };
     // Among objects that have no `url`, a few strings are remarks.
     let count = |start: &[u8]| records.iter().filter(|record| record.starts_with(start)).count();
-    let has_url = names.keys.iter().flatten().any(|key| key.eq_ignore_ascii_case("url"));
+    let has_url =
+        shape.schema.keys().into_iter().flatten().any(|key| key.eq_ignore_ascii_case("url"));
     let are_remarks = !has_url && count(b"{") > count(b"\"");
-    let reader = Arc::new(RecordReader {
-        members: Members::new(selection.paths.clone()),
-        takes_strings: selection.paths.paths[0] == "url" && !are_remarks,
-        header,
-    });
-    let max_bytes = options.max_line_bytes;
-    let new_framer = move |offset, block_bytes| {
+    Ok(Setup::framed(shape.schema.clone(), move |options| {
+        let selection = shape.select(options.columns);
+        let reader = Arc::new(RecordReader {
+            members: Members::new(selection.wanted.clone()),
+            takes_strings: selection.wanted.paths[0].0 == "url" && !are_remarks,
+            header,
+        });
         let new_parser = move |places| {
             selection.around(Arc::new(DocumentFrame { reader: reader.clone(), places }))
         };
-        let (scanner, new_parser, held) =
-            (Scanner::new(place), Box::new(new_parser), Buffer::default());
-        Box::new(DocumentFramer { scanner, new_parser, max_bytes, block_bytes, held, offset }) as _
-    };
-    Ok(Setup::new(Cutting::Own(Box::new(new_framer)), names))
+        DocumentFramer {
+            scanner: Scanner::new(place),
+            new_parser: Box::new(new_parser),
+            options: options.parsing.clone(),
+            block_bytes: options.block_bytes,
+            held: Buffer::default(),
+            offset: options.offset,
+        }
+    }))
 }
 
 /// For records that are arrays. The first is a header if it has only names.
-fn select_cells(
-    first: &[Value],
-    records: &[&[u8]],
-    options: &Parsing,
-) -> Result<(Selection, Names, Option<Vec<u8>>), Fault> {
+fn shape_of_arrays(first: &[Value], records: &[&[u8]]) -> (RecordShape, Option<Vec<u8>>) {
     let is_url = |cell: &Value| cell.as_str().is_some_and(|text| is_link(text.as_bytes()));
     let name_of = |cell: &Value| cell.as_str().filter(|_| !is_url(cell)).map(String::from);
     let header: Option<Vec<String>> = first.iter().map(name_of).collect();
     let row = records.get(usize::from(header.is_some())).and_then(|row| cells_of(row));
-    let names = header.clone().unwrap_or_else(|| numbered(first.len()));
-    let url = match &options.column {
-        Some(name) => column_index(name, &names)?,
-        None => (URL_NAMES.iter().find_map(|name| column_index(name, &names).ok()))
-            .or_else(|| row?.iter().take(names.len()).position(is_url))
-            .ok_or_else(|| {
-                Fault::no_column("url", &names).with_advice("; choose one with {column}")
-            })?,
-    };
-    let kept = options.keep.iter().map(|name| column_index(name, &names));
-    let paths = [Ok(url)].into_iter().chain(kept).map(|index| Ok(index?.to_string()));
-    let paths: Vec<String> = paths.collect::<Result<_, Fault>>()?;
-    let paths = Paths::of_columns(paths.iter().map(String::as_str), options);
-    let names =
-        Names { json_cells: paths.json_cells().collect(), ..Names::new(&names[url], &names) };
-    Ok((Selection::of_paths(paths), names, header.map(|_| records[0].to_vec())))
+    let mut schema = Schema::new(header.clone().unwrap_or_else(|| numbered(first.len())));
+    schema.has_records = records.len() > usize::from(header.is_some());
+    let url = (URL_NAMES.iter().find_map(|name| schema.index_of(name)))
+        .or_else(|| row?.iter().take(first.len()).position(is_url))
+        .ok_or_else(|| {
+            schema.missing("url").with_advice("; choose one with {column}").into_cause()
+        });
+    (RecordShape::of_arrays(schema.with_url_at(url)), header.map(|_| records[0].to_vec()))
 }
 
 struct RecordReader {

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use super::scanner::Scanner;
 use crate::error::{ErrorKind, Fault, Unit};
+use crate::format::interface::bytes_to_take;
 use crate::format::interface::{Ending, Frame, Framer, Parser, Syntax};
 use crate::io::{Buffer, Spares};
+use crate::settings::Parsing;
 
 /// Makes the parser of a frame, from the places of its records.
 pub(super) type NewParser = Box<dyn Fn(Vec<Range<usize>>) -> Arc<dyn Parser> + Send>;
@@ -15,7 +17,7 @@ pub(super) type NewParser = Box<dyn Fn(Vec<Range<usize>>) -> Arc<dyn Parser> + S
 pub(super) struct DocumentFramer {
     pub scanner: Scanner,
     pub new_parser: NewParser,
-    pub max_bytes: usize,
+    pub options: Parsing,
     pub block_bytes: usize,
     /// The start of a record whose end has not come yet.
     pub held: Buffer,
@@ -32,9 +34,10 @@ impl DocumentFramer {
         frames: &mut Vec<Frame>,
     ) -> Result<(), Fault> {
         let Scanner { position, start, .. } = self.scanner;
+        let max_bytes = self.options.max_line_bytes;
         let mut all = records.iter().cloned().chain(start.map(|start| start..position));
-        let (end, outcome) = match (all.find(|record| record.len() > self.max_bytes), scanned) {
-            (Some(long), _) => (long.start, Err(Fault::too_long("the record", self.max_bytes))),
+        let (end, outcome) = match (all.find(|record| record.len() > max_bytes), scanned) {
+            (Some(long), _) => (long.start, Err(Fault::too_long("the record", max_bytes))),
             (None, Err(cause)) => (position, Err(Fault::new(ErrorKind::Malformed, cause))),
             (None, Ok(())) => (start.unwrap_or(position), Ok(())),
         };
@@ -63,7 +66,8 @@ impl Framer for DocumentFramer {
         _: &mut Spares,
         frames: &mut Vec<Frame>,
     ) -> Result<(), Fault> {
-        let count = text.len().min(self.block_bytes);
+        let count =
+            text.len().min(bytes_to_take(text.text(), self.block_bytes, b'}', &self.options));
         self.held.extend(&text.text()[..count]);
         text.advance(count);
         let mut records = Vec::new();

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::members::{Members, QuickMembers, string_site};
-use super::selection::Selection;
+use super::selection::RecordShape;
 use crate::error::Fault;
 use crate::format::interface::{
-    Cutting, EditSite, FormatEntry, Method, Parser, Sample, Setup, Sign, Syntax,
+    Cutting, EditSite, FormatEntry, Method, Parser, Sample, Setup, Sign,
 };
 use crate::format::scanning::{is_filled, lines, parse_lines, parse_lines_quickly};
 use crate::records::Records;
+use crate::schema::Projection;
 use crate::settings::Parsing;
 
 pub(crate) const JSONL: FormatEntry =
@@ -24,13 +25,15 @@ pub(crate) fn is_like(sample: &Sample<'_>) -> bool {
 
 fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     // A server may log much else before its first request, so all of the sample is looked at.
-    let (selection, names) = Selection::new(&lines(sample.text).collect::<Vec<_>>(), options)?;
-    let parser = JsonLines {
-        members: Members::new(selection.paths.clone()),
-        quick: QuickMembers::new(&selection.paths, options.kernel),
+    let shape = RecordShape::of_objects(&lines(sample.text).collect::<Vec<_>>(), options)?;
+    let (schema, kernel) = (shape.schema.clone(), options.kernel);
+    let new_parser = move |columns: &Projection| {
+        let selection = shape.select(columns);
+        let quick = QuickMembers::new(&selection.wanted, kernel);
+        let members = Members::new(selection.wanted.clone());
+        Ok(selection.around(Arc::new(JsonLines { members, quick })))
     };
-    let syntax = Syntax::Records(selection.around(Arc::new(parser)));
-    Ok(Setup::new(Cutting::BetweenLines(syntax), names))
+    Ok(Setup::new(schema, Cutting::Lines(Box::new(new_parser))))
 }
 
 struct JsonLines {

@@ -17,7 +17,7 @@ pub(super) struct Recipe {
     pub width: usize,
     pub columns: Vec<ColumnSource>,
     /// The member that holds a log's line, and the reader of those lines.
-    pub wrapped: Option<(usize, LogReader)>,
+    pub wrapped: Option<(usize, Arc<LogReader>)>,
     pub reading: Reading,
 }
 

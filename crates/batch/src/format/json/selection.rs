@@ -1,4 +1,4 @@
-//! Which members to read of JSON records, and how the columns are made of them.
+//! Learns where JSON records have their URL, and which members to read for each column.
 //!
 //! Usually each column is a member. In a log the URL is joined from several, or is part of a line
 //! that one of them holds. The members are then read first, and a second pass makes the columns.
@@ -9,151 +9,172 @@ use std::sync::Arc;
 use urlslice_core::Reading;
 
 use super::layouts::{LAYOUTS, LogLayout, WRAPPERS};
-use super::members::{Form, Members, NO_MEMBER, Paths, names_in, text_of};
+use super::members::{Members, WantedMembers, keys_in, text_of};
 use super::recipe::{ColumnSource, Recipe, SecondPass};
 use crate::error::Fault;
 use crate::format::heuristics::is_absolute;
-use crate::format::interface::{Names, Parser};
+use crate::format::interface::Parser;
 use crate::format::logs::fields::request_parts;
 use crate::format::logs::generic::{LogReader, has_request};
+use crate::schema::{ColumnId, Projection, Schema};
 use crate::settings::Parsing;
 
+/// What some JSON records have shown.
+#[derive(Clone)]
+pub(super) struct RecordShape {
+    pub schema: Schema,
+    kind: RecordKind,
+    /// The index of the first column that is made by a second pass.
+    first_made: usize,
+}
+
+#[derive(Clone)]
+enum RecordKind {
+    Objects,
+    Arrays,
+    /// A server's log, which has the columns [`LOG_COLUMNS`] beside its members.
+    Log(&'static LogLayout),
+    /// This member holds a line of a log, whose columns follow the members.
+    Wrapped(&'static str, Arc<LogReader>),
+}
+
+const LOG_COLUMNS: [&str; 4] = ["target", "referrer", "status", "client"];
+
+/// The members that a layout may have for each of [`LOG_COLUMNS`], but for the target.
+fn log_members(layout: &LogLayout) -> [&'static [&'static str]; 4] {
+    [&[], layout.referrer, layout.status, layout.client]
+}
+
+/// How one run reads the records.
 pub(super) struct Selection {
-    pub paths: Paths,
-    /// `None` if the paths are the columns.
+    pub wanted: WantedMembers,
+    /// `None` if the members are the columns.
     recipe: Option<Arc<Recipe>>,
 }
 
 impl Selection {
-    /// Learns from some records where the URL is.
-    pub fn new(sample: &[&[u8]], options: &Parsing) -> Result<(Self, Names), Fault> {
-        let mut names = names_in(sample.iter().copied());
-        let with_url = values(sample, &["url"]).filter(|url| !url.starts_with(b"{")).count();
-        // With no member in the URL's place, a record that breaks off anywhere is malformed.
-        let mut selection = Self::of_paths(Paths::of_text([NO_MEMBER]));
-        let recipe = if 2 * with_url >= sample.len() {
-            None
-        } else if let Some(layout) = best_layout(sample, &names, with_url) {
-            Some(selection.joining(layout, &mut names, options))
-        } else if let Some((wrapper, lines)) = wrapped_lines(sample, with_url, options) {
-            let reader =
-                LogReader::new(&lines.iter().map(|line| &**line).collect::<Vec<_>>(), options)?;
-            Some(selection.unwrapping(wrapper, reader, &mut names, options))
-        } else {
-            None
-        };
-        let is_plain = |source: &ColumnSource| matches!(source, ColumnSource::Member(_));
-        let Some(mut recipe) = recipe.filter(|recipe| !recipe.columns.iter().all(is_plain)) else {
-            let paths = Paths::of_columns(options.wanted("url"), options);
-            names.json_cells = paths.json_cells().collect();
-            return Ok((Self::of_paths(paths), names));
-        };
-        for (column, source) in recipe.columns.iter().enumerate() {
-            if let ColumnSource::Member(member) = *source
-                && options.is_typed(column)
-            {
-                selection.paths.forms[member] = Form::Json;
-                names.json_cells.push(column);
-            }
-        }
-        if options.keeps_rest {
-            recipe.columns.push(ColumnSource::Member(selection.paths.add(NO_MEMBER, Form::Rest)));
-            recipe.width += 1;
-        }
-        selection.recipe = Some(Arc::new(recipe));
-        Ok((selection, names))
-    }
-
-    pub fn of_paths(paths: Paths) -> Self {
-        Self { paths, recipe: None }
-    }
-
-    /// The parser of the columns, given that of the paths.
+    /// The parser of the columns, given that of the members.
     pub fn around(&self, members: Arc<dyn Parser>) -> Arc<dyn Parser> {
         match self.recipe.clone() {
             Some(recipe) => Arc::new(SecondPass { members, recipe }),
             None => members,
         }
     }
+}
 
-    fn add(&mut self, path: &str) -> usize {
-        self.paths.add(path, Form::Text)
+impl RecordShape {
+    pub fn of_arrays(schema: Schema) -> Self {
+        Self { first_made: schema.len(), schema, kind: RecordKind::Arrays }
     }
 
-    fn joining(&mut self, layout: &LogLayout, names: &mut Names, options: &Parsing) -> Recipe {
-        let mut columns = Vec::new();
-        for name in options.wanted("url") {
-            let aliases = match name {
-                "referrer" | "referer" => layout.referrer,
-                "status" => layout.status,
-                "client" => layout.client,
-                _ => &[],
-            };
-            let is_member = has_key(names, name);
-            columns.push(match name {
-                "url" if columns.is_empty() || !is_member => self.request(layout),
-                "target" if !is_member => self.request(layout),
-                _ if is_member || aliases.is_empty() => ColumnSource::Member(self.add(name)),
-                _ => ColumnSource::FirstOf(
-                    aliases.iter().map(|path| self.add(path)).collect(),
-                    layout.spelling,
-                ),
+    pub fn of_objects(sample: &[&[u8]], options: &Parsing) -> Result<Self, Fault> {
+        let (keys, paths) = keys_in(sample.iter().copied());
+        let mut schema = Schema::of_members(keys, paths).with_url("url");
+        let with_url = values(sample, &["url"]).filter(|url| !url.starts_with(b"{")).count();
+        let first_made = schema.len();
+        let kind = if 2 * with_url >= sample.len() {
+            RecordKind::Objects
+        } else if let Some(layout) = best_layout(sample, &schema, with_url) {
+            add_log_columns(&mut schema, layout);
+            RecordKind::Log(layout)
+        } else if let Some((wrapper, lines)) = wrapped_lines(sample, with_url, options) {
+            let reader =
+                LogReader::new(&Vec::from_iter(lines.iter().map(|line| &**line)), options)?;
+            add_wrapped_columns(&mut schema, wrapper, &reader.schema());
+            RecordKind::Wrapped(wrapper, Arc::new(reader))
+        } else {
+            RecordKind::Objects
+        };
+        Ok(Self { schema, kind, first_made })
+    }
+
+    pub fn select(&self, columns: &Projection) -> Selection {
+        let made = |id: &ColumnId| match id {
+            ColumnId::Index(index) => index.checked_sub(self.first_made),
+            _ => None,
+        };
+        if matches!(self.kind, RecordKind::Arrays) {
+            return Selection { wanted: WantedMembers::of_items(columns), recipe: None };
+        } else if columns.cells.iter().all(|cell| made(&cell.id).is_none()) {
+            let wanted = WantedMembers::of_columns(&self.schema, columns);
+            return Selection { wanted, recipe: None };
+        }
+        // With no member in the URL's place, a record that breaks off anywhere is malformed.
+        let mut wanted = WantedMembers::default();
+        wanted.add_nothing();
+        let mut sources = Vec::new();
+        for cell in &columns.cells {
+            sources.push(match (made(&cell.id), &self.kind) {
+                (Some(index), RecordKind::Log(layout)) => log_source(layout, index, &mut wanted),
+                (Some(index), RecordKind::Wrapped(_, log)) => {
+                    ColumnSource::Logged(log.column(index))
+                }
+                _ => ColumnSource::Member(wanted.add_column(&self.schema, &cell.id, cell.is_typed)),
             });
         }
-        let aliases = [
-            ("referrer", layout.referrer),
-            ("referer", layout.referrer),
-            ("status", layout.status),
-            ("client", layout.client),
-        ];
-        let offered =
-            aliases.into_iter().filter(|(_, paths)| !paths.is_empty()).map(|(name, _)| name);
-        names.aliases = offered.chain(["target"]).map(String::from).collect();
-        names.url = Some(layout.pieces.describe(|path| has_key(names, path)));
-        let is_target =
-            matches!(columns[0], ColumnSource::Request { .. }) && !layout.pieces.path.is_empty();
-        let reading = if is_target { Reading::Target } else { Reading::Web };
-        Recipe { width: self.paths.forms.len(), columns, wrapped: None, reading }
-    }
-
-    fn request(&mut self, layout: &LogLayout) -> ColumnSource {
-        let joiner = layout.pieces.locate(layout.spelling, |path| Some(self.add(path))).into();
-        ColumnSource::Request { url: self.add("url"), joiner }
-    }
-
-    fn unwrapping(
-        &mut self,
-        wrapper: &str,
-        reader: LogReader,
-        names: &mut Names,
-        options: &Parsing,
-    ) -> Recipe {
-        let source = |name| match reader.column(name) {
-            Ok(column) if name == "url" || !has_key(names, name) => ColumnSource::Logged(column),
-            _ => ColumnSource::Member(self.add(name)),
+        sources.extend(wanted.add_rest(columns).map(ColumnSource::Member));
+        let reading = match (&sources[0], &self.kind) {
+            (ColumnSource::Request { .. }, RecordKind::Log(layout))
+                if !layout.pieces.path.is_empty() =>
+            {
+                Reading::Target
+            }
+            (ColumnSource::Logged(url), _) => url.reading(),
+            _ => Reading::Web,
         };
-        let columns: Vec<ColumnSource> = options.wanted("url").map(source).collect();
-        let reading =
-            if let ColumnSource::Logged(url) = columns[0] { url.reading() } else { Reading::Web };
-        names.aliases = reader.names().into_iter().map(String::from).collect();
-        names.url = Some(format!("the request in {wrapper}"));
-        let wrapped = Some((self.add(wrapper), reader));
-        Recipe { width: self.paths.forms.len(), columns, wrapped, reading }
+        let wrapped = match &self.kind {
+            RecordKind::Wrapped(wrapper, log) => {
+                Some((wanted.add_path(wrapper, false), log.clone()))
+            }
+            _ => None,
+        };
+        let recipe = Recipe { width: wanted.as_json.len(), columns: sources, wrapped, reading };
+        Selection { wanted, recipe: Some(Arc::new(recipe)) }
     }
 }
 
-/// Whether the sample has a member at this path, or below it.
-fn has_key(names: &Names, path: &str) -> bool {
-    names.keys.iter().flatten().any(|key| {
-        key.split_at_checked(path.len()).is_some_and(|(start, rest)| {
-            start.eq_ignore_ascii_case(path) && (rest.is_empty() || rest.starts_with('.'))
-        })
-    })
+/// A member of the same name outweighs each of these columns.
+fn add_log_columns(schema: &mut Schema, layout: &LogLayout) {
+    let [target, referrer, ..] = LOG_COLUMNS.map(|name| schema.add_unlisted(name));
+    schema.url_name = Some(layout.pieces.describe(|path| schema.has_member(path)));
+    (schema.url, schema.is_log) = (Ok(ColumnId::Index(target)), true);
+    for (index, (name, members)) in (target..).zip(LOG_COLUMNS.iter().zip(log_members(layout))) {
+        if index == target || !members.is_empty() {
+            schema.add_alias(name, index);
+        }
+    }
+    schema.add_alias("url", target);
+    if !layout.referrer.is_empty() {
+        schema.add_alias("referer", referrer);
+    }
+}
+
+fn add_wrapped_columns(schema: &mut Schema, wrapper: &str, log: &Schema) {
+    let first = schema.len();
+    log.listed().for_each(|(_, name)| _ = schema.add_unlisted(name));
+    log.names().for_each(|(name, index)| schema.add_alias(name, first + index));
+    schema.number(first..schema.len());
+    if let Some(index) = log.index_of("url") {
+        schema.prefer("url", first + index);
+        schema.url = Ok(ColumnId::Index(first + index));
+    }
+    (schema.url_name, schema.is_log) = (Some(format!("the request in {wrapper}")), true);
+}
+
+/// `index` is a place in [`LOG_COLUMNS`].
+fn log_source(layout: &LogLayout, index: usize, wanted: &mut WantedMembers) -> ColumnSource {
+    let mut add = |path: &str| wanted.add_path(path, false);
+    if index > 0 {
+        let members = log_members(layout)[index].iter().map(|path| add(path)).collect();
+        return ColumnSource::FirstOf(members, layout.spelling);
+    }
+    let joiner = layout.pieces.locate(layout.spelling, |path| Some(add(path))).into();
+    ColumnSource::Request { url: add("url"), joiner }
 }
 
 /// For each record that has one of these members, the text of one of them.
 fn values(sample: &[&[u8]], paths: &[&str]) -> impl Iterator<Item = Vec<u8>> {
-    let members = Members::new(Paths::of_text(paths.iter().copied()));
+    let members = Members::new(WantedMembers::of_paths(paths.iter().copied()));
     sample.iter().filter_map(move |record| {
         let mut text = None;
         let _ = members
@@ -163,8 +184,8 @@ fn values(sample: &[&[u8]], paths: &[&str]) -> impl Iterator<Item = Vec<u8>> {
 }
 
 /// The layout that most records fit, if those are more than have a `url`.
-fn best_layout(sample: &[&[u8]], names: &Names, with_url: usize) -> Option<&'static LogLayout> {
-    let has_any = |paths: &[&str]| paths.iter().any(|path| has_key(names, path));
+fn best_layout(sample: &[&[u8]], schema: &Schema, with_url: usize) -> Option<&'static LogLayout> {
+    let has_any = |paths: &[&str]| paths.iter().any(|path| schema.has_member(path));
     let fitting = |layout: &LogLayout| {
         let paths = [layout.pieces.whole, layout.pieces.path, layout.pieces.request].concat();
         if !has_any(&paths) || (layout.needs_host && !has_any(layout.pieces.host)) {

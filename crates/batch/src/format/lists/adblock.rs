@@ -2,18 +2,19 @@
 
 use super::hosts::{NAME, add_rows, for_each_line};
 use crate::block_rules::{HostsLine, adblock_site, is_adblock_header, is_adblock_rule, is_domain};
-use crate::error::Fault;
 use crate::format::heuristics::is_absolute;
-use crate::format::interface::{
-    FormatEntry, Method, Names, Parser, Sample, Setup, Sign, column_index,
-};
+use crate::format::interface::{FormatEntry, Method, Parser, Sample, Setup, Sign};
 use crate::format::scanning::lines;
 use crate::records::Records;
+use crate::schema::Schema;
 use crate::settings::Parsing;
 
 pub(crate) const ADBLOCK: FormatEntry = FormatEntry {
     signs: &[Sign::Declaration(is_declared), Sign::Records(has_rules)],
-    method: Method::Text(|_, options| Adblock::new(options).map(Setup::of)),
+    method: Method::Text(|_, _| {
+        let schema = Schema::new(["name"]).with_url("name");
+        Ok(Setup::of_lines(schema, |columns| Adblock { columns: vec![NAME; columns.cells.len()] }))
+    }),
 };
 
 /// Without a banner of `!` comments, this many lines are judged.
@@ -53,19 +54,7 @@ struct Adblock {
     columns: Vec<usize>,
 }
 
-impl Adblock {
-    fn new(options: &Parsing) -> Result<Self, Fault> {
-        let columns =
-            options.wanted("name").map(|name| column_index(name, &["name"]).map(|_| NAME));
-        Ok(Self { columns: columns.collect::<Result<_, _>>()? })
-    }
-}
-
 impl Parser for Adblock {
-    fn names(&self) -> Names {
-        Names::new("name", ["name"])
-    }
-
     /// Blockers take bare domains and the lines of hosts files as rules too.
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         for_each_line(text, options, records, |line, records| {

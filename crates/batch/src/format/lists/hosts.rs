@@ -2,16 +2,18 @@
 
 use crate::block_rules::{HostsLine, is_domain};
 use crate::error::Fault;
-use crate::format::interface::{
-    FormatEntry, Method, Names, Parser, Sample, Setup, Sign, column_index,
-};
+use crate::format::interface::{FormatEntry, Method, Parser, Sample, Setup, Sign};
 use crate::format::scanning::{lines, without_line_end};
 use crate::records::Records;
+use crate::schema::Schema;
 use crate::settings::Parsing;
 
 pub(crate) const HOSTS: FormatEntry = FormatEntry {
     signs: &[Sign::Records(is_hosts_file)],
-    method: Method::Text(|_, options| Hosts::new(options).map(Setup::of)),
+    method: Method::Text(|_, _| {
+        let schema = Schema::new(NAMES).with_url(NAMES[NAME]);
+        Ok(Setup::of_lines(schema, |columns| Hosts { columns: columns.indices() }))
+    }),
 };
 
 const NAMES: [&str; 2] = ["address", "name"];
@@ -48,18 +50,7 @@ struct Hosts {
     columns: Vec<usize>,
 }
 
-impl Hosts {
-    fn new(options: &Parsing) -> Result<Self, Fault> {
-        let columns = options.wanted(NAMES[NAME]).map(|name| column_index(name, &NAMES));
-        Ok(Self { columns: columns.collect::<Result<_, _>>()? })
-    }
-}
-
 impl Parser for Hosts {
-    fn names(&self) -> Names {
-        Names::new(NAMES[NAME], NAMES)
-    }
-
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
         for_each_line(text, options, records, |line, records| match HostsLine::parse(line) {
             Some(entry) => add_rows(line, entry, &self.columns, records),

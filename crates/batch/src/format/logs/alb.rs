@@ -2,16 +2,21 @@
 
 use urlslice_core::Reading;
 
-use super::fields::{CUT_SHORT, log_columns, or_null, quoted, request_parts, set_unescaped, words};
-use crate::error::Fault;
-use crate::format::interface::{EditSite, FormatEntry, Method, Names, Parser, Setup, Sign};
+use super::fields::{CUT_SHORT, log_schema, or_null, quoted, request_parts, set_unescaped, words};
+use crate::schema::Projection;
+
+use crate::format::interface::{EditSite, FormatEntry, Method, Parser, Setup, Sign};
 use crate::format::scanning::{is_filled, parse_lines};
 use crate::records::Records;
 use crate::settings::Parsing;
 
 pub(crate) const ALB: FormatEntry = FormatEntry {
     signs: &[Sign::Records(|sample| sample.has_records_that(Alb::fits))],
-    method: Method::Text(|_, options| Alb::new(options).map(Setup::of)),
+    method: Method::Text(|_, _| {
+        let mut schema = log_schema(&NAMES, &ALIASES).with_url("url");
+        schema.unlist(WHOLE_REQUEST..NAMES.len());
+        Ok(Setup::of_lines(schema, Alb::new))
+    }),
 };
 
 /// The fields in their order, with the request in its three parts, and at the end whole.
@@ -76,10 +81,10 @@ struct Alb {
 }
 
 impl Alb {
-    fn new(options: &Parsing) -> Result<Self, Fault> {
-        let columns = log_columns(options, &NAMES, &ALIASES)?;
+    fn new(columns: &Projection) -> Self {
+        let columns = columns.indices();
         let last = columns.iter().copied().filter(|&column| column != WHOLE_REQUEST).max();
-        Ok(Self { needed: last.map_or(0, |last| last + 1), columns })
+        Self { needed: last.map_or(0, |last| last + 1), columns }
     }
 
     fn fits(line: &[u8]) -> bool {
@@ -130,10 +135,6 @@ impl Parser for Alb {
         let fields = Self::fields(record, self.needed).ok();
         let field = fields.and_then(|(fields, _)| fields[self.columns[column]]);
         Some(Vec::from_iter(field.map(|field| EditSite::in_log(record, field))))
-    }
-
-    fn names(&self) -> Names {
-        Names::new("url", &NAMES[..WHOLE_REQUEST])
     }
 
     fn reading(&self) -> Reading {

@@ -2,10 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::error::Fault;
-use crate::format::interface::column_index;
 use crate::records::{Records, Verdict};
-use crate::settings::Parsing;
+use crate::schema::{ColumnId, Schema, position_of};
 
 pub(crate) const CUT_SHORT: &str = "the line ends before its URL does";
 
@@ -13,27 +11,32 @@ pub(crate) const CUT_SHORT: &str = "the line ends before its URL does";
 const SYNONYMS: [(&str, &str); 4] =
     [("url", "target"), ("time", "timestamp"), ("referrer", "referer"), ("agent", "user_agent")];
 
-/// Finds a column of a log. Each of a format's `aliases` is another name, and the name in `names`.
-pub(crate) fn log_column(
-    name: &str,
+/// The schema of a log. Each of a format's `aliases` is another name, and the name in `names`.
+pub(crate) fn log_schema(
     names: &[impl AsRef<str>],
     aliases: &[(impl AsRef<str>, impl AsRef<str>)],
-) -> Result<usize, Fault> {
-    column_index(name, names).or_else(|missing| {
-        let own = aliases.iter().map(|(alias, known)| (alias.as_ref(), known.as_ref()));
-        let common = SYNONYMS.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
-        let mut meanings = own.chain(common).filter(|(alias, _)| alias.eq_ignore_ascii_case(name));
-        meanings.find_map(|(_, known)| column_index(known, names).ok()).ok_or(missing)
-    })
+) -> Schema {
+    let mut schema = Schema::new(names);
+    schema.is_log = true;
+    let own = aliases.iter().map(|(alias, known)| (alias.as_ref(), known.as_ref()));
+    let common = SYNONYMS.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+    for (alias, known) in own.chain(common) {
+        if let Some(index) = position_of(known, names.iter().map(AsRef::as_ref)) {
+            schema.add_alias(alias, index);
+        }
+    }
+    schema
 }
 
-/// Where the wanted columns are among the `names` of a log.
-pub(crate) fn log_columns(
-    options: &Parsing,
-    names: &[&str],
-    aliases: &[(&str, &str)],
-) -> Result<Vec<usize>, Fault> {
-    options.wanted("url").map(|name| log_column(name, names, aliases)).collect()
+pub(crate) const NO_ALIASES: &[(&str, &str)] = &[];
+
+/// Adds the URL that a log joins from the fields in `pieces`, and returns its index.
+pub(crate) fn add_joined_url(schema: &mut Schema, pieces: String) -> usize {
+    let index = schema.add_unlisted("url");
+    schema.prefer("url", index);
+    schema.prefer("target", index);
+    (schema.url, schema.url_name) = (Ok(ColumnId::Index(index)), Some(pieces));
+    index
 }
 
 /// The fields between runs of spaces.
@@ -59,7 +62,11 @@ pub(crate) fn or_null(field: &[u8]) -> Option<&[u8]> {
 
 /// A field without quotes is known to be whole only if another follows, or none should.
 pub(crate) fn check_complete(index: usize, fields_found: usize, fields_expected: usize) -> Verdict {
-    if fields_found >= fields_expected.min(index + 2) { Ok(()) } else { Err(CUT_SHORT) }
+    if fields_found >= fields_expected.min(index.saturating_add(2)) {
+        Ok(())
+    } else {
+        Err(CUT_SHORT)
+    }
 }
 
 /// Splits what follows an opening quote into the field and the rest of the line.

@@ -2,16 +2,19 @@
 
 use urlslice_core::Reading;
 
-use super::fields::{check_complete, is_number, log_columns, or_null, words};
-use crate::error::Fault;
-use crate::format::interface::{FormatEntry, Method, Names, Parser, Setup, Sign};
+use super::fields::{NO_ALIASES, check_complete, is_number, log_schema, or_null, words};
+
+use crate::format::interface::{FormatEntry, Method, Parser, Setup, Sign};
 use crate::format::scanning::{is_filled, parse_lines};
 use crate::records::{Records, Verdict};
 use crate::settings::Parsing;
 
 pub(crate) const SQUID: FormatEntry = FormatEntry {
     signs: &[Sign::Records(|sample| sample.has_records_that(Squid::fits))],
-    method: Method::Text(|_, options| Squid::new(options).map(Setup::of)),
+    method: Method::Text(|_, _| {
+        let schema = log_schema(&NAMES, NO_ALIASES).with_url("url");
+        Ok(Setup::of_lines(schema, |columns| Squid { columns: columns.indices() }))
+    }),
 };
 
 const NAMES: [&str; 10] =
@@ -22,10 +25,6 @@ struct Squid {
 }
 
 impl Squid {
-    fn new(options: &Parsing) -> Result<Self, Fault> {
-        log_columns(options, &NAMES, &[]).map(|columns| Self { columns })
-    }
-
     fn fits(line: &[u8]) -> bool {
         let mut words = words(line);
         words.next().is_some_and(|time| {
@@ -56,10 +55,6 @@ impl Parser for Squid {
         parse_lines(text, options, records, is_filled, |line, records| {
             self.parse_line(line, records)
         });
-    }
-
-    fn names(&self) -> Names {
-        Names::new("url", NAMES)
     }
 
     fn reading(&self) -> Reading {

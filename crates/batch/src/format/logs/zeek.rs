@@ -1,17 +1,15 @@
 //! Zeek's logs in their tab-separated form, above all `http.log`.
 
-use std::sync::Arc;
-
 use urlslice_core::Reading;
 
-use super::fields::{check_complete, log_column, unescaped};
+use super::fields::{add_joined_url, check_complete, log_schema, unescaped};
 use super::joining::{Joiner, PieceNames, Spelling};
 use crate::error::Fault;
-use crate::format::interface::{
-    EditSite, FormatEntry, Method, Names, Parser, Sample, Setup, Sign, column_index,
-};
+use crate::format::interface::{EditSite, FormatEntry, Method, Parser, Sample, Setup, Sign};
+use crate::format::interface::{NewParser, new_parser};
 use crate::format::scanning::{is_filled, lines, parse_lines, without_line_end};
 use crate::records::{Records, Verdict};
+use crate::schema::{Projection, Schema};
 use crate::settings::Parsing;
 
 pub(crate) const ZEEK: FormatEntry = FormatEntry {
@@ -35,7 +33,7 @@ const ALIASES: [(&str, &str); 5] = [
 
 const FIELDS: &[u8] = b"#fields";
 
-fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
+fn set_up(sample: &Sample<'_>, _: &Parsing) -> Result<Setup, Fault> {
     let line_of =
         |name: &[u8]| lines(sample.text).map(without_line_end).find(|line| line.starts_with(name));
     let value_of = |name: &[u8], default: &[u8]| {
@@ -43,7 +41,7 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
     };
     let header = line_of(FIELDS).ok_or_else(|| Fault::format("there is no #fields line"))?;
     let blanks = [value_of(b"#unset_field", b"-"), value_of(b"#empty_field", b"(empty)")];
-    Zeek::new(header, blanks, options).map(Setup::of)
+    under_header(header, blanks).map(Setup::from)
 }
 
 struct Zeek {
@@ -51,30 +49,43 @@ struct Zeek {
     separator: u8,
     /// What stands for an unset and for an empty field.
     blanks: [Vec<u8>; 2],
-    names: Names,
+    /// How many fields the header names.
+    width: usize,
+    wants_all: bool,
     /// `None` for the URL, which is joined.
     columns: Vec<Option<usize>>,
     joiner: Joiner,
 }
 
-impl Zeek {
-    fn new(header: &[u8], blanks: [Vec<u8>; 2], options: &Parsing) -> Result<Self, Fault> {
-        let Some((&separator, names)) = header[FIELDS.len()..].split_first() else {
-            return Err(Fault::format("this #fields line names no fields"));
-        };
-        let names = names.trim_ascii_end().split(|&byte| byte == separator);
-        let names: Vec<String> = names.map(|name| String::from_utf8_lossy(name).into()).collect();
-        let field = |name: &str| column_index(name, &names).ok();
-        let joiner = PIECES.locate(Spelling::AsRequested, field);
-        let column = |name| match name {
-            "url" | "target" if joiner.is_possible() => Ok(None),
-            _ => log_column(name, &names, &ALIASES).map(Some),
-        };
-        let columns = options.wanted("url").map(column).collect::<Result<_, _>>()?;
-        let names = Names::new(PIECES.describe(|name| field(name).is_some()), &names);
-        Ok(Self { header: header.to_vec(), separator, blanks, names, columns, joiner })
-    }
+fn under_header(header: &[u8], blanks: [Vec<u8>; 2]) -> Result<(Schema, NewParser), Fault> {
+    let Some((&separator, names)) = header[FIELDS.len()..].split_first() else {
+        return Err(Fault::format("this #fields line names no fields"));
+    };
+    let names = names.trim_ascii_end().split(|&byte| byte == separator);
+    let names: Vec<String> = names.map(|name| String::from_utf8_lossy(name).into()).collect();
+    let fields = Schema::new(&names);
+    let mut schema = log_schema(&names, &ALIASES).with_url("url");
+    let joiner = move || PIECES.locate(Spelling::AsRequested, |name| fields.index_of(name));
+    let pieces = PIECES.describe(|name| schema.index_of(name).is_some());
+    let url = joiner().is_possible().then(|| add_joined_url(&mut schema, pieces));
+    let header = header.to_vec();
+    let new = move |columns: &Projection| Zeek {
+        header: header.clone(),
+        separator,
+        blanks: blanks.clone(),
+        width: names.len(),
+        wants_all: columns.wants_all,
+        columns: columns
+            .indices()
+            .into_iter()
+            .map(|at| Some(at).filter(|_| Some(at) != url))
+            .collect(),
+        joiner: joiner(),
+    };
+    Ok((schema, new_parser(new)))
+}
 
+impl Zeek {
     fn parse_row(&self, fields: &[&[u8]], records: &mut Records) -> Verdict {
         let get = |index: usize| {
             fields
@@ -89,7 +100,10 @@ impl Zeek {
             }
         }
         let last = self.columns[0].unwrap_or_else(|| self.joiner.last_column());
-        check_complete(last, fields.len(), self.names.columns.len())
+        if self.wants_all && fields.len() > self.width {
+            records.note_surplus();
+        }
+        check_complete(last, fields.len(), self.width)
     }
 }
 
@@ -99,8 +113,7 @@ impl Parser for Zeek {
         let mut fields = Vec::new();
         parse_lines(text, options, records, is_record, |line, records| {
             fields.clear();
-            fields
-                .extend(line.split(|&byte| byte == self.separator).take(self.names.columns.len()));
+            fields.extend(line.split(|&byte| byte == self.separator).take(self.width + 1));
             if memchr::memchr(b'\\', line).is_none() {
                 return self.parse_row(&fields, records);
             }
@@ -118,10 +131,6 @@ impl Parser for Zeek {
         })
     }
 
-    fn names(&self) -> Names {
-        self.names.clone()
-    }
-
     fn reading(&self) -> Reading {
         if self.columns[0].is_none() { Reading::Target } else { Reading::Web }
     }
@@ -134,7 +143,7 @@ impl Parser for Zeek {
         Some(FIELDS)
     }
 
-    fn with_header(&self, header: &[u8], options: &Parsing) -> Result<Arc<dyn Parser>, Fault> {
-        Ok(Arc::new(Self::new(header, self.blanks.clone(), options)?))
+    fn with_header(&self, header: &[u8]) -> Result<(Schema, NewParser), Fault> {
+        under_header(header, self.blanks.clone())
     }
 }

@@ -1,33 +1,27 @@
-//! The columns that describe a link, and where each kept column of a link's row comes from.
+//! Where each kept column of a link's row comes from.
 
-/// They hide an input's own columns of these names, which then get `input_` in front.
-pub const LINK_COLUMNS: [&str; 4] = ["page", "tag", "rel", "anchor"];
-
-pub(super) const OF_INPUT: &str = "input_";
+use crate::schema::{ColumnId, LinkColumn, Links, Projection, Schema};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    Page,
-    Tag,
-    Rel,
-    Anchor,
+    Link(LinkColumn),
     /// The link itself, in a format without records.
     Url,
     /// The record's cell in the same place.
     Own,
 }
 
-impl Role {
-    pub fn of(name: &str) -> Self {
-        let roles = [Self::Page, Self::Tag, Self::Rel, Self::Anchor];
-        LINK_COLUMNS
-            .iter()
-            .position(|known| known.eq_ignore_ascii_case(name))
-            .map_or(Self::Own, |at| roles[at])
-    }
+/// `other` is the role of a column that does not describe the link.
+pub(super) fn roles(columns: &Projection, other: Role) -> Vec<Role> {
+    let role =
+        |id: &ColumnId| if let ColumnId::Link(column) = id { Role::Link(*column) } else { other };
+    columns.cells[1..].iter().map(|cell| role(&cell.id)).collect()
 }
 
-/// The name of an input's own column, for one that is asked for.
-pub(super) fn own_name(name: &str) -> &str {
-    name.strip_prefix(OF_INPUT).filter(|own| Role::of(own) != Role::Own).unwrap_or(name)
+/// The schema of text, HTML and sitemaps, which have links and nothing else.
+pub(super) fn schema_of_document() -> Schema {
+    let mut schema = Schema::new(["url"]).with_url("url");
+    schema.links = Links::OfDocument;
+    schema.number(0..0);
+    schema
 }

@@ -1,11 +1,11 @@
 //! HTML files, sitemaps and feeds, and the signs that tell them.
 
+use super::columns::{Role, roles, schema_of_document};
 use super::document::MarkupFramer;
-use super::standalone;
-use crate::error::Fault;
-use crate::format::interface::{Cutting, FormatEntry, Framer, Method, Sample, Setup, Sign};
+
+use crate::format::interface::{FormatEntry, Method, Sample, Setup, Sign};
 use crate::message::Message;
-use crate::settings::Parsing;
+
 use urlslice_find::html::{Html, starts_with_markup};
 use urlslice_find::sitemap::Sitemap;
 use urlslice_find::{Finder, charset};
@@ -14,35 +14,29 @@ pub(crate) const HTML: FormatEntry = FormatEntry {
     signs: &[Sign::Declaration(is_html)],
     method: Method::Text(|sample, options| {
         let is_xml = sample.head.trim_ascii_start().starts_with(b"<?xml");
-        set_up(Box::new(Html::new(options.kernel, is_xml, usize::MAX)), true, sample, options)
+        Ok(set_up(Box::new(Html::new(options.kernel, is_xml, usize::MAX)), true, sample))
     }),
 };
 
 pub(crate) const SITEMAP: FormatEntry = FormatEntry {
     signs: &[Sign::Declaration(is_sitemap)],
-    method: Method::Text(|sample, options| {
-        let mut setup = set_up(Box::new(Sitemap::default()), false, sample, options)?;
+    method: Method::Text(|sample, _| {
+        let mut setup = set_up(Box::new(Sitemap::default()), false, sample);
         if is_html(sample) || !(sample.telling.is_empty() || sample.head.contains(&b'<')) {
-            let doubt = Message::new("this is no XML sitemap or feed, so it may give no row");
-            setup.hints.push(doubt.with_advice("; {format=auto} tells each file's format"));
+            let hint = Message::new("this is no XML sitemap or feed, so it may give no row");
+            setup.hints.push(hint.with_advice("; {format=auto} tells each file's format"));
         }
         Ok(setup)
     }),
 };
 
-fn set_up(
-    finder: Box<dyn Finder>,
-    is_page: bool,
-    sample: &Sample<'_>,
-    options: &Parsing,
-) -> Result<Setup, Fault> {
-    let ((roles, names), declared) =
-        (standalone::columns(options)?, charset::declared(sample.head));
+fn set_up(finder: Box<dyn Finder>, is_page: bool, sample: &Sample<'_>) -> Setup {
+    let declared = charset::declared(sample.head);
     let encoding = declared.filter(|&own| !sample.has_known_encoding && own != encoding_rs::UTF_8);
-    let new_framer = move |offset: Option<u64>, block_bytes| -> Box<dyn Framer> {
-        Box::new(MarkupFramer::new(finder, is_page, roles, encoding, offset, block_bytes))
-    };
-    Ok(Setup::new(Cutting::Own(Box::new(new_framer)), names))
+    Setup::framed(schema_of_document(), move |options| {
+        let roles = roles(options.columns, Role::Url);
+        MarkupFramer::new(finder, is_page, roles, encoding, options.offset, options.block_bytes)
+    })
 }
 
 pub(crate) fn is_html(sample: &Sample<'_>) -> bool {

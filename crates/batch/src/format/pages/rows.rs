@@ -2,6 +2,7 @@
 
 use super::columns::Role;
 use crate::records::{Cell, LinkPlace, Records};
+use crate::schema::LinkColumn;
 use urlslice_find::{Link, Links};
 
 /// What the links of one record share.
@@ -40,7 +41,7 @@ impl<'a> LinkRows<'a> {
             LinkPlace { record: record as u32, page: self.records.cell(page), ..LinkPlace::NONE };
         for column in 1..self.cells.len() {
             self.cells[column] = match self.roles.get(column - 1).unwrap_or(&Role::Own) {
-                Role::Page => self.place.page,
+                Role::Link(LinkColumn::Page) => self.place.page,
                 Role::Own => self.records.cell(own(column)),
                 _ => Cell::NULL,
             };
@@ -71,10 +72,12 @@ impl<'a> LinkRows<'a> {
 
     #[inline]
     pub fn add_described(&mut self, links: &Links, link: &Link, position: Option<u64>) {
-        for (role, range) in
-            [(Role::Tag, &link.tag), (Role::Rel, &link.rel), (Role::Anchor, &link.anchor)]
-        {
-            self.set(role, |records| records.cell(links.get(range)));
+        for (column, range) in [
+            (LinkColumn::Tag, &link.tag),
+            (LinkColumn::Rel, &link.rel),
+            (LinkColumn::Anchor, &link.anchor),
+        ] {
+            self.set(Role::Link(column), |records| records.cell(links.get(range)));
         }
         self.add(links.get(&link.url), position);
     }

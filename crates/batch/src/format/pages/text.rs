@@ -5,13 +5,11 @@ use std::sync::Arc;
 
 use urlslice_core::ByteSet;
 
-use super::columns::Role;
+use super::columns::{Role, roles, schema_of_document};
 use super::rows::LinkRows;
-use super::standalone;
+
 use crate::error::{Fault, Unit};
-use crate::format::interface::{
-    Cutting, Ending, FormatEntry, Frame, Framer, Method, Parser, Setup, Syntax,
-};
+use crate::format::interface::{Ending, FormatEntry, Frame, Framer, Method, Parser, Setup, Syntax};
 use crate::format::scanning::without_line_end;
 use crate::io::{Buffer, Spares};
 use crate::records::Records;
@@ -25,18 +23,13 @@ static LINE_END: ByteSet = ByteSet::of(b"\n");
 
 pub(crate) const TEXT: FormatEntry = FormatEntry {
     signs: &[],
-    method: Method::Text(|_, options| {
-        let (roles, names) = standalone::columns(options)?;
-        let syntax = Syntax::Records(Arc::new(Text { roles }));
-        let new_framer = move |offset, block_bytes: usize| -> Box<dyn Framer> {
-            Box::new(PieceFramer {
-                syntax,
-                held: Buffer::default(),
-                offset,
-                block_bytes: block_bytes.min(MAX_PIECE_BYTES / 2),
-            })
-        };
-        Ok(Setup::new(Cutting::Own(Box::new(new_framer)), names))
+    method: Method::Text(|_, _| {
+        Ok(Setup::framed(schema_of_document(), |options| PieceFramer {
+            syntax: Syntax::Records(Arc::new(Text { roles: roles(options.columns, Role::Url) })),
+            held: Buffer::default(),
+            offset: options.offset,
+            block_bytes: options.block_bytes.min(MAX_PIECE_BYTES / 2),
+        }))
     }),
 };
 

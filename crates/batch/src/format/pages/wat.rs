@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use serde_json::value::RawValue;
 
-use crate::format::json::members::{Members, Paths, text_of};
+use crate::format::json::members::{Members, WantedMembers, text_of};
 use urlslice_find::html::MAX_BASE_BYTES;
 use urlslice_find::{Link, Links};
 
 fn members<const N: usize>(paths: [&str; N]) -> Members {
-    Members::new(Paths::of_text(paths))
+    Members::new(WantedMembers::of_paths(paths))
 }
 
 static PAGE: LazyLock<Members> =

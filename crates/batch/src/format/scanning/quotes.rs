@@ -6,11 +6,23 @@ use std::borrow::Cow;
 #[inline]
 pub(crate) fn unquote_whole(cell: &[u8]) -> Cow<'_, [u8]> {
     let [b'"', inside @ .., b'"'] = cell else { return cell.into() };
-    let (mut rest, mut content) = (inside, Vec::new());
-    while let Some(quote) = memchr::memchr(b'"', rest) {
-        let Some(after_pair) = rest[quote..].strip_prefix(b"\"\"") else { return cell.into() };
-        content.extend_from_slice(&rest[..=quote]);
-        rest = after_pair;
-    }
+    let mut content = Vec::new();
+    let (rest, None) = undouble_quotes(inside, &mut content) else { return cell.into() };
     if content.is_empty() { rest.into() } else { [&content, rest].concat().into() }
+}
+
+/// Appends `text` up to its last doubled quote, with each pair as one quote. Returns the uncopied
+/// text before the closing quote, and what follows that quote if there is one.
+#[inline]
+pub(crate) fn undouble_quotes<'t>(
+    mut text: &'t [u8],
+    out: &mut Vec<u8>,
+) -> (&'t [u8], Option<&'t [u8]>) {
+    while let Some(quote) = memchr::memchr(b'"', text) {
+        let after = &text[quote + 1..];
+        let [b'"', after_pair @ ..] = after else { return (&text[..quote], Some(after)) };
+        out.extend_from_slice(&text[..=quote]);
+        text = after_pair;
+    }
+    (text, None)
 }

@@ -8,9 +8,9 @@ use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::writer::SerializedRowGroupWriter;
 
+use crate::bind::{BoundPlan, CellSource};
 use crate::input::Stored;
 use crate::output::options::Sink;
-use crate::plan::{CellSource, Checked};
 
 pub(super) struct Copying {
     source: Stored,
@@ -22,7 +22,7 @@ pub(super) struct Copying {
 
 impl Copying {
     /// `None` if no column is copied.
-    pub fn new(plan: &Checked<'_>) -> Option<Self> {
+    pub fn new(plan: &BoundPlan) -> Option<Self> {
         let leaves_of = |content: &CellSource| {
             if let CellSource::Copied(leaves) = content { Some(leaves.clone()) } else { None }
         };

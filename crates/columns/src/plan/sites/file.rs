@@ -1,18 +1,16 @@
 //! Reads a file of sites: line by line, or as a table's host column.
 
-use std::fs::File;
-use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use urlslice_batch::block_rules::{HostsLine, is_adblock_header, is_adblock_rule};
-use urlslice_batch::{Block, Format, Input, Reader};
+use urlslice_batch::{Block, Format, Reader};
 
 use super::entry::{LineKind, ListSyntax, Site, read_line};
 use super::ranges::AddressRange;
 use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
 use crate::plan::operand::quoted;
+use crate::spec::ListFile;
 
 /// Headers of a table's host column, the best first. With none of them, the reader chooses.
 const HOST_COLUMNS: [&str; 10] =
@@ -20,9 +18,6 @@ const HOST_COLUMNS: [&str; 10] =
 
 /// How many lines, beside comments, tell how a list is written.
 const JUDGED_LINES: usize = 100;
-
-/// How much of a pipe is held back to judge it. This is more than a block of bzip2.
-const HEAD_BYTES: u64 = 1 << 20;
 
 /// The sites in some lines.
 pub(super) struct SiteEntries {
@@ -40,11 +35,10 @@ pub(super) struct Skipped {
 
 /// Gives the file's sites to `add`, a block at a time.
 pub(super) fn read(
-    path: &Path,
+    file: &ListFile,
     mut add: impl FnMut(SiteEntries) + Send,
 ) -> Result<Option<Skipped>, Error> {
-    let file = ListFile::open(path);
-    let (reader, dialect) = file.way_to_read();
+    let (reader, dialect) = way_to_read(file);
     let (mut skipped, mut has_sites, mut failure) = (None::<Skipped>, false, None);
     let take = |outcome: Result<(SiteEntries, Option<Skipped>), Error>| {
         let Ok((found, more)) = outcome.map_err(|error| failure = Some(error)) else {
@@ -59,7 +53,7 @@ pub(super) fn read(
         add(found);
         ControlFlow::Continue(())
     };
-    reader.run([file.into_whole()], |block| sites_in(block, dialect), take)?;
+    reader.run([file.input()], |block| sites_in(block, dialect), take)?;
     match (failure, skipped) {
         (Some(error), _) => Err(error),
         (None, Some(Skipped { first, .. })) if !has_sites => {
@@ -94,74 +88,51 @@ fn sites_in(
     Ok((SiteEntries { names: names.finish()?, ranges }, skipped))
 }
 
-/// A file whose start can be read several times, even if it is a pipe.
-struct ListFile<'a> {
-    path: &'a Path,
-    /// What was taken from a pipe, and the pipe.
-    piped: Option<(Vec<u8>, File)>,
+/// The first lines or cells that `reader` finds, without `#` comments. None if it fails.
+fn first_cells(file: &ListFile, reader: &Reader) -> Vec<Vec<u8>> {
+    let cells_of = |block: &Block<'_>| -> Vec<Vec<u8>> {
+        let cells = block.urls().map(|url| url.map_or(&[][..], |url| url.text().trim_ascii()));
+        cells.filter(|cell| !cell.starts_with(b"#")).take(JUDGED_LINES).map(Vec::from).collect()
+    };
+    let mut cells = Vec::new();
+    let _ = reader.run([file.input()], cells_of, |first| {
+        cells = first;
+        if cells.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    cells
 }
 
-impl<'a> ListFile<'a> {
-    /// A failure comes again when the whole is read, and is reported then.
-    fn open(path: &'a Path) -> Self {
-        let take_head = || {
-            let (pipe, mut head) = (File::open(path).ok()?, Vec::new());
-            (&pipe).take(HEAD_BYTES).read_to_end(&mut head).ok()?;
-            Some((head, pipe))
-        };
-        Self { path, piped: if path.is_file() { None } else { take_head() } }
+/// Lines come first, so a list of names is never taken for a table under the header `link`.
+fn way_to_read(file: &ListFile) -> (Reader, ListSyntax) {
+    let detecting = Reader::new().threads(1);
+    #[cfg(feature = "arrow")]
+    let detecting = crate::input::with_columnar(detecting);
+    let by_line = detecting.clone().format(Format::Lines);
+    let lines = first_cells(file, &by_line);
+    let rules = lines.iter().filter(|line| is_adblock_rule(line)).count();
+    let opens_filter_list =
+        |line: &Vec<u8>| is_adblock_header(line) || (line.starts_with(b"!") && rules > 0);
+    if lines.first().is_some_and(opens_filter_list) {
+        return (by_line, ListSyntax::Adblock);
     }
-
-    fn into_whole(self) -> Input {
-        let Some((head, pipe)) = self.piped else { return Input::path(self.path) };
-        Input::reader(self.path.display().to_string(), Cursor::new(head).chain(pipe))
+    let count = |cells: &[Vec<u8>], meaning| {
+        cells.iter().filter(|cell| read_line(cell, ListSyntax::Mixed, drop) == meaning).count()
+    };
+    let usable = count(&lines, LineKind::Sites);
+    let hosts_lines = lines.iter().filter_map(|line| HostsLine::parse(line)).count();
+    if usable.max(hosts_lines) + rules >= count(&lines, LineKind::Unusable) {
+        return (by_line, ListSyntax::Mixed);
     }
-
-    /// The first lines or cells that `reader` finds, without `#` comments. None if it fails.
-    fn first_cells(&self, reader: &Reader) -> Vec<Vec<u8>> {
-        let input = match &self.piped {
-            Some((head, _)) => Input::bytes(self.path.display().to_string(), head.clone()),
-            None => Input::path(self.path),
-        };
-        let cells_of = |block: &Block<'_>| -> Vec<Vec<u8>> {
-            let cells = block.urls().map(|url| url.map_or(&[][..], |url| url.text().trim_ascii()));
-            cells.filter(|cell| !cell.starts_with(b"#")).take(JUDGED_LINES).map(Vec::from).collect()
-        };
-        let mut cells = Vec::new();
-        let _ = reader.run([input], cells_of, |first| {
-            cells = first;
-            if cells.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        cells
-    }
-
-    /// Lines come first, so a list of names is never taken for a table under the header `link`.
-    fn way_to_read(&self) -> (Reader, ListSyntax) {
-        let detecting = Reader::new().threads(1);
-        #[cfg(feature = "arrow")]
-        let detecting = crate::input::with_columnar(detecting);
-        let by_line = detecting.clone().format(Format::Lines);
-        let lines = self.first_cells(&by_line);
-        let rules = lines.iter().filter(|line| is_adblock_rule(line)).count();
-        let opens_filter_list =
-            |line: &Vec<u8>| is_adblock_header(line) || (line.starts_with(b"!") && rules > 0);
-        if lines.first().is_some_and(opens_filter_list) {
-            return (by_line, ListSyntax::Adblock);
-        }
-        let count = |cells: &[Vec<u8>], meaning| {
-            cells.iter().filter(|cell| read_line(cell, ListSyntax::Mixed, drop) == meaning).count()
-        };
-        let usable = count(&lines, LineKind::Sites);
-        let hosts_lines = lines.iter().filter_map(|line| HostsLine::parse(line)).count();
-        if usable.max(hosts_lines) + rules >= count(&lines, LineKind::Unusable) {
-            return (by_line, ListSyntax::Mixed);
-        }
-        let by_header = HOST_COLUMNS.map(|name| detecting.clone().column(name));
-        let as_table = detecting.clone().format(Format::Csv);
-        // Addresses do not look like URLs to the reader, and they usually come first.
-        let by_content = [detecting, as_table.clone(), as_table.column("1")];
-        let mut tables = by_header.into_iter().chain(by_content);
-        let table = tables.find(|table| count(&self.first_cells(table), LineKind::Sites) > usable);
-        (table.unwrap_or(by_line), ListSyntax::Mixed)
-    }
+    // One look tells which of the usual headers a table has, if it has any.
+    let columns = detecting.clone().for_any_of(HOST_COLUMNS).peek(&mut file.input()).ok();
+    let is_there =
+        |name: &&str| columns.as_ref().is_some_and(|input| input.schema.find(name).is_some());
+    let by_header =
+        HOST_COLUMNS.into_iter().filter(is_there).map(|name| detecting.clone().column(name));
+    let as_table = detecting.clone().format(Format::Csv);
+    // Addresses do not look like URLs to the reader, and they usually come first.
+    let by_content = [detecting.clone(), as_table.clone(), as_table.column("1")];
+    let mut tables = by_header.chain(by_content);
+    let table = tables.find(|table| count(&first_cells(file, table), LineKind::Sites) > usable);
+    (table.unwrap_or(by_line), ListSyntax::Mixed)
 }

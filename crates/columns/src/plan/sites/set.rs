@@ -12,6 +12,7 @@ use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
 use crate::keys::{KeySet, Shards};
 use crate::plan::operand::quoted;
+use crate::spec::Lists;
 
 /// Only this many names are looked for among files. More than that come from a program.
 const TYPED_NAMES: usize = 100;
@@ -52,13 +53,16 @@ fn ask_about_file(name: &str) -> String {
 
 impl Sites {
     /// Each argument is `@FILE`, or names between commas.
-    pub fn new(arguments: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
+    pub fn new(
+        arguments: impl IntoIterator<Item: AsRef<str>>,
+        lists: &Lists,
+    ) -> Result<Self, Error> {
         let (mut all, mut skipped, mut files) = (Gathering::default(), Vec::new(), Vec::new());
         let (mut names, mut ranges) = (TextsBuilder::default(), Vec::new());
         for (index, argument) in arguments.into_iter().enumerate() {
             for piece in pieces(argument.as_ref()) {
                 if let Some(path) = piece.strip_prefix('@') {
-                    skipped.extend(file::read(path.as_ref(), |found| all.add(found))?);
+                    skipped.extend(file::read(&lists.open(path), |found| all.add(found))?);
                     continue;
                 }
                 let is_file = index < TYPED_NAMES && Path::new(piece).is_file();

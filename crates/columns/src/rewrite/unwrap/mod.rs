@@ -7,13 +7,13 @@ use redirectors::REDIRECTORS;
 use urlslice_batch::Block;
 use urlslice_core::Url;
 
-use super::step::{Changes, Needs, Rewrite, Rewriting};
+use super::step::{Changes, Rewrite, Rewriting, Tools};
 use crate::data::Urls;
 
 /// How many redirectors are followed, one inside another.
 const MAX_DEPTH: usize = 8;
 
-pub(super) fn prepare(settings: &Rewriting, _: &mut Needs<'_>) -> Option<Box<dyn Rewrite>> {
+pub(super) fn prepare(settings: &Rewriting, _: &Tools<'_>) -> Option<Box<dyn Rewrite>> {
     settings.unwrap.then(|| Box::new(Unwrap) as _)
 }
 

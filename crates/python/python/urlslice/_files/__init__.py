@@ -1,7 +1,6 @@
 """Finds the files that a caller names, and opens them for the native module."""
 
 import errno
-import glob
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -9,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import IO, Any
 
-from .._native import files_below
+from .._native import expand
 from . import store, web
 from .file_object import FileObject
 from .read_ahead import ReadAhead
@@ -66,12 +65,11 @@ def _find_one(path: Any, options: dict[str, Any]) -> Iterable[File]:
 
 
 def _find_local(path: str) -> list[str]:
-    if os.path.isdir(path):
-        return files_below(path)
-    is_literal = path == "-" or os.path.exists(path)
-    matches = [path] if is_literal else sorted(glob.glob(path, recursive=True))
-    matches = [match for match in matches if not os.path.isdir(match)]
-    if not matches:
-        refuse_url(path, "only a string that starts with its scheme is fetched")
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-    return matches
+    try:
+        return expand(path)
+    except FileNotFoundError:
+        if os.path.exists(path):
+            raise
+    # The first error is left behind, since its text may be a URL with a password.
+    refuse_url(path, "only a string that starts with its scheme is fetched")
+    raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)

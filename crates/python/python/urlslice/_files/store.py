@@ -67,7 +67,7 @@ def find(url: str, options: dict[str, Any]) -> list[Remote]:
 def _find(store: _Store) -> list[Remote]:
     system, path = store.connect()
     path, shown = path.rstrip("/"), without_userinfo(store.url).rstrip("/")
-    found = _listed(system, path, is_folder=store.url.endswith("/"))
+    found = _listed(system, path)
     if not found:
         raise FileNotFoundError
 
@@ -78,17 +78,26 @@ def _find(store: _Store) -> list[Remote]:
     return [_Object(store, name(own), own, details) for own, details in found]
 
 
-def _listed(system: Any, path: str, is_folder: bool) -> list[tuple[str, Any]]:
-    """The files that `_find_local` would give on a disk, in the same order."""
+def _listed(system: Any, path: str) -> list[tuple[str, Any]]:
+    """The files that the command would find on a disk, in the same order."""
     if any(sign in path for sign in "*?[") and not system.exists(path):
-        matches = {} if is_folder else _files(system.glob(path, detail=True))
-        return [(own, matches[own]) for own in sorted(matches) if not _is_hidden(own, path)]
-    details = system.info(path)
-    if details["type"] != "directory":
-        return [(path, details)]
-    below = _files(system.find(path, detail=True))
-    in_order = sorted(below, key=lambda own: own.split("/"))
-    return [(own, below[own]) for own in in_order if not _is_left_out(own.removeprefix(path))]
+        found: dict[str, Any] = {}
+        for own, details in system.glob(path, detail=True).items():
+            if _is_hidden(own, path):
+                continue
+            if details["type"] == "directory":
+                found.update(_below(system, own))
+            elif own[-1] != "/":
+                found[own] = details
+    else:
+        details = system.info(path)
+        found = _below(system, path) if details["type"] == "directory" else {path: details}
+    return sorted(found.items(), key=lambda file: file[0].split("/"))
+
+
+def _below(system: Any, folder: str) -> dict[str, Any]:
+    files = _files(system.find(folder, detail=True))
+    return {own: it for own, it in files.items() if not _is_left_out(own.removeprefix(folder))}
 
 
 def _files(entries: dict[str, Any]) -> dict[str, Any]:
@@ -97,10 +106,14 @@ def _files(entries: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_hidden(path: str, pattern: str) -> bool:
-    """No wildcard matches a dot at the start of a name."""
-    dotted = [part for part in pattern.split("/") if part.startswith(".")]
-    names = (name for name in path.split("/") if name.startswith("."))
-    return not all(any(fnmatch.fnmatchcase(name, part) for part in dotted) for name in names)
+    """No wildcard matches a dot at the start of a name, and `**` matches no underscore there."""
+    parts = [part for part in pattern.split("/") if part != "**"]
+
+    def is_named(name: str) -> bool:
+        fitting = (part for part in parts if fnmatch.fnmatchcase(name, part))
+        return any(name[0] == "_" or part[0] == "." for part in fitting)
+
+    return not all(is_named(name) for name in path.split("/") if name.startswith((".", "_")))
 
 
 def _is_left_out(path: str) -> bool:

@@ -15,8 +15,8 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from .. import _native
 from .._files import File, Paths, find, open_all
 from .._files.file_object import FileObject
-from .._inputs import Names, listed
-from .._settings import Settings
+from .._inputs import Names
+from .._jobs import portable_job
 from ._types import fitted, for_spark
 
 if TYPE_CHECKING:
@@ -51,11 +51,10 @@ def scan(
         raise ValueError("unique would see one task at a time; use the result's distinct()")
     if options.get("unique_by") or options.get("max_per"):
         raise ValueError("unique_by and max_per would see one task at a time; use a window")
-    names, settings = listed(fields), Settings(options)
+    job = portable_job("scan", fields, options)
 
     def scanned(files: list[File], is_continuation: bool) -> _native.Scan:
-        with settings.options() as own:
-            return _native.scan(lambda: open_all(files), names, own, is_continuation)
+        return _native.scan(lambda: open_all(files), job, is_continuation)
 
     files = list(map(_for_executors, find(paths, storage_options)))
     schema, tasks = for_spark(pa.schema(scanned(files, False))), _tasks(spark, files)

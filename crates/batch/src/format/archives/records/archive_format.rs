@@ -17,11 +17,6 @@ pub(crate) trait ArchiveFormat: Send {
     /// Searches arbitrary bytes for a record, with stricter checks than `starts_record`.
     fn find_record(rest: Rest<'_>) -> Search;
 
-    /// Refuses settings that do not suit the format.
-    fn check(&self) -> Result<(), Fault> {
-        Ok(())
-    }
-
     /// Resets the header state for a new record.
     fn start_record(&mut self);
 

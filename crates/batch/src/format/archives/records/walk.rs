@@ -75,7 +75,6 @@ impl<F: ArchiveFormat> Walk<F> {
         is_last: bool,
         frames: &mut Vec<Frame>,
     ) -> Result<usize, Fault> {
-        self.format.check()?;
         let window = Window { bytes, start: self.held_start, is_last };
         while let Advance::Moved = self.step(window)? {
             if self.format.frame_bytes().is_some_and(|bytes| bytes >= self.block_bytes) {

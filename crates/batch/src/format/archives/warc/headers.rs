@@ -2,8 +2,8 @@
 
 use super::version;
 use crate::format::archives::records::{Flaw, Response, media_type};
+use crate::format::interface::FramerOptions;
 use crate::format::scanning::trim;
-use crate::settings::Parsing;
 
 /// The record types that stand for a capture. Its request and metadata records give no row.
 const CAPTURES: [&str; 4] = ["response", "resource", "revisit", "conversion"];
@@ -62,7 +62,7 @@ impl Header {
     fn new(index: usize, name: &str) -> Self {
         let (name, source) = match &*name.to_ascii_lowercase() {
             "url" => (TARGET_URI, Source::Header),
-            "timestamp" | "time" => ("WARC-Date", Source::Header),
+            "timestamp" => ("WARC-Date", Source::Header),
             "status" => (name, Source::Status),
             "mime" => (name, Source::Mime),
             _ => (name, Source::Header),
@@ -76,8 +76,9 @@ impl Header {
 }
 
 impl Headers {
-    pub fn new(options: &Parsing) -> Self {
-        let names = FRAMING.into_iter().chain(options.wanted("url"));
+    pub fn new(options: &FramerOptions<'_>) -> Self {
+        let wanted = options.columns.cells.iter().map(|cell| options.schema.name_of(&cell.id));
+        let names = FRAMING.into_iter().chain(wanted);
         let all = names.enumerate().map(|(index, name)| Header::new(index, name)).collect();
         Self { all, last_name: Vec::new(), url_offset: None, glued_record: None, flaw: None }
     }

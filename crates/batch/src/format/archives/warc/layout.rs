@@ -11,9 +11,9 @@ use crate::error::{ErrorKind, Fault};
 use crate::format::archives::records::{
     ArchiveFormat, Flaw, Head, Keeper, MAX_HEAD_BYTES, Response, Rest, Search, Stored, WANTED_BYTES,
 };
+use crate::format::interface::FramerOptions;
 use crate::format::interface::{Frame, Syntax};
 use crate::records::{Page, PageKind};
-use crate::settings::Parsing;
 
 pub(super) struct WarcFormat {
     max_bytes: usize,
@@ -63,12 +63,12 @@ impl NextFrame {
 }
 
 impl WarcFormat {
-    pub fn new(options: &Parsing) -> Self {
+    pub fn new(options: &FramerOptions<'_>) -> Self {
         let headers = Headers::new(options);
         Self {
-            max_bytes: options.max_line_bytes,
+            max_bytes: options.parsing.max_line_bytes,
             needs_response: headers.needs_response(),
-            wants_content: options.wants_content,
+            wants_content: options.parsing.links,
             is_at_version_line: true,
             headers,
             waiting: None,

@@ -9,17 +9,18 @@ mod wat;
 use layout::WarcFormat;
 
 use super::records::Walk;
-use crate::format::interface::{FormatEntry, Method, Names, Sign};
+use crate::format::interface::Setup;
+use crate::format::interface::{FormatEntry, Method, Sign};
 use crate::format::scanning::lines;
+use crate::schema::Schema;
 
 pub(crate) const WARC: FormatEntry = FormatEntry {
     signs: &[Sign::Magic(is_warc)],
-    method: Method::Framed {
-        new_framer: |options, block_bytes| {
-            Box::new(Walk::new(WarcFormat::new(options), options, block_bytes))
-        },
-        names,
-    },
+    method: Method::Binary(|head| {
+        Setup::framed(schema(head), |options| {
+            Walk::new(WarcFormat::new(&options), options.parsing, options.block_bytes)
+        })
+    }),
 };
 
 fn is_warc(head: &[u8]) -> bool {
@@ -27,9 +28,9 @@ fn is_warc(head: &[u8]) -> bool {
 }
 
 /// The columns that every capture has. The keys are the headers in `head` too.
-fn names(head: &[u8]) -> Names {
-    let mut names = Names::new("WARC-Target-URI", ["url", "timestamp", "status", "mime"]);
-    let (mut keys, mut is_in_headers) = (names.columns.clone(), false);
+fn schema(head: &[u8]) -> Schema {
+    let columns = Vec::from(["url", "timestamp", "status", "mime"].map(String::from));
+    let (mut keys, mut is_in_headers) = (columns.clone(), false);
     for line in lines(head).map(<[u8]>::trim_ascii_end) {
         is_in_headers = is_warc(line) || (is_in_headers && !line.is_empty());
         if let Some(colon) = memchr::memchr(b':', line).filter(|_| is_in_headers) {
@@ -39,6 +40,8 @@ fn names(head: &[u8]) -> Names {
             }
         }
     }
-    (names.keys, names.aliases) = (Some(keys), vec!["time".into()]);
-    names
+    let mut schema = Schema::of_members(columns, keys).with_url("url");
+    schema.url_name = Some("WARC-Target-URI".into());
+    schema.add_alias("time", 1);
+    schema
 }

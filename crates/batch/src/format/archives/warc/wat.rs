@@ -4,16 +4,16 @@ use std::sync::LazyLock;
 
 use super::headers::is_capture;
 use crate::format::archives::records::{Response, media_type};
-use crate::format::json::members::{Members, Paths, text_of};
+use crate::format::json::members::{Members, WantedMembers, text_of};
 
 static MEMBERS: LazyLock<Members> = LazyLock::new(|| {
-    Members::new(Paths::of_text(["Envelope", "Envelope.WARC-Header-Metadata.WARC-Type"]))
+    Members::new(WantedMembers::of_paths(["Envelope", "Envelope.WARC-Header-Metadata.WARC-Type"]))
 });
 
 static RESPONSE_MEMBERS: LazyLock<Members> = LazyLock::new(|| {
     let status = "Envelope.Payload-Metadata.HTTP-Response-Metadata.Response-Message.Status";
     let content_type = "Envelope.Payload-Metadata.HTTP-Response-Metadata.Headers.Content-Type";
-    Members::new(Paths::of_text([status, content_type]))
+    Members::new(WantedMembers::of_paths([status, content_type]))
 });
 
 /// The part of a capture that a WAT record describes.

@@ -6,13 +6,14 @@ use std::fmt;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::format::interface::Names;
-
 /// Objects inside objects are opened down to this depth.
 const MAX_DEPTH: usize = 4;
 
-/// The keys of `objects`, in the order in which they first appear.
-pub(crate) fn names_in<'a>(objects: impl IntoIterator<Item = &'a [u8]>) -> Names {
+/// The keys of `objects`, in the order in which they first appear. Then the same with the paths of
+/// inner members in place of each object.
+pub(crate) fn keys_in<'a>(
+    objects: impl IntoIterator<Item = &'a [u8]>,
+) -> (Vec<String>, Vec<String>) {
     let (mut columns, mut paths) = (Distinct::default(), Distinct::default());
     for json in objects {
         for_each_member(json, &mut |key, value| {
@@ -20,12 +21,7 @@ pub(crate) fn names_in<'a>(objects: impl IntoIterator<Item = &'a [u8]>) -> Names
             add_paths(key, value, 1, &mut paths);
         });
     }
-    Names {
-        url: Some("url".into()),
-        columns: columns.in_order,
-        keys: Some(paths.in_order),
-        ..Names::default()
-    }
+    (columns.in_order, paths.in_order)
 }
 
 fn add_paths(path: &str, value: &str, depth: usize, paths: &mut Distinct) {
@@ -57,7 +53,7 @@ impl Distinct {
 }
 
 /// Calls `each` with the key and the JSON text of each member, as far as the object is good.
-pub(super) fn for_each_member(json: &[u8], each: &mut dyn FnMut(&str, &str)) {
+fn for_each_member(json: &[u8], each: &mut dyn FnMut(&str, &str)) {
     let _ = serde_json::Deserializer::from_slice(json).deserialize_map(EachMember(each));
 }
 

@@ -12,7 +12,7 @@
 const MAX_BYTES: usize = 32;
 
 /// Leads are remembered for this many of an object's first members.
-pub(super) const MAX_MEMBERS: usize = 64;
+pub(super) const MAX_MEMBERS: usize = 4096;
 
 /// For each member by its place in the object: its last lead, and what that was found to mean.
 pub(super) struct Leads<T>(Vec<Lead<T>>);

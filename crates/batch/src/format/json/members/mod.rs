@@ -10,7 +10,7 @@ mod strings;
 mod wanted;
 
 pub(crate) use edit_sites::{site_within, string_site};
-pub(crate) use keys::names_in;
+pub(crate) use keys::keys_in;
 pub(crate) use quick::{QuickMembers, QuickReader};
 pub(crate) use reference::{Members, text_of};
-pub(crate) use wanted::{Form, NO_MEMBER, Paths};
+pub(crate) use wanted::WantedMembers;

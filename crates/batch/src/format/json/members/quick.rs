@@ -7,51 +7,48 @@ use urlslice_core::{ByteSet, Kernel, Scan, Vectors};
 use super::cursor::Cursor;
 use super::leads::{Leads, MAX_MEMBERS};
 use super::strings::unescape;
-use super::wanted::Paths;
+use super::wanted::WantedMembers;
 use crate::format::scanning::QuickLines;
 use crate::format::scanning::chunks::{CHUNK, Chunks, URL_CHUNKS, first_bit};
 use crate::records::Records;
 
-/// A set of columns, with a bit for each.
+/// A set of the wanted paths, with a bit for each.
 type PathSet = u64;
 
-/// The URL's column.
+/// The URL's path, and its cell.
 const URL: usize = 0;
 
 /// The paths of the members to read, such as `request.url`, prepared for matching keys.
 pub(crate) struct QuickMembers {
     kernel: Kernel,
-    paths: Vec<String>,
+    wanted: WantedMembers,
     all: PathSet,
-    /// The columns that take strings as they are written.
+    /// The paths that take strings as they are written.
     as_json: PathSet,
-    /// An object with a key that no path names is left to the reference.
-    wants_rest: bool,
-    /// For each byte, the columns whose path starts with it, in either case.
+    /// For each byte, the paths that start with it, in either case.
     by_initial: [PathSet; 256],
-    /// The paths' first bytes, if they are all ASCII.
+    /// The paths' first bytes, if they are all ASCII and no exact key is wanted beside them.
     initials: Option<ByteSet>,
 }
 
 impl QuickMembers {
     /// `None` on the scalar kernel, for too many paths, or for one that starts with an empty key.
-    pub fn new(wanted: &Paths, kernel: Kernel) -> Option<Self> {
-        let paths = wanted.paths.clone();
-        if kernel == Kernel::scalar() || paths.len() > PathSet::BITS as usize {
+    pub fn new(wanted: &WantedMembers, kernel: Kernel) -> Option<Self> {
+        if kernel == Kernel::scalar() || wanted.paths.len() > PathSet::BITS as usize {
             return None;
         }
-        let (mut all, mut by_initial, mut initials) = (0, [0; 256], Vec::new());
-        for (column, path) in paths.iter().enumerate() {
+        let (mut all, mut as_json, mut by_initial, mut initials) = (0, 0, [0; 256], Vec::new());
+        for (index, (path, cell)) in wanted.paths.iter().enumerate() {
             let initial = path.bytes().next().filter(|&byte| byte != b'.')?;
-            all |= 1 << column;
-            by_initial[usize::from(initial.to_ascii_lowercase())] |= 1 << column;
-            by_initial[usize::from(initial.to_ascii_uppercase())] |= 1 << column;
+            all |= 1 << index;
+            as_json |= if wanted.as_json[*cell] { 1 << index } else { 0 };
+            by_initial[usize::from(initial.to_ascii_lowercase())] |= 1 << index;
+            by_initial[usize::from(initial.to_ascii_uppercase())] |= 1 << index;
             initials.push(initial);
         }
-        let initials = initials.is_ascii().then(|| ByteSet::of(&initials));
-        let as_json = wanted.json_cells().map(|column| 1 << column).sum();
-        let wants_rest = wanted.rest().is_some();
-        Some(Self { kernel, paths, all, as_json, wants_rest, by_initial, initials })
+        let has_only_paths = wanted.keys.is_empty() && wanted.rest.is_none();
+        let initials = (has_only_paths && initials.is_ascii()).then(|| ByteSet::of(&initials));
+        Some(Self { kernel, wanted: wanted.clone(), all, as_json, by_initial, initials })
     }
 
     /// Starts on a block.
@@ -91,7 +88,8 @@ struct Object<'a, 't> {
 /// The one path that leads into an inner object.
 #[derive(Clone, Copy)]
 struct Inner {
-    column: usize,
+    /// Among the wanted paths.
+    index: usize,
     /// How much of the path has led here, with the dot.
     matched: usize,
 }
@@ -130,7 +128,8 @@ impl Scan for Object<'_, '_> {
                     Some(key) => self.match_key(key),
                     None => self.match_key(&decode_key(cursor.string()?)),
                 };
-                if members.wants_rest && wanted.exact == 0 && self.inner.is_none() {
+                // The reference gathers the members that have no cell.
+                if members.wanted.rest.is_some() && wanted.cell.is_none() && self.inner.is_none() {
                     return None;
                 }
                 cursor.expect(b':')?;
@@ -139,18 +138,22 @@ impl Scan for Object<'_, '_> {
                 wanted
             };
             let plain = match wanted.any {
-                columns if columns == 0 || columns & members.as_json != 0 => None,
-                columns if columns & 1 << URL != 0 => cursor.plain_string::<URL_CHUNKS>(),
+                paths if paths == 0 || paths & members.as_json != 0 => None,
+                _ if wanted.cell.is_some() => None,
+                paths if paths & 1 << URL != 0 => cursor.plain_string::<URL_CHUNKS>(),
                 _ => cursor.plain_string::<1>(),
             };
             let taking = wanted.exact | wanted.any & !exact;
             if let Some(content) = plain {
                 // A string has no members, so a path that goes on finds nothing in it.
-                for column in each_column(taking & wanted.last) {
-                    self.records.set(column, Some(content));
+                for index in each_path(taking & wanted.last) {
+                    self.records.set(members.wanted.paths[index].1, Some(content));
                 }
             } else {
                 let value = cursor.value()?;
+                if let Some(cell) = wanted.cell {
+                    self.set(cell as usize, str::from_utf8(value).ok()?);
+                }
                 if wanted.any != 0 {
                     self.give(value, cursor.at - value.len(), taking, wanted)?;
                 }
@@ -171,7 +174,7 @@ impl Scan for Object<'_, '_> {
     }
 }
 
-/// The columns whose paths go through a key.
+/// What is wanted of a member: by the paths that go through its key, and by `*`.
 #[derive(Clone, Copy, Default)]
 struct Wanted {
     /// They match it in any case.
@@ -180,8 +183,10 @@ struct Wanted {
     exact: PathSet,
     /// They end with it.
     last: PathSet,
-    /// Where the key ends in their paths.
+    /// Where the key ends in them.
     end: usize,
+    /// The cell of exactly this key.
+    cell: Option<u32>,
 }
 
 impl Object<'_, '_> {
@@ -189,59 +194,67 @@ impl Object<'_, '_> {
     fn match_key(&self, key: &[u8]) -> Wanted {
         let members = self.reader.members;
         let (candidates, start) = match self.inner {
-            Some(Inner { column, matched }) => (1 << column, matched),
+            Some(Inner { index, matched }) => (1 << index, matched),
             None => (key.first().map_or(0, |&byte| members.by_initial[usize::from(byte)]), 0),
         };
-        let mut wanted = Wanted { end: start + key.len(), ..Wanted::default() };
-        for column in each_column(candidates) {
-            let path = members.paths[column].as_bytes();
+        let cell = members.wanted.keys.get(key).filter(|_| self.inner.is_none());
+        let mut wanted = Wanted {
+            end: start + key.len(),
+            cell: cell.map(|&cell| cell as u32),
+            ..Wanted::default()
+        };
+        for index in each_path(candidates) {
+            let path = members.wanted.paths[index].0.as_bytes();
             let Some((step, rest @ ([] | [b'.', ..]))) = path[start..].split_at_checked(key.len())
             else {
                 continue;
             };
             // Keys are short, so a loop is quicker than a call to compare them.
             if step.iter().zip(key).all(|(left, right)| left == right) {
-                wanted.exact |= 1 << column;
+                wanted.exact |= 1 << index;
             } else if !step.eq_ignore_ascii_case(key) {
                 continue;
             }
-            wanted.any |= 1 << column;
+            wanted.any |= 1 << index;
             if rest.is_empty() {
-                wanted.last |= 1 << column;
+                wanted.last |= 1 << index;
             }
         }
         wanted
     }
 
-    /// Gives a valid value, which starts at `at`, to `columns`. Declines one that is not UTF-8,
+    #[inline]
+    fn set(&mut self, cell: usize, value: &str) {
+        match value.as_bytes() {
+            b"null" => self.records.set(cell, None),
+            json if self.reader.members.wanted.as_json[cell] => self.records.set(cell, Some(json)),
+            [b'"', content @ .., b'"'] if content.contains(&b'\\') => {
+                self.records.set_with(cell, |out| unescape(content, out));
+            }
+            [b'"', content @ .., b'"'] | content => self.records.set(cell, Some(content)),
+        }
+    }
+
+    /// Gives a valid value, which starts at `at`, to `paths`. Declines one that is not UTF-8,
     /// a URL that is neither a string nor null, and an array that a path leads into.
-    fn give(&mut self, value: &[u8], at: usize, columns: PathSet, wanted: Wanted) -> Option<()> {
+    fn give(&mut self, value: &[u8], at: usize, paths: PathSet, wanted: Wanted) -> Option<()> {
         let value = str::from_utf8(value).ok()?;
-        for column in each_column(columns & wanted.last) {
-            if column == URL && !value.starts_with('"') && value != "null" {
+        for index in each_path(paths & wanted.last) {
+            if index == URL && !value.starts_with('"') && value != "null" {
                 return None;
             }
-            match value.as_bytes() {
-                b"null" => self.records.set(column, None),
-                json if self.reader.members.as_json & 1 << column != 0 => {
-                    self.records.set(column, Some(json))
-                }
-                [b'"', content @ .., b'"'] if content.contains(&b'\\') => {
-                    self.records.set_with(column, |out| unescape(content, out));
-                }
-                [b'"', content @ .., b'"'] | content => self.records.set(column, Some(content)),
-            }
+            self.set(self.reader.members.wanted.paths[index].1, value);
         }
-        let paths = &self.reader.members.paths;
+        let texts = &self.reader.members.wanted.paths;
         let is_indexed =
-            |column: usize| paths[column][wanted.end + 1..].starts_with(char::is_numeric);
-        if value.starts_with('[') && each_column(columns & !wanted.last).any(is_indexed) {
+            |index: usize| texts[index].0[wanted.end + 1..].starts_with(char::is_numeric);
+        if value.starts_with('[') && each_path(paths & !wanted.last).any(is_indexed) {
             return None;
         }
         if value.starts_with('{') {
-            for column in each_column(columns & !wanted.last) {
+            for index in each_path(paths & !wanted.last) {
                 let kernel = self.reader.members.kernel;
-                let inner = Some(Inner { column, matched: wanted.end + 1 });
+                let inner = Some(Inner { index, matched: wanted.end + 1 });
                 kernel.scan(Object { reader: self.reader, at, inner, records: self.records })?;
             }
         }
@@ -250,11 +263,11 @@ impl Object<'_, '_> {
 }
 
 #[inline(always)]
-fn each_column(mut columns: PathSet) -> impl Iterator<Item = usize> {
+fn each_path(mut paths: PathSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let column = (columns != 0).then_some(columns.trailing_zeros() as usize)?;
-        columns ^= 1 << column;
-        Some(column)
+        let index = (paths != 0).then_some(paths.trailing_zeros() as usize)?;
+        paths ^= 1 << index;
+        Some(index)
     })
 }
 
@@ -318,7 +331,7 @@ mod tests {
             r#"{"a": {"b": [1, {"c": "}"}]}, "d": 0.5}"#,
         ];
         for kernel in Kernel::variants() {
-            let paths = Paths::of_text(["url", "x.a.b"]);
+            let paths = WantedMembers::of_paths(["url", "x.a.b"]);
             let Some(members) = QuickMembers::new(&paths, kernel) else { continue };
             for (value, padding) in values.iter().flat_map(|value| (0..70).map(move |n| (value, n)))
             {

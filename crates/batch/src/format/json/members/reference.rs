@@ -6,31 +6,29 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::keys::for_each_member;
-use super::wanted::{Form, Paths};
+use super::wanted::WantedMembers;
 use crate::records::{Records, Verdict};
 
 const NO_STRING: &str = "the URL is not a JSON string";
 
-pub(crate) struct Members(Paths);
+pub(crate) struct Members(WantedMembers);
 
 impl Members {
-    pub fn new(paths: Paths) -> Self {
-        Self(paths)
+    pub fn new(wanted: WantedMembers) -> Self {
+        Self(wanted)
     }
 
     /// Sets the last row's cells. An object that breaks off after its URL is good, unless all of
     /// its members are wanted.
     pub fn read(&self, json: &[u8], records: &mut Records) -> Verdict {
         let mut url = None;
-        let outcome = self.for_each(json, &mut |column, value| {
-            if column == 0 {
+        let outcome = self.for_each(json, &mut |cell, value| {
+            if cell == 0 {
                 url = Some(value.starts_with('"') || value == "null");
             }
-            self.set(column, value, records);
+            self.set(cell, value, records);
         });
-        self.set_rest(json, records);
-        let is_enough = url.is_some() && self.0.rest().is_none();
+        let is_enough = url.is_some() && self.0.rest.is_none();
         match (url, outcome) {
             (Some(false), _) => Err(NO_STRING),
             (_, Err(Flaw::Trailing)) => Err("more follows the JSON object"),
@@ -42,46 +40,39 @@ impl Members {
     /// As `read`, for an object or an array that must be whole.
     pub fn read_whole(&self, json: &[u8], records: &mut Records) -> Verdict {
         let mut is_string = true;
-        let found = &mut |column, value: &str| {
-            is_string &= column > 0 || value.starts_with('"') || value == "null";
-            self.set(column, value, records);
+        let found = &mut |cell, value: &str| {
+            if cell == 0 {
+                is_string = value.starts_with('"') || value == "null";
+            }
+            // Items beyond the header have no names to be written under.
+            if Some(cell) == self.0.rest && json.starts_with(b"[") {
+                records.note_surplus();
+            } else {
+                self.set(cell, value, records);
+            }
         };
-        let picker = Picker { paths: &self.0.paths, parent: "", found };
-        let outcome = serde_json::Deserializer::from_slice(json).deserialize_any(picker);
+        let outcome =
+            serde_json::Deserializer::from_slice(json).deserialize_any(self.picker(found));
         outcome.map_err(|_| "this is no valid JSON object or array")?;
-        self.set_rest(json, records);
         if is_string { Ok(()) } else { Err(NO_STRING) }
     }
 
-    fn set(&self, column: usize, value: &str, records: &mut Records) {
-        match self.0.forms[column] {
-            Form::Text => records.set(column, text_of(value).as_deref()),
-            Form::Json => records.set(column, (value != "null").then_some(value.as_bytes())),
-            Form::Rest => {}
+    fn set(&self, cell: usize, value: &str, records: &mut Records) {
+        match self.0.as_json[cell] {
+            true => records.set(cell, (value != "null").then_some(value.as_bytes())),
+            false => records.set(cell, text_of(value).as_deref()),
         }
     }
 
-    fn set_rest(&self, json: &[u8], records: &mut Records) {
-        let Some(column) = self.0.rest() else { return };
-        let mut rest = Vec::new();
-        for_each_member(json, &mut |key, value| {
-            let starts = |path: &String| {
-                path.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-            };
-            if !self.0.paths.iter().any(starts) {
-                rest.push(format!("{}:{value}", serde_json::Value::from(key)));
-            }
-        });
-        records
-            .set(column, (!rest.is_empty()).then(|| rest.join(",")).as_deref().map(str::as_bytes));
-    }
-
-    /// Calls `found` with the index and the JSON text of each member that the object has.
+    /// Calls `found` with the cell and the JSON text of each wanted member that the object has.
     pub fn for_each(&self, json: &[u8], found: &mut dyn FnMut(usize, &str)) -> Result<(), Flaw> {
         let mut deserializer = serde_json::Deserializer::from_slice(json);
-        let picker = Picker { paths: &self.0.paths, parent: "", found };
-        deserializer.deserialize_map(picker).map_err(|_| Flaw::Broken)?;
+        deserializer.deserialize_map(self.picker(found)).map_err(|_| Flaw::Broken)?;
         deserializer.end().map_err(|_| Flaw::Trailing)
+    }
+
+    fn picker<'a>(&'a self, found: &'a mut dyn FnMut(usize, &str)) -> Picker<'a> {
+        Picker::new(&self.0.paths, "", Some(&self.0), found)
     }
 }
 
@@ -101,9 +92,14 @@ pub(crate) fn text_of(value: &str) -> Option<Cow<'_, [u8]>> {
 
 /// Visits one object or array, whose own path is `parent` (with a final dot, unless it is the root).
 struct Picker<'a> {
-    paths: &'a [String],
+    paths: &'a [(String, usize)],
     parent: &'a str,
+    /// There at the root, which alone has exact keys and a rest.
+    root: Option<&'a WantedMembers>,
     found: &'a mut dyn FnMut(usize, &str),
+    /// The cells whose path has met its key exactly. The key in another case then no longer counts.
+    exact_matches: Vec<usize>,
+    rest: String,
 }
 
 impl<'de> Visitor<'de> for Picker<'_> {
@@ -114,14 +110,16 @@ impl<'de> Visitor<'de> for Picker<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
-        let mut exact_matches = 0;
         while let Some(key) = map.next_key_seed(Bytes)? {
-            if self.paths.iter().any(|path| self.leads_on(path, &key)) {
-                self.give(&key, map.next_value::<&RawValue>()?.get(), &mut exact_matches);
+            let has_keys =
+                self.root.is_some_and(|root| root.rest.is_some() || root.keys.contains_key(&*key));
+            if has_keys || self.paths.iter().any(|(path, _)| self.leads_on(path, &key)) {
+                self.give(&key, map.next_value::<&RawValue>()?.get());
             } else {
                 map.next_value::<IgnoredAny>()?;
             }
         }
+        self.give_rest();
         Ok(())
     }
 
@@ -129,13 +127,23 @@ impl<'de> Visitor<'de> for Picker<'_> {
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
         for index in 0_u64.. {
             let Some(value) = items.next_element::<&RawValue>()? else { break };
-            self.give(index.to_string().as_bytes(), value.get(), &mut 0);
+            self.give(index.to_string().as_bytes(), value.get());
         }
+        self.give_rest();
         Ok(())
     }
 }
 
-impl Picker<'_> {
+impl<'a> Picker<'a> {
+    fn new(
+        paths: &'a [(String, usize)],
+        parent: &'a str,
+        root: Option<&'a WantedMembers>,
+        found: &'a mut dyn FnMut(usize, &str),
+    ) -> Self {
+        Self { paths, parent, root, found, exact_matches: Vec::new(), rest: String::new() }
+    }
+
     fn leads_on(&self, path: &str, key: &[u8]) -> bool {
         let (start, end) = (self.parent.len(), self.parent.len() + key.len());
         path.starts_with(self.parent)
@@ -143,28 +151,41 @@ impl Picker<'_> {
             && matches!(path.as_bytes().get(end), None | Some(b'.'))
     }
 
-    /// Hands a value to each path that goes through its key. A key in another case counts only
-    /// until the exact one is seen, which `exact_matches` remembers with a bit for each path.
-    fn give(&mut self, key: &[u8], value: &str, exact_matches: &mut u64) {
+    /// Hands a value to the cell of its key, and to each path that goes through that key.
+    fn give(&mut self, key: &[u8], value: &str) {
+        match self.root.map(|root| (root.keys.get(key), root.rest)) {
+            Some((Some(&cell), _)) => (self.found)(cell, value),
+            Some((None, Some(_))) => {
+                let key = serde_json::Value::from(String::from_utf8_lossy(key));
+                self.rest += &format!(",{key}:{value}");
+            }
+            _ => {}
+        }
         let (paths, start, end) = (self.paths, self.parent.len(), self.parent.len() + key.len());
-        for (index, path) in paths.iter().enumerate() {
+        for (index, (path, cell)) in paths.iter().enumerate() {
             if !self.leads_on(path, key) {
                 continue;
             }
-            let bit = 1 << (index % 64);
-            if path.as_bytes()[start..end] == *key {
-                *exact_matches |= bit;
-            } else if *exact_matches & bit != 0 {
-                continue;
+            let has_matched = self.exact_matches.contains(cell);
+            match path.as_bytes()[start..end] == *key {
+                true if !has_matched => self.exact_matches.push(*cell),
+                false if has_matched => continue,
+                _ => {}
             }
             if path.len() == end {
-                (self.found)(index, value);
+                (self.found)(*cell, value);
             } else {
-                let found = &mut |_, value: &str| (self.found)(index, value);
-                let picker = Picker { paths: &paths[index..=index], parent: &path[..=end], found };
+                let picker = Picker::new(&paths[index..=index], &path[..=end], None, self.found);
                 // Any other value than an object or an array has no such member.
                 let _ = serde_json::Deserializer::from_str(value).deserialize_any(picker);
             }
+        }
+    }
+
+    fn give_rest(&mut self) {
+        if let Some((cell, members)) = self.root.and_then(|root| root.rest).zip(self.rest.get(1..))
+        {
+            (self.found)(cell, members);
         }
     }
 }

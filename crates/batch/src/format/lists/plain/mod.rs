@@ -8,17 +8,16 @@ use odd_rows::trim_invisible;
 pub(crate) use odd_rows::{has_invisible_edges, rows_without_url};
 
 use crate::error::Fault;
-use crate::format::interface::{
-    Cutting, FormatEntry, Method, Names, Parser, Sample, Setup, Syntax,
-};
+use crate::format::interface::{Cutting, FormatEntry, Method, Parser, Sample, Setup};
 use crate::format::scanning::{is_filled, parse_lines, trim};
 use crate::message::Message;
 use crate::records::Records;
+use crate::schema::{Schema, Shape};
 use crate::settings::Parsing;
 
 pub(crate) const LINES: FormatEntry = FormatEntry {
     signs: &[],
-    method: Method::Text(|_, options| setup(None, Trimming::Blanks, options)),
+    method: Method::Text(|_, options| checked(None, Trimming::Blanks, options)),
 };
 
 /// What is dropped around a URL.
@@ -29,22 +28,21 @@ pub(crate) enum Trimming {
     Invisible,
 }
 
-pub(crate) fn setup(
-    header: Option<&[u8]>,
-    trimming: Trimming,
-    options: &Parsing,
-) -> Result<Setup, Fault> {
-    let other_column = options.column.iter().filter(|name| header.is_none() && *name != "1");
-    if let Some(name) = other_column.chain(&options.keep).next() {
-        let cause = format!("there is no column '{name}': this is a plain list of URLs");
-        return Err(Fault::format(cause).with_advice(", or {format} must name its format"));
+pub(crate) fn setup(header: Option<&[u8]>, trimming: Trimming, options: &Parsing) -> Setup {
+    let (schema, header) = (Schema::without_columns(Shape::List), header.map(Arc::from));
+    if options.comment.is_none() && !options.links {
+        return Setup::new(schema, Cutting::List { header });
     }
-    let header = header.map(Arc::from);
-    let syntax = match options.comment {
-        Some(_) => Syntax::Records(Arc::new(LineByLine { header, trimming })),
-        None => Syntax::List { header },
-    };
-    Ok(Setup::new(Cutting::BetweenLines(syntax), Names::default()))
+    Setup::of_lines(schema, move |_| LineByLine { header: header.clone(), trimming })
+}
+
+/// Fails if the caller has named a column, and the list has no header that could have that name.
+fn checked(header: Option<&[u8]>, trimming: Trimming, options: &Parsing) -> Result<Setup, Fault> {
+    let setup = setup(header, trimming, options);
+    match options.column.as_ref().filter(|name| header.is_none() && *name != "1") {
+        Some(name) => Err(setup.schema.missing(name)),
+        None => Ok(setup),
+    }
 }
 
 /// Sets up a text that has shown no other format.
@@ -53,7 +51,7 @@ pub(crate) fn guessed(
     header: Option<&[u8]>,
     options: &Parsing,
 ) -> Result<Setup, Fault> {
-    let mut setup = setup(header, Trimming::Invisible, options)?;
+    let mut setup = checked(header, Trimming::Invisible, options)?;
     let advice = match trim(sample.first_line()) {
         _ if header.is_some() => None,
         [b'#', ..] => Some("; {comment='#'} skips them"),

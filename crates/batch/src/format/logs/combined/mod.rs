@@ -2,23 +2,28 @@
 
 mod start;
 
+use std::sync::Arc;
+
 use start::Start;
 use urlslice_core::Reading;
 
 use super::fields::{
-    CUT_SHORT, is_number, is_status, log_columns, or_null, quoted, request_parts, set_unescaped,
+    CUT_SHORT, NO_ALIASES, is_number, is_status, log_schema, or_null, quoted, request_parts,
+    set_unescaped,
 };
 use super::generic::has_request;
 use crate::error::Fault;
 use crate::format::heuristics::{is_absolute, is_link};
-use crate::format::interface::{EditSite, FormatEntry, Method, Names, Parser, Sample, Setup, Sign};
+use crate::format::interface::Cutting;
+use crate::format::interface::{EditSite, FormatEntry, Method, Parser, Sample, Setup, Sign};
 use crate::format::scanning::{is_filled, parse_lines};
 use crate::records::{Records, Verdict};
+use crate::schema::Projection;
 use crate::settings::Parsing;
 
 pub(crate) const COMBINED: FormatEntry = FormatEntry {
     signs: &[Sign::Records(|sample| sample.has_records_that(Combined::fits))],
-    method: Method::Text(|sample, options| Combined::new(sample, options).map(Setup::of)),
+    method: Method::Text(|sample, _| Ok(set_up(sample))),
 };
 
 const NAMES: [&str; 12] = [
@@ -36,29 +41,33 @@ struct Combined {
     needs_start: bool,
     /// The fields from the status on are read up to this one.
     end: usize,
-    /// The columns that the sample has.
-    present: Vec<&'static str>,
+}
+
+fn set_up(sample: &Sample<'_>) -> Setup {
+    let mut schema = log_schema(&NAMES, NO_ALIASES).with_url("target");
+    let halves = || sample.records().filter_map(around_request);
+    if !halves().any(|(start, _)| Start::of(start).vhost.is_some()) {
+        schema.unlist(VHOST..NAMES.len());
+    }
+    let has_referrers = has_referrers(halves().filter_map(|(_, rest)| Some(quoted(rest)?.1)));
+    if !has_referrers {
+        schema.unlist(REFERRER..VHOST);
+    }
+    let new = move |columns: &Projection| Ok(Arc::new(Combined::new(columns, has_referrers)?) as _);
+    Setup::new(schema, Cutting::Lines(Box::new(new)))
 }
 
 impl Combined {
-    fn new(sample: &Sample<'_>, options: &Parsing) -> Result<Self, Fault> {
-        let columns = log_columns(options, &NAMES, &[])?;
+    fn new(columns: &Projection, has_referrers: bool) -> Result<Self, Fault> {
+        let columns = columns.indices();
         let wants = |fields: std::ops::Range<usize>| columns.iter().any(|at| fields.contains(at));
-        let halves = || sample.records().filter_map(around_request);
-        let mut present = NAMES.to_vec();
-        if !halves().any(|(start, _)| Start::of(start).vhost.is_some()) {
-            present.pop();
-        }
-        if !has_referrers(halves().filter_map(|(_, rest)| Some(quoted(rest)?.1))) {
-            if wants(REFERRER..VHOST) {
-                let cause = "in this log, the quoted field after the size is no referrer";
-                return Err(Fault::format(cause).with_advice("; {log_format} tells its fields"));
-            }
-            present.drain(REFERRER..VHOST);
+        if !has_referrers && wants(REFERRER..VHOST) {
+            let cause = "in this log, the quoted field after the size is no referrer";
+            return Err(Fault::format(cause).with_advice("; {log_format} tells its fields"));
         }
         let needs_start = wants(0..METHOD) || columns.contains(&VHOST);
         let last = columns.iter().filter(|column| (STATUS..VHOST).contains(column)).max();
-        Ok(Self { needs_start, end: last.map_or(STATUS, |last| last + 1), columns, present })
+        Ok(Self { needs_start, end: last.map_or(STATUS, |last| last + 1), columns })
     }
 
     fn fits(line: &[u8]) -> bool {
@@ -195,10 +204,6 @@ impl Parser for Combined {
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {
         let field = self.fields(record).ok().and_then(|fields| fields[self.columns[column]]);
         Some(Vec::from_iter(field.map(|field| EditSite::in_log(record, field))))
-    }
-
-    fn names(&self) -> Names {
-        Names::new("target", &self.present)
     }
 
     fn reading(&self) -> Reading {

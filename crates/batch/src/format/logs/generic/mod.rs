@@ -7,13 +7,15 @@ mod request;
 mod template;
 mod variables;
 
+use std::sync::Arc;
+
 pub(crate) use reader::{LogColumn, LogReader};
 pub(crate) use request::has_request;
 use urlslice_core::Reading;
 
 use crate::error::Fault;
 use crate::format::heuristics::is_absolute;
-use crate::format::interface::{EditSite, FormatEntry, Method, Names, Parser, Sample, Setup};
+use crate::format::interface::{EditSite, FormatEntry, Method, Parser, Sample, Setup};
 use crate::format::scanning::{is_filled, lines, parse_lines, without_line_end};
 use crate::records::Records;
 use crate::settings::Parsing;
@@ -42,14 +44,16 @@ pub(crate) fn writes_json(template: &str) -> bool {
 }
 
 pub(crate) fn setup(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
-    let reader =
-        LogReader::new(&lines(sample.text).map(without_line_end).collect::<Vec<_>>(), options)?;
-    let columns = options.wanted("target").map(|name| reader.column(name));
-    Ok(Setup::of(Log { columns: columns.collect::<Result<_, _>>()?, reader }))
+    let lines: Vec<_> = lines(sample.text).map(without_line_end).collect();
+    let reader = Arc::new(LogReader::new(&lines, options)?);
+    Ok(Setup::of_lines(reader.schema(), move |columns| Log {
+        columns: columns.indices().into_iter().map(|index| reader.column(index)).collect(),
+        reader: reader.clone(),
+    }))
 }
 
 struct Log {
-    reader: LogReader,
+    reader: Arc<LogReader>,
     columns: Vec<LogColumn>,
 }
 
@@ -67,10 +71,6 @@ impl Parser for Log {
 
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {
         Some(self.reader.edit_sites(record, self.columns[column]))
-    }
-
-    fn names(&self) -> Names {
-        Names::new("target", self.reader.names())
     }
 
     fn reading(&self) -> Reading {

@@ -8,9 +8,10 @@ use super::template::Template;
 use super::variables::Kind;
 use crate::error::Fault;
 use crate::format::interface::EditSite;
-use crate::format::logs::fields::{log_column, or_null, request_parts, set_unescaped, unescaped};
+use crate::format::logs::fields::{log_schema, or_null, request_parts, set_unescaped, unescaped};
 use crate::format::logs::joining::{Joiner, PieceNames, Spelling};
 use crate::records::{Records, Verdict};
+use crate::schema::Schema;
 use crate::settings::Parsing;
 
 const REQUEST_PARTS: [&str; 3] = ["method", "target", "protocol"];
@@ -74,7 +75,7 @@ impl LogReader {
 
     pub(super) fn of_template(text: &str) -> Result<Self, Fault> {
         let reader = Self::with(Some(Template::new(text)), false);
-        if reader.column("target").is_err() && reader.column("referrer").is_err() {
+        if ["target", "referrer"].iter().all(|name| reader.schema().find(name).is_none()) {
             return Err(Fault::format(
                 "the log format has no URL whose place is certain: it needs one of %r, %U, \
                  %{Referer}i, $request, $request_uri, $uri and $http_referer",
@@ -118,14 +119,17 @@ impl LogReader {
         Self { template, may_search, request, joiner, columns, aliases }
     }
 
-    pub fn names(&self) -> Vec<&str> {
-        self.columns.iter().map(|(name, _)| &**name).collect()
+    pub fn schema(&self) -> Schema {
+        let names: Vec<_> = self.columns.iter().map(|(name, _)| name).collect();
+        let mut schema = log_schema(&names, &self.aliases);
+        schema.advice = if self.may_search { "; {log_format} tells more" } else { "" };
+        schema.with_url("target")
     }
 
-    pub fn column(&self, name: &str) -> Result<LogColumn, Fault> {
-        let advice = if self.may_search { "; {log_format} tells more" } else { "" };
-        let index = log_column(name, &self.names(), &self.aliases);
-        Ok(self.columns[index.map_err(|fault| fault.with_advice(advice))?].1)
+    /// The column with this index in the schema. Where a log without targets is read for its other
+    /// columns, the first of them stands in for the URL.
+    pub fn column(&self, index: usize) -> LogColumn {
+        self.columns.get(index).unwrap_or(&self.columns[0]).1
     }
 
     /// Room for reading these `columns` of lines in `text`.

@@ -3,28 +3,26 @@
 mod fields;
 mod vendors;
 
-use std::sync::Arc;
-
 use urlslice_core::Reading;
 pub(crate) use vendors::PIECES;
 use vendors::{ALIASES, HTTPERR_ONLY, PROXY_PIECES, TARGET_PIECES, Writer};
 
-use super::fields::{check_complete, log_column, or_null, words};
+use super::fields::{add_joined_url, check_complete, log_schema, or_null, words};
 use super::joining::{Joiner, Spelling};
 use crate::error::Fault;
-use crate::format::interface::{
-    EditSite, Escaping, FormatEntry, Method, Names, Parser, Setup, Sign, column_index,
-};
+use crate::format::interface::{EditSite, Escaping, FormatEntry, Method, Parser, Sign};
+use crate::format::interface::{NewParser, new_parser};
 use crate::format::scanning::{is_filled, lines, parse_lines, unquote_whole, without_line_end};
 use crate::records::{Records, Verdict};
+use crate::schema::{Projection, Schema};
 use crate::settings::Parsing;
 
 pub(crate) const W3C: FormatEntry = FormatEntry {
     signs: &[Sign::Declaration(|sample| lines(sample.text).take(BANNER_LINES).any(is_header))],
-    method: Method::Text(|sample, options| {
+    method: Method::Text(|sample, _| {
         let header = lines(sample.text).find(|line| is_header(line));
         let header = header.ok_or_else(|| Fault::format("there is no #Fields line"))?;
-        W3c::new(without_line_end(header), Writer::of(sample.text), options).map(Setup::of)
+        Ok(under_header(without_line_end(header), Writer::of(sample.text)).into())
     }),
 };
 
@@ -50,7 +48,9 @@ const FREE_TEXT: [&str; 3] = ["cs(User-Agent)", "cs(Cookie)", "cs-username"];
 
 struct W3c {
     header: Vec<u8>,
-    names: Names,
+    /// How many fields the header names.
+    width: usize,
+    wants_all: bool,
     columns: Vec<Column>,
     /// The last field that the URL needs.
     url_end: usize,
@@ -66,54 +66,66 @@ enum Column {
     Request(Box<Joiner>),
 }
 
-impl W3c {
-    fn new(header: &[u8], writer: Writer, options: &Parsing) -> Result<Self, Fault> {
-        let names: Vec<String> = words(&header[directive_of(header).len()..])
-            .map(|name| String::from_utf8_lossy(name).into())
-            .collect();
-        let (spelling, field) =
-            (writer.spelling(&names), |name: &str| column_index(name, &names).ok());
-        let pieces = if field("cs-uri-path").is_some() { PROXY_PIECES } else { PIECES };
-        let has_stem = pieces.locate(spelling, field).is_possible();
-        let (pieces, url_spelling) = match spelling {
-            _ if has_stem => (pieces, spelling),
-            // Only a stem is logged decoded.
-            Spelling::PathDecoded => (TARGET_PIECES, Spelling::AsRequested),
-            _ => (TARGET_PIECES, spelling),
+fn under_header(header: &[u8], writer: Writer) -> (Schema, NewParser) {
+    let names: Vec<String> = words(&header[directive_of(header).len()..])
+        .map(|name| String::from_utf8_lossy(name).into())
+        .collect();
+    let (spelling, fields) = (writer.spelling(&names), Schema::new(&names));
+    let field = |name: &str| fields.index_of(name);
+    let pieces = if field("cs-uri-path").is_some() { PROXY_PIECES } else { PIECES };
+    let has_stem = pieces.locate(spelling, field).is_possible();
+    let (pieces, url_spelling) = match spelling {
+        _ if has_stem => (pieces, spelling),
+        // Only a stem is logged decoded.
+        Spelling::PathDecoded => (TARGET_PIECES, Spelling::AsRequested),
+        _ => (TARGET_PIECES, spelling),
+    };
+    let mut schema = log_schema(&names, &ALIASES).with_url("cs-uri-stem");
+    let url = (pieces.locate(url_spelling, field).is_possible())
+        .then(|| add_joined_url(&mut schema, pieces.describe(|name| field(name).is_some())));
+    let first_free_text = FREE_TEXT.into_iter().filter_map(field).min().unwrap_or(names.len());
+    let (has_targets, header) = (has_stem || field(HTTPERR_ONLY).is_some(), header.to_vec());
+
+    let new = move |wanted: &Projection| {
+        let column = |index| match Some(index) == url {
+            true => {
+                Column::Request(pieces.locate(url_spelling, |name| fields.index_of(name)).into())
+            }
+            false => Column::Field(index),
         };
-        let column = |name| match name {
-            "url" | "target" => match pieces.locate(url_spelling, field) {
-                joiner if joiner.is_possible() => Ok(Column::Request(joiner.into())),
-                _ => Err(Fault::no_column("cs-uri-stem", &names)),
-            },
-            _ => log_column(name, &names, &ALIASES).map(Column::Field),
+        let columns: Vec<Column> = wanted.indices().into_iter().map(column).collect();
+        let (url_end, reading) = match &columns[0] {
+            Column::Field(Projection::ABSENT) => (0, Reading::Web),
+            Column::Field(index) => (*index, Reading::Web),
+            Column::Request(joiner) if has_targets => (joiner.last_column(), Reading::Target),
+            Column::Request(joiner) => (joiner.last_column(), Reading::Web),
         };
-        let columns: Vec<Column> = options.wanted("url").map(column).collect::<Result<_, _>>()?;
-        Ok(Self {
-            header: header.to_vec(),
-            url_end: match &columns[0] {
-                Column::Field(index) => *index,
-                Column::Request(joiner) => joiner.last_column(),
-            },
-            first_free_text: FREE_TEXT.into_iter().filter_map(field).min().unwrap_or(names.len()),
-            names: Names::new(pieces.describe(|name| field(name).is_some()), &names),
-            reading: match columns[0] {
-                Column::Request(_) if has_stem || field(HTTPERR_ONLY).is_some() => Reading::Target,
-                _ => Reading::Web,
-            },
+        let (header, width, wants_all) = (header.clone(), names.len(), wanted.wants_all);
+        W3c {
+            header,
+            width,
+            wants_all,
             columns,
+            url_end,
+            first_free_text,
             writer,
             spelling,
-        })
-    }
+            reading,
+        }
+    };
+    (schema, new_parser(new))
+}
 
+impl W3c {
     fn parse_row(&self, mut fields: &[&[u8]], records: &mut Records) -> Verdict {
-        let width = self.names.columns.len();
-        check_complete(self.url_end, fields.len(), width)?;
-        if fields.len() > width {
+        check_complete(self.url_end, fields.len(), self.width)?;
+        if fields.len() > self.width {
             fields = &fields[..self.first_free_text];
             if self.url_end >= fields.len() {
                 return Err("the line has more fields than #Fields names");
+            }
+            if self.wants_all {
+                records.note_surplus();
             }
         }
         let get = |index: usize| or_null(fields.get(index)?);
@@ -133,7 +145,7 @@ impl Parser for W3c {
         let (mut cells, has_quotes) = (Vec::new(), memchr::memchr(b'"', text).is_some());
         parse_lines(text, options, records, is_record, |line, records| {
             // One more than there should be shows that there are too many.
-            fields::split(line, self.names.columns.len() + 1, &mut cells);
+            fields::split(line, self.width + 1, &mut cells);
             if !has_quotes {
                 return self.parse_row(&cells, records);
             }
@@ -144,7 +156,7 @@ impl Parser for W3c {
 
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {
         let mut cells = Vec::new();
-        fields::split(record, self.names.columns.len(), &mut cells);
+        fields::split(record, self.width, &mut cells);
         let of_field = |index: usize| {
             let (cell, text) = (cells.get(index)?, unquote_whole(cells.get(index)?));
             let escaping = if text.len() < cell.len() { Escaping::Quoted } else { Escaping::Word };
@@ -156,10 +168,6 @@ impl Parser for W3c {
             }
             Column::Request(joiner) => joiner.edit_sites(of_field),
         })
-    }
-
-    fn names(&self) -> Names {
-        self.names.clone()
     }
 
     fn reading(&self) -> Reading {
@@ -174,7 +182,7 @@ impl Parser for W3c {
         Some(directive_of(&self.header))
     }
 
-    fn with_header(&self, header: &[u8], options: &Parsing) -> Result<Arc<dyn Parser>, Fault> {
-        Ok(Arc::new(Self::new(header, self.writer, options)?))
+    fn with_header(&self, header: &[u8]) -> Result<(Schema, NewParser), Fault> {
+        Ok(under_header(header, self.writer))
     }
 }

@@ -5,6 +5,7 @@ use super::dialect::{Dialect, Quoting, Strays, count_tabs};
 use crate::error::Fault;
 use crate::format::heuristics;
 use crate::format::scanning::{lines, trim};
+use crate::schema::{CONTENT_COLUMNS, INPUT_PREFIX};
 use crate::settings::Parsing;
 
 /// Headers that name the URL's column, the best first.
@@ -50,6 +51,10 @@ impl Row<'_> {
         self.cells.iter().any(|cell| is_url_or_host(cell))
     }
 
+    fn is_full_of_words(&self) -> bool {
+        self.is_words() && self.cells.iter().all(|cell| !cell.is_empty())
+    }
+
     fn is_words(&self) -> bool {
         !self.has_url() && !self.cells.iter().any(|cell| is_path_or_number(cell))
     }
@@ -89,16 +94,44 @@ impl<'a> Grid<'a> {
         self.rows[first_row..].iter().filter(|row| !row.is_banner)
     }
 
-    /// Finds a header by a column's name, under any title.
+    /// Finds a header by the names in it, under any title. The best has the name of a URL's column
+    /// and all that the caller has named; one of the two is enough.
     pub fn named_header(&self, options: &Parsing) -> Option<Body> {
-        let is_known = |cell: &String| {
-            let given = options.column.iter().filter(|name| name.parse::<usize>().is_err());
-            given.map(String::as_str).chain(KNOWN_NAMES).any(|name| name.eq_ignore_ascii_case(cell))
+        let is_name = |name: &&String| name.parse::<usize>().is_err();
+        let has = |row: &Row<'_>, name: &str| {
+            row.cells.iter().any(|cell| name.eq_ignore_ascii_case(cell))
         };
+        let has_url = |row: &Row<'_>| {
+            let given = options.column.iter().filter(is_name).map(String::as_str);
+            let content = CONTENT_COLUMNS.into_iter().filter(|_| options.links);
+            let others = options.header_names.iter().copied().chain(content);
+            given.chain(KNOWN_NAMES).chain(others).any(|name| has(row, name))
+        };
+        let mut named = options.named.iter().filter(is_name).peekable();
+        if named.peek().is_none() {
+            return self.header_where(has_url);
+        }
+        let has_named = |row: &Row<'_>| {
+            named
+                .clone()
+                .all(|name| has(row, name) || has(row, name.trim_start_matches(INPUT_PREFIX)))
+        };
+        (self.header_where(|row| has_url(row) && has_named(row)))
+            .or_else(|| self.header_where(has_named))
+            .or_else(|| self.header_where(has_url))
+    }
+
+    fn header_where(&self, has_names: impl Fn(&Row<'_>) -> bool) -> Option<Body> {
         let is_header = |&index: &usize| {
             let row = &self.rows[index];
             let mut above = self.rows[..index].iter().filter(|row| !row.is_banner);
-            row.cells.iter().any(is_known)
+            // The row `1,url,x` is data under the header `line,key,value`.
+            let is_under_header = row.cells[0].parse::<u64>().is_ok()
+                && above
+                    .clone()
+                    .any(|other| other.cells.len() == row.cells.len() && other.is_full_of_words());
+            has_names(row)
+                && !is_under_header
                 && !row.cells.iter().any(|cell| cell.contains("://") || cell.starts_with('/'))
                 && match self.delimiter {
                     None => {
@@ -160,6 +193,25 @@ impl<'a> Grid<'a> {
             && !self.url_columns(body).is_empty()
             && !(self.delimiter == Some(b'\t') && rows.clone().all(is_padding));
         (is_table || is_even).then_some(body)
+    }
+
+    /// Finds a table that has no URLs by its header, under which all rows have the same width.
+    pub fn even_rows_without_urls(&self) -> Option<Body> {
+        let body = self.with_header_of_words(self.even_rows(true)?);
+        let is_even = self.data(0).all(|row| row.cells.len() == body.width);
+        (is_even && body.header.is_some()).then_some(body)
+    }
+
+    /// Where no column holds URLs, nothing shows a header by contrast. A first row of words is one.
+    pub fn with_header_of_words(&self, body: Body) -> Body {
+        let is_header = body.header.is_none()
+            && body.width > 1
+            && self.rows.get(body.first_row).is_some_and(Row::is_words)
+            && self.url_columns(body).is_empty();
+        if !is_header {
+            return body;
+        }
+        Body { header: Some(body.first_row), first_row: body.first_row + 1, ..body }
     }
 
     /// Finds a header right under a `#` banner. An analytics export has other tables below, so its

@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 use super::dialect::{Dialect, Quoting};
 use super::grid::{Body, Grid, KNOWN_NAMES, Row};
 use crate::error::Fault;
-use crate::format::interface::{Names, Sample, column_index, numbered};
+use crate::format::interface::Sample;
 use crate::format::scanning::{lines, without_line_end};
+use crate::message::Message;
+use crate::schema::{Schema, UrlNeed, numbered};
 use crate::settings::Parsing;
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
@@ -23,9 +25,7 @@ pub(super) struct TableLayout<'a> {
     pub dialect: Dialect,
     pub header: Option<&'a [u8]>,
     pub data_start: usize,
-    /// The URL's column, then the kept ones.
-    pub columns: Vec<usize>,
-    pub names: Names,
+    pub schema: Schema,
     /// Some record starts and ends with a quote.
     pub has_quotes: bool,
     /// Where the sample goes on with another table.
@@ -40,7 +40,7 @@ impl<'a> TableLayout<'a> {
         options: &Parsing,
     ) -> Result<Option<Self>, Fault> {
         if options.unescape {
-            return Self::as_written(sample, expected, options).map(Some);
+            return Ok(Some(Self::as_written(sample, expected, options)));
         }
         // A name that ends in `.tsv` yields to a table that plainly has another separator.
         if expected == Expected::Tsv
@@ -56,7 +56,9 @@ impl<'a> TableLayout<'a> {
         let single = Grid::new(sample.text, None, options);
         let is_table = expected != Expected::TableOrList
             || options.column.is_some()
-            || !options.keep.is_empty();
+            || options.links
+            || !options.named.is_empty();
+        let needs_no_url = options.request.wants_all && options.request.url == UrlNeed::Never;
 
         let widest = |body_of: &dyn Fn(&Grid<'a>) -> Option<Body>| {
             let with_body = grids.iter().filter_map(|grid| Some((grid, body_of(grid)?)));
@@ -68,7 +70,8 @@ impl<'a> TableLayout<'a> {
             .or_else(|| Some((&single, single.named_header(options)?)))
             .or_else(|| widest(&|grid| grid.even_rows(false)))
             .or_else(|| widest(&Grid::under_banner))
-            .or_else(|| is_table.then(|| widest(&|grid| grid.even_rows(true))).flatten());
+            .or_else(|| is_table.then(|| widest(&|grid| grid.even_rows(true))).flatten())
+            .or_else(|| needs_no_url.then(|| widest(&Grid::even_rows_without_urls)).flatten());
         let (grid, body) = match found {
             Some((grid, body)) if !is_table && body.header.is_none() && grid.fits_list(body)? => {
                 return Ok(None);
@@ -81,15 +84,12 @@ impl<'a> TableLayout<'a> {
             }
             None => (&single, single.body_from(0, 1)),
         };
-        Self::of(grid, body, expected, options).map(Some)
+        let body = if options.column.is_none() { grid.with_header_of_words(body) } else { body };
+        Ok(Some(Self::of(grid, body, sample, expected)))
     }
 
     /// urlslice writes no title and no comment, and parts cells by commas or tabs only.
-    fn as_written(
-        sample: &Sample<'a>,
-        expected: Expected,
-        options: &Parsing,
-    ) -> Result<Self, Fault> {
+    fn as_written(sample: &Sample<'a>, expected: Expected, options: &Parsing) -> Self {
         let first_line = lines(sample.text).next().map(without_line_end).unwrap_or_default();
         let is_csv = match expected {
             Expected::TableOrList => {
@@ -102,36 +102,29 @@ impl<'a> TableLayout<'a> {
         let grid = Grid::new(sample.text, Some(if is_csv { b',' } else { b'\t' }), options);
         let starts_blank = grid.rows.first().is_none_or(|row| row.text != first_line);
         let mut layout =
-            Self::of(&grid, grid.written_body(starts_blank, options), expected, options)?;
+            Self::of(&grid, grid.written_body(starts_blank, options), sample, expected);
         layout.dialect.quoting = if is_csv { Quoting::Csv } else { Quoting::None };
-        Ok(layout)
+        layout
     }
 
-    fn of(
-        grid: &Grid<'a>,
-        body: Body,
-        expected: Expected,
-        options: &Parsing,
-    ) -> Result<TableLayout<'a>, Fault> {
+    fn of(grid: &Grid<'a>, body: Body, sample: &Sample<'_>, expected: Expected) -> Self {
         let header = body.header.map(|index| &grid.rows[index]);
         let names = header.map_or_else(|| numbered(body.width), |row| row.cells.clone());
-        let url = match &options.column {
-            Some(name) => column_index(name, &names)?,
-            None => match KNOWN_NAMES.iter().find_map(|name| column_index(name, &names).ok()) {
-                Some(known) => known,
-                None if body.width == 1 => 0,
-                None => only_column(&grid.url_columns(body), &names)?,
-            },
+        let mut schema = Schema::new(&names);
+        let url = match KNOWN_NAMES.iter().find_map(|name| schema.index_of(name)) {
+            Some(known) => Ok(known),
+            None if body.width == 1 => Ok(0),
+            None => only_column(&grid.url_columns(body), &names),
         };
-        if url >= names.len() {
+        if url.as_ref().is_ok_and(|&url| url >= names.len()) {
             // Words that end before the URL's column are a mere title.
-            return Self::of(grid, Body { header: None, ..body }, expected, options);
+            return Self::of(grid, Body { header: None, ..body }, sample, expected);
         }
-        let kept = options.keep.iter().map(|name| column_index(name, &names));
+        schema.has_records = !sample.is_whole_input || body.first_row < grid.rows.len();
         let above = &grid.rows[..body.first_row];
         // A first column that is headed `#` is no banner.
         let is_banner = |row: &Row<'_>| row.is_banner && row.cells[0] != "#";
-        Ok(TableLayout {
+        Self {
             dialect: Dialect {
                 delimiter: grid.delimiter,
                 has_comments: above.iter().any(is_banner),
@@ -143,11 +136,10 @@ impl<'a> TableLayout<'a> {
             },
             header: header.map(|row| row.text),
             data_start: above.last().map_or(0, |row| row.end),
-            columns: [Ok(url)].into_iter().chain(kept).collect::<Result<_, _>>()?,
-            names: Names::new(&names[url], &names),
+            schema: schema.with_url_at(url),
             has_quotes: grid.rows.iter().any(Row::is_quoted),
             next_table: grid.next_table(body),
-        })
+        }
     }
 }
 
@@ -176,7 +168,7 @@ fn grids<'a>(sample: &Sample<'a>, delimiters: &[u8], options: &Parsing) -> Vec<G
     present.map(|&delimiter| Grid::new(sample.text, Some(delimiter), options)).collect()
 }
 
-fn only_column(candidates: &[usize], names: &[String]) -> Result<usize, Fault> {
+fn only_column(candidates: &[usize], names: &[String]) -> Result<usize, Message> {
     let cause = match candidates {
         [only] => return Ok(*only),
         [] => format!("no column holds URLs (there are: {})", names.join(", ")),
@@ -186,5 +178,5 @@ fn only_column(candidates: &[usize], names: &[String]) -> Result<usize, Fault> {
             format!("several columns hold URLs or hosts ({})", names.join(", "))
         }
     };
-    Err(Fault::format(cause).with_advice("; choose one with {column}, or pass {format=lines}"))
+    Err(Message::new(cause).with_advice("; choose one with {column}, or pass {format=lines}"))
 }

@@ -7,15 +7,13 @@ mod layout;
 mod parser;
 mod quick;
 
-use std::sync::Arc;
-
 use dialect::Quoting;
 use layout::{Expected, TableLayout};
 pub(crate) use layout::{has_header, has_whole_urls};
 use parser::TableParser;
 
 use crate::error::Fault;
-use crate::format::interface::{Cutting, FormatEntry, Method, Sample, Setup, Sign, Syntax};
+use crate::format::interface::{FormatEntry, Method, Sample, Setup, Sign};
 use crate::format::scanning::lines;
 use crate::message::Message;
 use crate::settings::Parsing;
@@ -35,7 +33,7 @@ pub(crate) fn set_up_tsv(sample: &Sample<'_>, options: &Parsing) -> Result<Setup
 /// What a text that shows no format is taken for.
 pub(crate) enum Guess<'a> {
     Table {
-        setup: Setup,
+        setup: Box<Setup>,
         has_tabs: bool,
     },
     /// The rows start after `preamble` bytes.
@@ -53,12 +51,18 @@ pub(crate) fn guess<'a>(sample: &Sample<'a>, options: &Parsing) -> Result<Guess<
     if dialect.delimiter.is_none()
         && !has_quotes
         && !dialect.has_comments
-        && options.keep.is_empty()
+        && options.named.is_empty()
+        && !options.links
     {
+        if let Some(name) =
+            options.column.as_ref().filter(|name| layout.schema.find(name).is_none())
+        {
+            return Err(layout.schema.missing(name));
+        }
         return Ok(Guess::List { header, preamble: data_start });
     }
     let has_tabs = dialect.delimiter == Some(b'\t');
-    Ok(Guess::Table { setup: setup_of(layout, sample, Expected::TableOrList), has_tabs })
+    Ok(Guess::Table { setup: setup_of(layout, sample, Expected::TableOrList).into(), has_tabs })
 }
 
 fn setup(sample: &Sample<'_>, expected: Expected, options: &Parsing) -> Result<Setup, Fault> {
@@ -68,9 +72,15 @@ fn setup(sample: &Sample<'_>, expected: Expected, options: &Parsing) -> Result<S
 
 fn setup_of(layout: TableLayout<'_>, sample: &Sample<'_>, expected: Expected) -> Setup {
     let null_row = null_row(&layout, sample, expected);
-    let TableLayout { dialect, header, data_start, columns, names, next_table, .. } = layout;
-    let parser = TableParser { dialect, header: header.map(<[u8]>::to_vec), columns, null_row };
-    let mut setup = Setup::new(Cutting::BetweenLines(Syntax::Records(Arc::new(parser))), names);
+    let TableLayout { dialect, header, data_start, schema, next_table, .. } = layout;
+    let (header, width) = (header.map(<[u8]>::to_vec), schema.len());
+    let mut setup = Setup::of_lines(schema, move |columns| TableParser {
+        dialect,
+        header: header.clone(),
+        columns: columns.indices(),
+        whole_width: columns.wants_all.then_some(width),
+        null_row: null_row.clone(),
+    });
     setup.preamble = data_start;
     if let Some(header_end) = next_table {
         let line = lines(&sample.text[..header_end]).count();
@@ -92,9 +102,7 @@ fn null_row(layout: &TableLayout<'_>, sample: &Sample<'_>, expected: Expected) -
         return None;
     }
     match (layout.dialect.delimiter, layout.dialect.quoting) {
-        (Some(separator @ (b',' | b'\t')), _) => {
-            Some(vec![separator; layout.names.columns.len() - 1])
-        }
+        (Some(separator @ (b',' | b'\t')), _) => Some(vec![separator; layout.schema.len() - 1]),
         (Some(_), _) => None,
         (None, Quoting::Tsv { .. }) if expected == Expected::Tsv => Some(Vec::new()),
         (None, _) => Some(b"\"\"".to_vec()),

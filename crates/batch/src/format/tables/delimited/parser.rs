@@ -10,6 +10,7 @@ use crate::format::interface::{Boundary, EditSite, Escaping, Parser};
 use crate::format::scanning::chunks::Chunks;
 use crate::format::scanning::{lines, trim};
 use crate::records::{Records, Verdict};
+use crate::schema::Projection;
 use crate::settings::Parsing;
 
 pub(super) struct TableParser {
@@ -17,6 +18,8 @@ pub(super) struct TableParser {
     pub header: Option<Vec<u8>>,
     /// The URL's column, then the kept ones.
     pub columns: Vec<usize>,
+    /// If all cells are wanted, how many the header has.
+    pub whole_width: Option<usize>,
     /// What a row of nulls looks like, if that is not just a spreadsheet's empty row.
     pub null_row: Option<Vec<u8>>,
 }
@@ -25,7 +28,14 @@ const TOO_SHORT: &str = "the row ends before the URL's column";
 
 impl TableParser {
     fn needed_cells(&self) -> usize {
-        self.columns.iter().max().map_or(0, |last| last + 1)
+        let present = self.columns.iter().filter(|&&index| index != Projection::ABSENT);
+        present.max().map_or(0, |last| last + 1)
+    }
+
+    /// The verdict on a record in which no URL's cell has been found.
+    #[inline(always)]
+    fn without_url(&self) -> Verdict {
+        if self.columns[0] == Projection::ABSENT { Ok(()) } else { Err(TOO_SHORT) }
     }
 
     /// Adds the row of a record, if it is data, with the cells that `parse` sets.
@@ -70,8 +80,11 @@ impl TableParser {
         if record.strays == Strays::Open && self.dialect.quoting == Quoting::Csv {
             return Err("a quote opens a cell, and none closes it");
         }
-        let mut outcome = Err(TOO_SHORT);
-        cells.for_each(record, self.needed_cells(), |index, cell| {
+        let (mut outcome, mut has_surplus) = (self.without_url(), false);
+        let count = if self.whole_width.is_some() { usize::MAX } else { self.needed_cells() };
+        cells.for_each(record, count, |index, cell| {
+            has_surplus |= self.whole_width.is_some_and(|width| index >= width)
+                && !self.dialect.is_blank(cell);
             for (column, _) in
                 self.columns.iter().enumerate().filter(|&(_, &wanted)| wanted == index)
             {
@@ -81,6 +94,9 @@ impl TableParser {
                 outcome = check_url(cell, options);
             }
         });
+        if has_surplus {
+            records.note_surplus();
+        }
         outcome
     }
 
@@ -94,7 +110,11 @@ impl TableParser {
         options: &Parsing,
         records: &mut Records,
     ) -> Verdict {
-        let mut outcome = Err(TOO_SHORT);
+        let mut outcome = self.without_url();
+        let surplus = self.whole_width.and_then(|width| outline.after(record, width));
+        if surplus.is_some_and(|cells| !self.dialect.is_blank(cells)) {
+            records.note_surplus();
+        }
         for (column, &index) in self.columns.iter().enumerate() {
             let Some(cell) = outline.cell(record, index) else { continue };
             let cell = match self.dialect.quoting {

@@ -6,7 +6,7 @@ use urlslice_core::Vectors;
 
 use super::dialect::{Dialect, Quoting, Record, Strays};
 use crate::format::scanning::chunks::{CHUNK, Chunks, before_first};
-use crate::format::scanning::without_line_end;
+use crate::format::scanning::{undouble_quotes, without_line_end};
 
 /// Where the first cells of a record end.
 pub(super) struct Outline {
@@ -20,6 +20,12 @@ pub(super) struct Outline {
 impl Outline {
     pub fn new(needed_cells: usize) -> Self {
         Self { separators: vec![0; needed_cells], count: 0, is_plain: false }
+    }
+
+    /// What follows the first `cells` of `record` and their last separator, if it has that.
+    #[inline]
+    pub fn after<'t>(&self, record: &'t [u8], cells: usize) -> Option<&'t [u8]> {
+        Some(&record[self.separators[..self.count].get(cells - 1)? + 1..])
     }
 
     /// A needed cell as it is written, if `record` has that many.
@@ -147,16 +153,10 @@ pub(super) fn unquote<'a>(cell: &'a [u8], is_plain: bool, buffer: &'a mut Vec<u8
 fn unquote_any<'a>(cell: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] {
     let spaces = cell.iter().take_while(|&&byte| byte == b' ').count();
     let Some(content) = cell[spaces..].strip_prefix(b"\"") else { return cell };
-    let mut rest = content;
     buffer.clear();
-    while let Some(quote) = memchr::memchr(b'"', rest) {
-        buffer.extend_from_slice(&rest[..quote]);
-        rest = &rest[quote + 1..];
-        let Some(after_pair) = rest.strip_prefix(b"\"") else { break };
-        buffer.push(b'"');
-        rest = after_pair;
-    }
-    // What follows the closing quote belongs to the cell as it is.
+    let (rest, after_closing) = undouble_quotes(content, buffer);
     buffer.extend_from_slice(rest);
+    // What follows the closing quote belongs to the cell as it is.
+    buffer.extend_from_slice(after_closing.unwrap_or_default());
     if content.starts_with(buffer) { &content[..buffer.len()] } else { buffer }
 }

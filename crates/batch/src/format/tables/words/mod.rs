@@ -6,19 +6,18 @@ mod rows;
 use heuristics::{follows_url, is_nothing, is_url, starts_remark, unquoted};
 use rows::Rows;
 
-use crate::error::Fault;
 use crate::format::heuristics::{is_absolute, is_link};
-use crate::format::interface::{
-    FormatEntry, Method, Names, Parser, Sample, Setup, column_index, numbered,
-};
+use crate::format::interface::{FormatEntry, Method, Parser, Sample, Setup};
 use crate::format::logs::fields::{or_null, words};
 use crate::format::scanning::{is_filled, parse_lines, trim};
 use crate::message::Message;
 use crate::records::{Records, Verdict};
+use crate::schema::{Projection, Schema, numbered};
 use crate::settings::Parsing;
 
 /// It has no sign, since tables and lists may hold blanks too.
-pub(crate) const WORDS: FormatEntry = FormatEntry { signs: &[], method: Method::Text(setup) };
+pub(crate) const WORDS: FormatEntry =
+    FormatEntry { signs: &[], method: Method::Text(|sample, options| Ok(setup(sample, options))) };
 
 /// Whether the sample is columns of words, and neither a list nor a table with other separators.
 pub(crate) fn is_like(sample: &Sample<'_>) -> bool {
@@ -48,54 +47,52 @@ enum Reach {
     NextColumn,
 }
 
-pub(crate) fn setup(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
+pub(crate) fn setup(sample: &Sample<'_>, options: &Parsing) -> Setup {
     let rows = Rows::of(sample);
     let (found, width) = (rows.url_column(), rows.width());
     let header = rows.header.filter(|header| found.is_some() && words(header).count() == width);
-    let names = match header {
+    let names: Vec<String> = match header {
         Some(header) => words(header).map(|name| String::from_utf8_lossy(name).into()).collect(),
         None => numbered(width),
     };
+    let no_url =
+        || Message::new("no column of words holds URLs").with_advice("; choose one with {column}");
+    let mut schema = Schema::new(names).with_url_at(found.ok_or_else(no_url));
     // Lines may have more words than most.
-    let find = |name: &String| match name.parse::<usize>() {
-        Ok(number @ 1..) => Ok(number - 1),
-        _ => column_index(name, &names),
-    };
-    let url = match &options.column {
-        Some(name) => find(name)?,
-        None => found.ok_or_else(|| {
-            Fault::format("no column of words holds URLs").with_advice("; choose one with {column}")
-        })?,
-    };
+    schema.number(0..Projection::ABSENT);
     let reach = match found {
-        Some(found) if found == url && rows.are_counts() => Reach::LineEnd,
-        Some(found) if found == url && url + 1 == width => Reach::Remark,
-        Some(found) if found == url && rows.has(url + 1, follows_url) => Reach::NextColumn,
+        Some(_) if rows.are_counts() => Reach::LineEnd,
+        Some(url) if url + 1 == width => Reach::Remark,
+        Some(url) if rows.has(url + 1, follows_url) => Reach::NextColumn,
         _ => Reach::OneWord,
     };
-    let mut setup = Setup::of(Words {
-        columns: [Ok(url)]
-            .into_iter()
-            .chain(options.keep.iter().map(find))
-            .collect::<Result<_, _>>()?,
-        reach,
-        expects_scheme: rows.has(url, is_url),
-        are_counts: rows.are_counts(),
-        has_comments: sample.first_line().starts_with(b"#"),
-        header: rows.header.filter(|_| found.is_some()).map(<[u8]>::to_vec),
-        names: Names::new(names.get(url).cloned().unwrap_or_default(), &names),
+    let has_schemes: Vec<bool> = (0..width).map(|index| rows.has(index, is_url)).collect();
+    let (are_counts, has_comments) = (rows.are_counts(), sample.first_line().starts_with(b"#"));
+    let header = rows.header.filter(|_| found.is_some()).map(<[u8]>::to_vec);
+    let mut setup = Setup::of_lines(schema, move |wanted| {
+        let columns = wanted.indices();
+        Words {
+            reach: if Some(columns[0]) == found { reach } else { Reach::OneWord },
+            expects_scheme: has_schemes.get(columns[0]) == Some(&true),
+            columns,
+            wants_all: wanted.wants_all,
+            are_counts,
+            has_comments,
+            header: header.clone(),
+        }
     });
-    if options.column.is_none() && rows.are_like_w3c(url) {
+    if options.column.is_none() && found.is_some_and(|url| rows.are_like_w3c(url)) {
         let text = "this may be a W3C log without its #Fields line, so a query in a column of its \
                     own is not read";
         setup.hints.push(Message::new(text));
     }
-    Ok(setup)
+    setup
 }
 
 struct Words {
     /// The URL's column, then the kept ones.
     columns: Vec<usize>,
+    wants_all: bool,
     reach: Reach,
     expects_scheme: bool,
     /// `uniq -c` counts empty lines too.
@@ -103,7 +100,6 @@ struct Words {
     has_comments: bool,
     /// It may be a mere title.
     header: Option<Vec<u8>>,
-    names: Names,
 }
 
 impl Words {
@@ -111,7 +107,10 @@ impl Words {
         let mut rest = trim(line);
         for index in 0..=last_column {
             if rest.is_empty() {
-                return if index > self.columns[0] || self.are_counts {
+                return if index > self.columns[0]
+                    || self.are_counts
+                    || self.columns[0] == Projection::ABSENT
+                {
                     Ok(())
                 } else {
                     Err("the line ends before its URL")
@@ -131,6 +130,9 @@ impl Words {
                 records.set(column, word);
             }
             rest = trim(after);
+        }
+        if self.wants_all && !rest.is_empty() {
+            records.note_surplus();
         }
         Ok(())
     }
@@ -158,7 +160,8 @@ fn length(text: &[u8], reach: Reach) -> usize {
 
 impl Parser for Words {
     fn parse(&self, text: &[u8], options: &Parsing, records: &mut Records) {
-        let last_column = self.columns.iter().copied().max().unwrap_or(0);
+        let present = self.columns.iter().copied().filter(|&index| index != Projection::ABSENT);
+        let last_column = present.max().unwrap_or(0);
         let is_record = |line: &[u8]| {
             is_filled(line)
                 && !(line.starts_with(b"#") && (self.has_comments || !words(line).any(is_link)))
@@ -167,10 +170,6 @@ impl Parser for Words {
         parse_lines(text, options, records, is_record, |line, records| {
             self.parse_line(line, last_column, records)
         });
-    }
-
-    fn names(&self) -> Names {
-        self.names.clone()
     }
 
     fn header(&self) -> Option<&[u8]> {

@@ -1,0 +1,213 @@
+//! Draws one URL, and lists its fields in plain words.
+
+use std::io::{self, Write};
+use std::net::IpAddr;
+use std::ops::Range;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+use urlslice_columns::{Plan, Spec, for_terminal};
+use urlslice_core::{Part, Reading, Tokenizer, Url};
+use urlslice_parts::{Browser, Extractor, Field, Scheme, Value, hostname};
+
+use crate::failure::Failure;
+
+const PARTS: [(Part, &str, AnsiColor); 7] = [
+    (Part::Scheme, "scheme", AnsiColor::Blue),
+    (Part::Userinfo, "userinfo", AnsiColor::Red),
+    (Part::Host, "host", AnsiColor::Green),
+    (Part::Port, "port", AnsiColor::Yellow),
+    (Part::Path, "path", AnsiColor::Cyan),
+    (Part::Query, "query", AnsiColor::Magenta),
+    (Part::Fragment, "fragment", AnsiColor::BrightBlue),
+];
+
+const REFUSED: &str = "A browser would refuse this URL.";
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+
+pub fn run(text: &[u8], spec: &Spec) -> Result<(), Failure> {
+    let usual = if spec.base.is_some() { Reading::Reference } else { Reading::Web };
+    let mut reading = spec.split_reading()?.unwrap_or(usual);
+    let input = Tokenizer::new().reading(reading).split(text);
+    let base = spec.base.as_deref().map(str::as_bytes);
+    let in_browser = Browser::default().reading(reading).read(text, base).map(Vec::from);
+    let (mut result, mut resolved) = (None, Vec::new());
+    if let Some(base) = &spec.base {
+        // For its check of the base.
+        Plan::records().base(base)?;
+        let is_resolved =
+            urlslice_parts::resolve(&urlslice_core::split(base.as_bytes()), &input, &mut resolved);
+        result = is_resolved.then_some(&resolved);
+    }
+    let out = &mut anstream::stdout().lock();
+    let is_as_browser = spec.is_as_browser();
+    if is_as_browser {
+        let Some(url) = &in_browser else { return Ok(writeln!(out, "{REFUSED}")?) };
+        result = Some(url);
+    }
+    if result.is_some() {
+        reading = Reading::Reference;
+    }
+    let url = result.map_or(input, |result| Tokenizer::new().reading(reading).split(&result[..]));
+    let mut extractor = spec.extractor()?.reading(reading);
+
+    draw(&url, out)?;
+    list_fields(&input, &url, is_as_browser, &mut extractor, out)?;
+    list_pairs(&url, &mut extractor, out)?;
+    if !is_as_browser {
+        point_at_problem(&url, &mut extractor, out)?;
+        compare_hosts(&url, in_browser.as_deref(), out)?;
+    }
+    Ok(())
+}
+
+/// Tells of a browser that goes elsewhere than the URL seems to say.
+fn compare_hosts(url: &Url<'_>, in_browser: Option<&[u8]>, out: &mut impl Write) -> io::Result<()> {
+    let Some(text) = in_browser else {
+        return if url.scheme().is_some() { writeln!(out, "\n{REFUSED}") } else { Ok(()) };
+    };
+    let Some(host) = urlslice_core::split(text).host().and_then(hostname) else { return Ok(()) };
+    let own = url.host().and_then(hostname);
+    // An IPv6 address has many spellings.
+    let address = |name: &str| name.parse::<IpAddr>().ok();
+    if own.is_some_and(|own| {
+        own == host || address(&own).is_some_and(|own| Some(own) == address(&host))
+    }) {
+        return Ok(());
+    }
+    let red = AnsiColor::Red.on_default();
+    writeln!(out, "\n{red}A browser would go to another host: {}{red:#}", shown(host.as_bytes()))?;
+    writeln!(out, "It reads this as {} (--as browser).", shown(text))
+}
+
+/// A tab or line end would break the drawing, so those are escaped too.
+pub fn shown(bytes: &[u8]) -> String {
+    for_terminal(bytes).replace('\t', "\\x09").replace('\n', "\\x0a")
+}
+
+fn draw(url: &Url<'_>, out: &mut impl Write) -> io::Result<()> {
+    let is_filled = |range: &Range<usize>| !range.is_empty();
+    let parts = PARTS.iter().filter_map(|&(part, name, color)| {
+        Some((url.cuts().range(part).filter(is_filled)?, name, color.on_default()))
+    });
+    let (mut top, mut brackets, mut stems) = (String::new(), String::new(), Vec::new());
+    let (mut byte, mut column) = (0, 0);
+    for (range, name, style) in parts {
+        let (gap, text) =
+            (shown(&url.text()[byte..range.start]), shown(&url.text()[range.clone()]));
+        let (indent, width) = (gap.width(), text.width().max(1));
+        let bracket = match width {
+            1 => "┬".to_owned(),
+            2 => "┬─".to_owned(),
+            _ => format!("└{}┬{}┘", "─".repeat((width - 3) / 2), "─".repeat((width - 2) / 2)),
+        };
+        top += &format!("{gap}{style}{text}{style:#}");
+        brackets += &format!("{}{style}{bracket}{style:#}", " ".repeat(indent));
+        stems.push((column + indent + (width - 1) / 2, name, style));
+        (byte, column) = (range.end, column + indent + width);
+    }
+    writeln!(out, "{top}{}\n{brackets}", shown(&url.text()[byte..]))?;
+
+    for last in (0..stems.len()).rev() {
+        let mut column = 0;
+        for (index, &(at, name, style)) in stems[..=last].iter().enumerate() {
+            let mark = if index == last { format!("└ {name}") } else { "│".to_owned() };
+            write!(out, "{}{style}{mark}{style:#}", " ".repeat(at - column))?;
+            column = at + 1;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn list_fields(
+    input: &Url<'_>,
+    url: &Url<'_>,
+    is_as_browser: bool,
+    extractor: &mut Extractor,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (mut group, mut absent) = ("", Vec::new());
+    for info in Field::TABLE.iter().filter(|info| info.group != "place" && !info.name.contains(':'))
+    {
+        let Ok(field) = info.name.parse() else { continue };
+        let subject = if matches!(field, Field::Url | Field::Kind) { input } else { url };
+        let value = match field {
+            Field::Rewritten if url.text() == input.text() => continue,
+            _ => (Browser::verdict(&field, true).filter(|_| is_as_browser))
+                .unwrap_or_else(|| extractor.get(&field, subject)),
+        };
+        let value = match value {
+            Value::Null => {
+                absent.push(info.name);
+                continue;
+            }
+            Value::Text([]) => "(empty)".to_owned(),
+            Value::Text(text) => shown(text),
+            Value::Integer(number) => number.to_string(),
+            Value::Boolean(truth) => truth.to_string(),
+        };
+        if std::mem::replace(&mut group, info.group) != info.group {
+            writeln!(out)?;
+        }
+        write!(out, "{BOLD}{:18}{BOLD:#}{value}", info.name)?;
+        if let Some(remark) = remark(&field, &value, url) {
+            write!(out, "  {DIM}({remark}){DIM:#}")?;
+        }
+        writeln!(out)?;
+    }
+    for (index, names) in absent.chunks(5).enumerate() {
+        let label = if index == 0 { "\nabsent            " } else { "                  " };
+        writeln!(out, "{DIM}{label}{}{DIM:#}", names.join(" "))?;
+    }
+    Ok(())
+}
+
+fn remark(field: &Field, value: &str, url: &Url<'_>) -> Option<&'static str> {
+    let scheme = url.scheme().and_then(Scheme::named);
+    Some(match (field, value) {
+        (Field::Scheme, _) => scheme?.description,
+        (Field::EffectivePort, _) if scheme?.default_port == value.parse().ok() => {
+            "the scheme's default port"
+        }
+        (Field::TldType, "country") => "a country-code top-level domain, or ccTLD",
+        (Field::TldType, "generic") => "a generic top-level domain, or gTLD",
+        (Field::TldType, _) => "not in the Public Suffix List",
+        (Field::Domain, _) => "what can be registered",
+        (Field::Problem, "illegal-byte") => {
+            "a URI cannot hold this byte here; it must be percent-encoded"
+        }
+        (Field::Problem, "bad-escape") => "two hex digits must follow a %",
+        (Field::Problem, "bad-ip-literal") => "brackets must hold an IPv6 address",
+        (Field::Problem, "bad-port") => "a port is a number up to 65535",
+        (Field::Problem, "colon-in-first-segment") => "it would be read as the end of a scheme",
+        _ => return None,
+    })
+}
+
+fn list_pairs(url: &Url<'_>, extractor: &mut Extractor, out: &mut impl Write) -> io::Result<()> {
+    let mut lines = String::new();
+    extractor.for_each_pair(url, |key, value| {
+        lines += &format!("  {} = {}\n", shown(key.as_bytes()), shown(value.as_bytes()));
+    });
+    if lines.is_empty() {
+        Ok(())
+    } else {
+        write!(out, "\n{BOLD}query pairs, decoded{BOLD:#}\n{lines}")
+    }
+}
+
+fn point_at_problem(
+    url: &Url<'_>,
+    extractor: &mut Extractor,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let Value::Integer(at) = extractor.get(&Field::ProblemAt, url) else { return Ok(()) };
+    let (indent, red) =
+        (" ".repeat(shown(&url.text()[..at as usize]).width()), AnsiColor::Red.on_default());
+    let problem = shown(extractor.get(&Field::Problem, url).as_bytes().unwrap_or_default());
+    writeln!(out, "\n{}\n{indent}{red}^ {problem}{red:#}", shown(url.text()))?;
+    writeln!(out, "This URL is not valid, so a browser may read it differently.")
+}

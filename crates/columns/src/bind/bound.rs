@@ -1,0 +1,274 @@
+//! A plan that is bound to its input's columns, with all that follows from its settings.
+
+use urlslice_batch::schema::{KeptColumn, Request, Selector};
+use urlslice_batch::{Description, Message, Reader};
+use urlslice_core::Kernel;
+use urlslice_parts::{Basis, Field};
+
+use super::goal::{Goal, RowKind};
+use super::heading::{CellSource, Heading};
+use super::input_columns::{InputColumns, hidden_columns};
+use super::layout::ResultLayout;
+use super::notes::Notes;
+use crate::error::Error;
+use crate::plan::{Condition, Name};
+use crate::rewrite::Chain;
+
+pub(crate) struct BoundPlan {
+    pub goal: Goal,
+    pub headings: Vec<Heading>,
+    pub rewrites: Chain,
+    /// Otherwise not even the links in pages need to be resolved.
+    pub needs_results: bool,
+    /// Nothing depends on where a path ends, so the kernel need not look.
+    pub heads_only: bool,
+    /// Each with where its cells come from.
+    pub tests: Vec<(Condition, CellSource)>,
+    /// What makes up each limit's key, or each measure's values.
+    pub aside: Vec<Vec<CellSource>>,
+    pub measures: Vec<Measure>,
+    pub rest: Option<Rest>,
+    /// What any [`CellSource::Copied`] is taken from.
+    #[cfg(feature = "parquet")]
+    pub stored: Option<crate::input::Stored>,
+    /// With `*`, the metadata of the input's schema, for that of the output.
+    #[cfg(feature = "arrow")]
+    pub metadata: Vec<(String, String)>,
+    pub kernel: Kernel,
+    pub grouping: Grouping,
+    pub case: Case,
+    pub has_chart: bool,
+    pub notes: Notes,
+    /// The input's columns to read beside the URL.
+    columns: Vec<KeptColumn>,
+}
+
+/// The members of JSON records that `*` has not seen at the start.
+pub(crate) struct Rest {
+    /// Among the kept columns.
+    pub index: usize,
+    /// Otherwise one is an error.
+    pub is_written: bool,
+    /// Such members that are written in any case, because the plan names them.
+    pub named: Vec<String>,
+}
+
+/// What becomes of rows that are equal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grouping {
+    None,
+    /// Only the first of each row or key are kept.
+    Limited,
+    Count {
+        top: Option<usize>,
+    },
+}
+
+/// Where `scheme` and `host` are brought to lower case, so that rows can be grouped by them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Case {
+    Kept,
+    FoldedInRows,
+    /// One of them is a count's whole key.
+    FoldedInTotals,
+}
+
+/// What a count adds up, beside its rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Sum,
+    Distinct,
+}
+
+/// What the output can show.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shown {
+    pub chart: bool,
+    /// Each row may have columns of its own.
+    pub late_members: bool,
+    /// It is Parquet, and so can take a column of Parquet as it is stored.
+    pub stored_columns: bool,
+}
+
+impl BoundPlan {
+    pub fn new(goal: Goal, input: &InputColumns, shown: Shown) -> Result<Self, Error> {
+        let (plan, spec) = (&goal.plan, &goal.plan.spec);
+        let (kernel, has_chart) =
+            (plan.kernel.unwrap_or_default(), shown.chart && goal.rows == RowKind::Count);
+        let mut layout = ResultLayout::new(&goal, input, shown.stored_columns);
+        let headings = layout.headings(has_chart)?;
+        let tests =
+            plan.conditions.iter().map(|test| Ok((test.clone(), layout.text_of(&test.subject)?)));
+        let tests: Vec<_> = tests.collect::<Result<_, Error>>()?;
+        let mut aside: Vec<Vec<_>> = Vec::new();
+        for (key, _) in &goal.limits {
+            aside.push(key.iter().map(|name| layout.text_of(name)).collect::<Result<_, _>>()?);
+        }
+        for name in &spec.sum {
+            aside.push(vec![layout.summand(name)?]);
+        }
+        for name in &goal.distincts {
+            aside.push(vec![layout.text_of(name)?]);
+        }
+        let base_column = goal.rewriting.base_column.clone();
+        let base_column = base_column.map(|name| layout.keep(&Selector::Name(name), false));
+
+        let sources = headings.iter().map(|heading| &heading.content);
+        let mut sources =
+            sources.chain(tests.iter().map(|(_, source)| source)).chain(aside.iter().flatten());
+        let heads_only = !goal.rewriting.has_base()
+            && !goal.rewriting.has_more_than_base()
+            && sources.all(needs_only_head);
+        let written =
+            goal.fields.iter().filter(|name| name.field().is_none()).map(|name| &name.typed);
+        // Columns that are copied as they are stored are not read, and their one input has no others.
+        let copies =
+            headings.iter().any(|heading| matches!(heading.content, CellSource::Copied(_)));
+        let rest = (goal.wants_all() && !copies).then(|| Rest {
+            index: layout.columns.len(),
+            is_written: shown.late_members && goal.rows == RowKind::Fields && !spec.unique,
+            // Without any column, `*` stands for the URL.
+            named: (written.chain(&goal.keep).cloned())
+                .chain(input.all.is_empty().then(|| "url".into()))
+                .collect(),
+        });
+        let sums = spec.sum.iter().map(|_| Measure::Sum);
+        Ok(Self {
+            case: case_of(&goal, &headings),
+            rewrites: Chain::new(&goal.rewriting, kernel, &plan.extractor, base_column),
+            needs_results: goal.needs_results(),
+            heads_only,
+            headings,
+            tests,
+            aside,
+            measures: sums.chain(goal.distincts.iter().map(|_| Measure::Distinct)).collect(),
+            rest,
+            #[cfg(feature = "parquet")]
+            stored: layout.stored,
+            #[cfg(feature = "arrow")]
+            metadata: (input.first.as_deref().filter(|_| goal.wants_all()))
+                .and_then(crate::input::ArrowFile::of)
+                .map_or(Vec::new(), |file| file.schema.metadata().clone().into_iter().collect()),
+            kernel,
+            grouping: match goal.rows {
+                RowKind::Count => Grouping::Count {
+                    top: spec.top.map(|rows| usize::try_from(rows).unwrap_or(usize::MAX)),
+                },
+                _ if spec.unique || !goal.limits.is_empty() => Grouping::Limited,
+                _ => Grouping::None,
+            },
+            has_chart,
+            notes: Notes::default(),
+            columns: layout.columns,
+            goal,
+        })
+    }
+
+    /// The caller's reader, with what the plan has to say over it.
+    pub fn reader(&self, callers: &Reader) -> Reader {
+        let request = Request {
+            columns: self.columns.clone(),
+            wants_all: self.rest.is_some(),
+            ..self.goal.request()
+        };
+        let reader = self.goal.reader(callers).request(request).heads_only(self.heads_only);
+        match self.grouping {
+            Grouping::Count { .. } => reader.in_any_order(),
+            Grouping::None | Grouping::Limited => reader.interleave(false),
+        }
+    }
+
+    /// Whether there is a row for each query pair, and not for each URL.
+    pub fn has_pairs(&self) -> bool {
+        self.goal.rows == RowKind::Pair
+    }
+
+    /// Whether the one column holds the input's own records.
+    pub fn is_verbatim(&self) -> bool {
+        self.goal.rows == RowKind::Record
+    }
+
+    /// Whether the result is of little use unless the input's own URLs have hosts.
+    pub fn needs_hosts(&self) -> bool {
+        let is_of_host = |field: &Field| {
+            matches!(field, Field::Host | Field::Authority) || field.basis() == Basis::Hostname
+        };
+        !self.goal.rewriting.has_base()
+            && self.goal.rewriting.editor.is_empty()
+            && self.goal.names().filter_map(Name::field).any(is_of_host)
+    }
+
+    /// Whether one long cell may stand in many rows.
+    pub fn repeats_cells(&self) -> bool {
+        let may_repeat = |heading: &Heading| {
+            matches!(
+                heading.content,
+                CellSource::Field(Field::Source)
+                    | CellSource::OfPage(..)
+                    | CellSource::Kept(_)
+                    | CellSource::Typed(_)
+            )
+        };
+        self.has_pairs() || self.headings.iter().any(may_repeat)
+    }
+
+    /// What the user should know of the tests and rewrites, once the run is over.
+    pub fn hints(&self, inputs: &[Description]) -> Vec<Message> {
+        let notes = self.notes.hints(self.goal.rewriting.default_scheme.is_some());
+        (self.goal.plan.doubts().into_iter())
+            .chain(self.rewrites.hint())
+            .chain(notes)
+            .chain(hidden_columns(&self.goal, inputs))
+            .collect()
+    }
+}
+
+/// Whether cells follow from the cuts up to the path's start.
+fn needs_only_head(source: &CellSource) -> bool {
+    match source {
+        CellSource::Field(field) => is_head_enough(field),
+        CellSource::Kept(_)
+        | CellSource::Typed(_)
+        | CellSource::Record
+        | CellSource::Edited
+        | CellSource::OwnUrl
+        | CellSource::OfPage(..)
+        | CellSource::Total
+        | CellSource::Measure
+        | CellSource::Copied(_) => true,
+        CellSource::Template(_)
+        | CellSource::Cut(_)
+        | CellSource::Escaped
+        | CellSource::PairKey
+        | CellSource::PairValue => false,
+    }
+}
+
+fn case_of(goal: &Goal, headings: &[Heading]) -> Case {
+    let others: Vec<_> =
+        headings.iter().filter(|heading| !matches!(heading.content, CellSource::Total)).collect();
+    match (goal.rows, &others[..]) {
+        (RowKind::Count, [only]) if only.content.is_folded_in_keys() => Case::FoldedInTotals,
+        _ if goal.rows == RowKind::Count || goal.plan.spec.unique => Case::FoldedInRows,
+        _ => Case::Kept,
+    }
+}
+
+fn is_head_enough(field: &Field) -> bool {
+    use Field::{
+        Authority, EffectivePort, Host, Password, Port, PortNumber, Scheme, Url, User, Userinfo,
+    };
+    matches!(field.basis(), Basis::Hostname | Basis::Place)
+        || matches!(
+            field,
+            Url | Scheme
+                | Authority
+                | Userinfo
+                | User
+                | Password
+                | Host
+                | Port
+                | PortNumber
+                | EffectivePort
+        )
+}

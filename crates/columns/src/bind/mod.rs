@@ -1,0 +1,15 @@
+//! Binds a plan to the schema of its inputs: names become columns, and conflicts are refused. What
+//! runs afterwards checks nothing again.
+
+mod bound;
+mod goal;
+mod heading;
+mod input_columns;
+mod layout;
+mod notes;
+mod shards;
+
+pub(crate) use bound::{BoundPlan, Case, Grouping, Measure, Rest, Shown};
+pub(crate) use goal::{Goal, Subject};
+pub(crate) use heading::{CellSource, Heading, Template, unused_name};
+pub(crate) use input_columns::{InputColumns, Opening, Unknown};

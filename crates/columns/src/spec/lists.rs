@@ -1,0 +1,114 @@
+//! The files that options name: lists of sites, keys or values, and suffix lists.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use urlslice_batch::{Block, Format, Input, Reader};
+
+use crate::data::{Texts, TextsBuilder};
+use crate::error::Error;
+
+type Contents = BTreeMap<String, Arc<[u8]>>;
+
+/// The files that travel inside a spec, by the paths that its options have for them. Every option
+/// opens its file here, so none can be forgotten when a spec is sent away.
+#[derive(Debug, Default)]
+pub(crate) struct Lists {
+    contents: Mutex<Contents>,
+    /// A file that is opened is also taken in.
+    is_embedding: bool,
+}
+
+impl Lists {
+    /// The same files, and each one that is opened from now on.
+    pub fn embedding(&self) -> Self {
+        Self { is_embedding: true, ..self.clone() }
+    }
+
+    pub fn insert(&self, path: String, bytes: Arc<[u8]>) {
+        self.locked().insert(path, bytes);
+    }
+
+    pub fn contents(&self) -> Contents {
+        self.locked().clone()
+    }
+
+    pub fn open(&self, path: impl AsRef<Path>) -> ListFile {
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let mut bytes = self.locked().get(&name).cloned();
+        // A pipe can be read only once, but a list's start is looked at several times.
+        if bytes.is_none() && (self.is_embedding || !path.is_file()) {
+            // A failure comes again when the path is read, and is reported then.
+            bytes = std::fs::read(path).ok().map(Arc::from);
+        }
+        if let Some(bytes) = bytes.clone().filter(|_| self.is_embedding) {
+            self.insert(name, bytes);
+        }
+        ListFile { path: path.into(), bytes }
+    }
+
+    fn locked(&self) -> MutexGuard<'_, Contents> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for Lists {
+    fn clone(&self) -> Self {
+        Self { contents: self.contents().into(), is_embedding: false }
+    }
+}
+
+impl PartialEq for Lists {
+    fn eq(&self, other: &Self) -> bool {
+        self.contents() == other.contents()
+    }
+}
+
+impl Eq for Lists {}
+
+/// A list that can be read any number of times.
+pub(crate) struct ListFile {
+    pub path: PathBuf,
+    bytes: Option<Arc<[u8]>>,
+}
+
+/// Makes an entry of a line, or says why it is none.
+pub(crate) type EntryOf<'a> = &'a (dyn Fn(&[u8]) -> Result<Cow<'_, [u8]>, String> + Sync);
+
+impl ListFile {
+    pub fn input(&self) -> Input {
+        let Some(bytes) = self.bytes.clone() else { return Input::path(&self.path) };
+        let (name, size) = (self.path.display().to_string(), bytes.len() as u64);
+        Input::ranges(name, size, move |out, at| (&bytes[at as usize..]).read(out))
+    }
+
+    /// Gives the entries of the file's lines to `add`, in order and a block at a time.
+    pub fn read_entries(
+        &self,
+        reader: Reader,
+        entry_of: EntryOf<'_>,
+        mut add: impl FnMut(&Texts<'_>) + Send,
+    ) -> Result<(), Error> {
+        let entries_of = |block: &Block<'_>| {
+            let locate =
+                |row, cause| format!("{}: line {}: {cause}", block.source(), block.line(row));
+            let mut entries = TextsBuilder::with_rows(block.len());
+            for (row, line) in block.columns().rows(block.text()).enumerate() {
+                let entry =
+                    entry_of(line.text()).map_err(|cause| Error::BadList(locate(row, cause)))?;
+                entries.push_from(block.text(), Some(&entry));
+            }
+            entries.finish()
+        };
+        let mut outcome = Ok(());
+        reader.format(Format::Lines).threads(1).run([self.input()], entries_of, |entries| {
+            outcome = entries.map(|entries| add(&entries));
+            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        outcome
+    }
+}
