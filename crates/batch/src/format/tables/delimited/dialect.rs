@@ -22,6 +22,8 @@ pub(super) struct Dialect {
     pub delimiter: Option<u8>,
     /// Lines that start with `#` are comments, because the table opens with such a line.
     pub has_comments: bool,
+    /// Some column holds URLs, by which a row can be told from a line inside a quoted cell.
+    pub has_urls: bool,
     pub quoting: Quoting,
 }
 
@@ -30,7 +32,8 @@ pub(super) struct Dialect {
 pub(super) enum Quoting {
     /// It opens a quoted cell.
     Csv,
-    /// It opens the cell, unless that would swallow a row: a line with a URL and this many tabs.
+    /// It opens the cell, unless that would swallow a row: a line with this many tabs, and with a URL
+    /// if the table has those.
     Tsv {
         tabs: usize,
     },
@@ -163,7 +166,9 @@ impl Dialect {
         // A first cell that spans lines is followed by all the row's tabs, so that proves nothing.
         let ends_first_cell =
             |quote: usize| !line[..quote].contains(&b'\t') && !is_link(&line[..quote]);
-        !closing.is_some_and(ends_first_cell) && is_row(line, tabs)
+        !closing.is_some_and(ends_first_cell)
+            && count_tabs(line) == tabs
+            && (!self.has_urls || has_link(line))
     }
 
     /// A quote opens a cell only at its start, though people put a space after the separator.
@@ -232,9 +237,8 @@ pub(super) fn count_tabs(line: &[u8]) -> usize {
     memchr::memchr_iter(b'\t', line).count()
 }
 
-/// Whether a line has this many tabs, and a URL between them.
-fn is_row(line: &[u8], tabs: usize) -> bool {
-    count_tabs(line) == tabs && without_line_end(line).split(|&byte| byte == b'\t').any(is_link)
+fn has_link(line: &[u8]) -> bool {
+    without_line_end(line).split(|&byte| byte == b'\t').any(is_link)
 }
 
 fn first_unpaired_quote(line: &[u8]) -> Option<usize> {

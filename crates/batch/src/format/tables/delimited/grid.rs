@@ -5,7 +5,7 @@ use super::dialect::{Dialect, Quoting, Strays, count_tabs};
 use crate::error::Fault;
 use crate::format::heuristics;
 use crate::format::scanning::{lines, trim};
-use crate::schema::{CONTENT_COLUMNS, INPUT_PREFIX};
+use crate::schema::{CONTENT_COLUMNS, INPUT_PREFIX, UrlNeed};
 use crate::settings::Parsing;
 
 /// Headers that name the URL's column, the best first.
@@ -51,6 +51,14 @@ impl Row<'_> {
         self.cells.iter().any(|cell| is_url_or_host(cell))
     }
 
+    fn has_link(&self) -> bool {
+        self.cells.iter().any(|cell| heuristics::is_link(cell.as_bytes()))
+    }
+
+    fn filled_cells(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
     fn is_full_of_words(&self) -> bool {
         self.is_words() && self.cells.iter().all(|cell| !cell.is_empty())
     }
@@ -68,7 +76,7 @@ impl<'a> Grid<'a> {
             Some(_) => Quoting::Csv,
             None => Quoting::Tsv { tabs: 0 },
         };
-        let dialect = Dialect { delimiter, has_comments: true, quoting };
+        let dialect = Dialect { delimiter, has_comments: true, has_urls: true, quoting };
         let mut splitter = CellSplitter::new(dialect);
         let records = dialect.records(sample, options).flat_map(|record| match record.strays {
             Strays::Inside => dialect.untangle(record, options),
@@ -109,19 +117,23 @@ impl<'a> Grid<'a> {
         };
         let mut named = options.named.iter().filter(is_name).peekable();
         if named.peek().is_none() {
-            return self.header_where(has_url);
+            return self.header_where(options, has_url);
         }
         let has_named = |row: &Row<'_>| {
             named
                 .clone()
                 .all(|name| has(row, name) || has(row, name.trim_start_matches(INPUT_PREFIX)))
         };
-        (self.header_where(|row| has_url(row) && has_named(row)))
-            .or_else(|| self.header_where(has_named))
-            .or_else(|| self.header_where(has_url))
+        (self.header_where(options, |row| has_url(row) && has_named(row)))
+            .or_else(|| self.header_where(options, has_named))
+            .or_else(|| self.header_where(options, has_url))
     }
 
-    fn header_where(&self, has_names: impl Fn(&Row<'_>) -> bool) -> Option<Body> {
+    fn header_where(
+        &self,
+        options: &Parsing,
+        has_names: impl Fn(&Row<'_>) -> bool,
+    ) -> Option<Body> {
         let is_header = |&index: &usize| {
             let row = &self.rows[index];
             let mut above = self.rows[..index].iter().filter(|row| !row.is_banner);
@@ -130,8 +142,18 @@ impl<'a> Grid<'a> {
                 && above
                     .clone()
                     .any(|other| other.cells.len() == row.cells.len() && other.is_full_of_words());
+            // A title has fewer cells than the header. Below a row that is as full, only URLs further
+            // down show that `kim,admin` or `url,string` is a header and not data.
+            let is_data = || {
+                let may_lack_urls = options.request.url != UrlNeed::Always;
+                row.cells.len() > 1
+                    && above.clone().any(|other| other.filled_cells() >= row.filled_cells())
+                    && (row.has_url()
+                        || (may_lack_urls && !self.data(index + 1).any(Row::has_link)))
+            };
             has_names(row)
                 && !is_under_header
+                && !is_data()
                 && !row.cells.iter().any(|cell| cell.contains("://") || cell.starts_with('/'))
                 && match self.delimiter {
                     None => {
@@ -187,8 +209,7 @@ impl<'a> Grid<'a> {
         let rows = self.data(first_row);
         let even = rows.clone().filter(|row| row.cells.len() == width).count();
         let body = self.body_from(first_row, width);
-        let is_padding =
-            |row: &Row<'_>| row.cells.iter().filter(|cell| !cell.is_empty()).count() < 2;
+        let is_padding = |row: &Row<'_>| row.filled_cells() < 2;
         let is_even = 100 * even >= EVEN_PERCENT * rows.clone().count()
             && !self.url_columns(body).is_empty()
             && !(self.delimiter == Some(b'\t') && rows.clone().all(is_padding));
@@ -197,21 +218,31 @@ impl<'a> Grid<'a> {
 
     /// Finds a table that has no URLs by its header, under which all rows have the same width.
     pub fn even_rows_without_urls(&self) -> Option<Body> {
-        let body = self.with_header_of_words(self.even_rows(true)?);
-        let is_even = self.data(0).all(|row| row.cells.len() == body.width);
-        (is_even && body.header.is_some()).then_some(body)
+        let body = self.with_header_of_words(self.even_rows(true)?, UrlNeed::Never);
+        let is_even =
+            self.data(0).all(|row| row.cells.len() == body.width || row.filled_cells() == 1);
+        (is_even && body.header.is_some() && self.url_columns(body).is_empty()).then_some(body)
     }
 
-    /// Where no column holds URLs, nothing shows a header by contrast. A first row of words is one.
-    pub fn with_header_of_words(&self, body: Body) -> Body {
-        let is_header = body.header.is_none()
-            && body.width > 1
-            && self.rows.get(body.first_row).is_some_and(Row::is_words)
-            && self.url_columns(body).is_empty();
-        if !is_header {
+    /// Where no column holds URLs, nothing shows a header by contrast. A first row without a number is
+    /// one. If URLs are needed it must be plain words, since `evil[.]example,malware` is meant as data.
+    pub fn with_header_of_words(&self, body: Body, need: UrlNeed) -> Body {
+        if body.header.is_some() || body.width == 1 || !self.url_columns(body).is_empty() {
             return body;
         }
-        Body { header: Some(body.first_row), first_row: body.first_row + 1, ..body }
+        let is_name = |cell: &String| match need {
+            UrlNeed::Always => !cell.contains(['.', ':', '/', '%']) && !is_number(cell),
+            _ => !cell.starts_with('/') && !is_number(cell),
+        };
+        // A spreadsheet pads a title with empty cells.
+        let is_title = |row: &&Row<'_>| row.filled_cells() == 1 && !row.cells[0].is_empty();
+        let titles = self.rows[body.first_row..].iter().take_while(is_title).count();
+        let is_header =
+            |&index: &usize| self.rows.get(index).is_some_and(|row| row.cells.iter().all(is_name));
+        match [body.first_row + titles, body.first_row].into_iter().find(is_header) {
+            Some(index) => Body { header: Some(index), first_row: index + 1, ..body },
+            None => body,
+        }
     }
 
     /// Finds a header right under a `#` banner. An analytics export has other tables below, so its
@@ -344,4 +375,9 @@ fn is_url_or_host(cell: &str) -> bool {
 
 fn is_path_or_number(cell: &str) -> bool {
     cell.contains('/') && !cell.contains(' ') || cell.parse::<u64>().is_ok()
+}
+
+/// Also a date, a time or an IP address.
+fn is_number(cell: &str) -> bool {
+    cell.contains(|letter: char| letter.is_ascii_digit()) && !cell.contains(char::is_alphabetic)
 }

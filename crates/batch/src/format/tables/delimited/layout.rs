@@ -58,7 +58,20 @@ impl<'a> TableLayout<'a> {
             || options.column.is_some()
             || options.links
             || !options.named.is_empty();
-        let needs_no_url = options.request.wants_all && options.request.url == UrlNeed::Never;
+        let need = options.request.url;
+        // Commas and semicolons are common in a list of URLs, whereas tabs are not.
+        let may_lack_urls = |grid: &Grid<'_>| match is_table {
+            true => need != UrlNeed::Always,
+            false => {
+                need == UrlNeed::Never && options.request.wants_all && grid.delimiter == Some(b'\t')
+            }
+        };
+        // Where semicolons part the cells, a decimal comma in each row would make even rows too.
+        let without_urls = || {
+            let found = grids.iter().filter(|grid| may_lack_urls(grid));
+            let found = found.filter_map(|grid| Some((grid, grid.even_rows_without_urls()?)));
+            found.min_by_key(|(grid, _)| (grid.cuts_quoted_cells(), grid.delimiter == Some(b',')))
+        };
 
         let widest = |body_of: &dyn Fn(&Grid<'a>) -> Option<Body>| {
             let with_body = grids.iter().filter_map(|grid| Some((grid, body_of(grid)?)));
@@ -70,8 +83,8 @@ impl<'a> TableLayout<'a> {
             .or_else(|| Some((&single, single.named_header(options)?)))
             .or_else(|| widest(&|grid| grid.even_rows(false)))
             .or_else(|| widest(&Grid::under_banner))
-            .or_else(|| is_table.then(|| widest(&|grid| grid.even_rows(true))).flatten())
-            .or_else(|| needs_no_url.then(|| widest(&Grid::even_rows_without_urls)).flatten());
+            .or_else(without_urls)
+            .or_else(|| is_table.then(|| widest(&|grid| grid.even_rows(true))).flatten());
         let (grid, body) = match found {
             Some((grid, body)) if !is_table && body.header.is_none() && grid.fits_list(body)? => {
                 return Ok(None);
@@ -84,7 +97,8 @@ impl<'a> TableLayout<'a> {
             }
             None => (&single, single.body_from(0, 1)),
         };
-        let body = if options.column.is_none() { grid.with_header_of_words(body) } else { body };
+        let body =
+            if options.column.is_none() { grid.with_header_of_words(body, need) } else { body };
         Ok(Some(Self::of(grid, body, sample, expected)))
     }
 
@@ -128,6 +142,7 @@ impl<'a> TableLayout<'a> {
             dialect: Dialect {
                 delimiter: grid.delimiter,
                 has_comments: above.iter().any(is_banner),
+                has_urls: url.is_ok() || !grid.url_columns(body).is_empty(),
                 quoting: match (grid.delimiter, expected) {
                     (Some(b'\t'), _) => Quoting::Tsv { tabs: body.width - 1 },
                     (Some(_), _) | (None, Expected::Csv) => Quoting::Csv,
