@@ -23,6 +23,8 @@ pub struct Block<'a> {
     pub(crate) offset: Option<u64>,
     pub(crate) columns: &'a Columns,
     pub(crate) rows: Rows<'a>,
+    /// If the rows are only some of a job's links, all of those.
+    pub(crate) all_links: Option<&'a Records>,
     pub(crate) null_count: usize,
     pub(crate) header: Option<&'a [u8]>,
     /// What a section has decoded, also where the rows are its links.
@@ -166,6 +168,19 @@ impl<'a> Block<'a> {
             base: self.cell(place.base),
             is_in_page: place.is_in_page,
             is_for_browser: place.is_in_page && !self.is_reading_fixed,
+        })
+    }
+
+    /// Every link of the record that a row's link is from, even if another block has its row.
+    #[doc(hidden)]
+    pub fn links_of_record(&self, row: usize) -> impl Iterator<Item = &'a [u8]> {
+        let own = if let Rows::Records(records) = self.rows { Some(records) } else { None };
+        let found = self.all_links.or(own).zip(self.link(row));
+        found.into_iter().flat_map(|(all, Link { record, .. })| {
+            let first = all.links.partition_point(|link| link.record < record);
+            let rows =
+                (first..all.links.len()).take_while(move |&row| all.links[row].record == record);
+            rows.filter_map(|row| self.cell(all.cells[row * all.width]))
         })
     }
 

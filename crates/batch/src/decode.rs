@@ -71,4 +71,9 @@ pub trait Cells: Any + Send {
 
     /// A row's value in the kept column with this index, as text.
     fn kept(&self, row: usize, index: usize) -> Option<&[u8]>;
+
+    /// About how many bytes a row has in the kept columns that are no text.
+    fn typed_bytes(&self, _row: usize) -> usize {
+        0
+    }
 }

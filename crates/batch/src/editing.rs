@@ -1,6 +1,7 @@
 //! Writes records again with other URLs. This serves `urlslice-columns`, and is no stable API.
 
 use std::any::Any;
+use std::ops::Range;
 
 use urlslice_core::{Reading, Tokenizer};
 
@@ -9,6 +10,7 @@ use crate::error::{Error, Fault};
 use crate::format::{
     EditSite, Editable, Escaping, Format, Rereader, UrlPiece, range_in, request_parts,
 };
+pub use crate::format::{Escapes, Places};
 use crate::records::Records;
 use crate::settings::Parsing;
 
@@ -67,6 +69,12 @@ impl<'a> RecordEditor<'a> {
         let Some(record) = self.block.record(row) else { return &text[..0] };
         let range = range_in(text, record);
         &text[range.start..range.end + usize::from(text[range.end..].starts_with(b"\r\n"))]
+    }
+
+    /// The stretches of one of the block's records that hold its values, each with its escapes.
+    pub fn values(&self, record: &[u8]) -> Vec<(Range<usize>, Escapes)> {
+        let whole = || vec![(0..record.len(), Escapes::None)];
+        self.parser.map_or_else(whole, |own| own.urls.parser.values(record, &own.options))
     }
 
     /// Appends that record with the URLs that are given. Returns `false`, and appends nothing, if it

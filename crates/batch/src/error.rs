@@ -28,6 +28,12 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// Says that there is no such file, and why.
+    #[doc(hidden)]
+    pub fn not_found(input: &str, cause: &str) -> Self {
+        Fault::from(io::Error::new(io::ErrorKind::NotFound, cause)).locate(input, 0)
+    }
+
     /// The input's name. It is empty if the run could not start.
     pub fn input(&self) -> &str {
         &self.input

@@ -33,6 +33,8 @@ pub(crate) struct Parsed {
     /// `None` if there is nothing but a fault.
     data: Option<JobData>,
     rows: Box<ParsedRows>,
+    /// How many of its links have been given in earlier blocks.
+    links_given: usize,
 }
 
 enum JobData {
@@ -68,7 +70,7 @@ impl Parsed {
             }
         };
         let data = data.map_err(|fault| rows.fault = Some(fault)).ok();
-        Self { input, skipped_lines: job.skipped_lines, data, rows }
+        Self { input, skipped_lines: job.skipped_lines, data, rows, links_given: 0 }
     }
 
     /// The lines that the job covers.
@@ -76,7 +78,32 @@ impl Parsed {
         self.skipped_lines + self.rows.lines
     }
 
-    pub fn block(&self, lines_before: u64) -> Option<Block<'_>> {
+    /// Calls `each` with the job's next block, if it has one. Also returns whether another follows.
+    ///
+    /// This is the one place that bounds what a block's rows repeat. A job is one block unless its
+    /// rows are links, and the run `copies_cells`.
+    pub fn next_block<T>(
+        &mut self,
+        lines_before: u64,
+        copies_cells: bool,
+        each: impl FnOnce(&Block<'_>) -> T,
+    ) -> (Option<T>, bool) {
+        let Some(whole) = self.block(lines_before) else { return (None, false) };
+        let (start, all) = (
+            self.links_given,
+            if copies_cells && whole.has_links() { self.rows.link_count() } else { 0 },
+        );
+        let end = if all > 0 { start + self.rows.links_that_fit(start, whole.cells) } else { 0 };
+        let result = if end - start == all {
+            each(&whole)
+        } else {
+            self.rows.with_links(whole, start..end, each)
+        };
+        self.links_given = end;
+        (Some(result), end < all)
+    }
+
+    fn block(&self, lines_before: u64) -> Option<Block<'_>> {
         let block = match self.data.as_ref()? {
             JobData::Frame(Frame { text, syntax, offset }) => {
                 Block { offset: *offset, ..self.rows.block(text.text(), Some(syntax), &self.input) }

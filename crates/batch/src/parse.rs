@@ -172,6 +172,43 @@ impl ParsedRows {
         Block { source, values, ..block }
     }
 
+    /// How many of the links from `first` on may be given in one block.
+    pub fn links_that_fit(&self, first: usize, cells: Option<&dyn Cells>) -> usize {
+        /// About the most that the rows of one block hold in their kept cells together.
+        const MAX_BYTES: usize = 4 << 20;
+        let (Records { links, width, .. }, mut bytes) = (&self.records, 0);
+        let rows = self.records.cells.chunks(*width).zip(links).skip(first);
+        let fitting = rows.take_while(|(row, link)| {
+            let has_room = bytes < MAX_BYTES;
+            bytes += row[1..]
+                .iter()
+                .filter_map(|cell| cell.range())
+                .map(|cell| cell.len())
+                .sum::<usize>();
+            bytes += cells.map_or(0, |cells| cells.typed_bytes(link.record as usize));
+            has_room
+        });
+        fitting.count()
+    }
+
+    pub fn link_count(&self) -> usize {
+        self.records.links.len()
+    }
+
+    /// Calls `each` with some links of the `whole` block, as a block of their own.
+    pub fn with_links<T>(
+        &self,
+        whole: Block<'_>,
+        rows: Range<usize>,
+        each: impl FnOnce(&Block<'_>) -> T,
+    ) -> T {
+        let (records, columns) =
+            (self.records.links_in(rows.clone()), self.columns.slice(rows.clone()));
+        let null_count = rows.filter(|&row| !whole.has_url(row)).count();
+        let (rows, all_links) = (Rows::Records(&records), Some(&self.records));
+        each(&Block { rows, columns: &columns, all_links, null_count, ..whole })
+    }
+
     /// The rows after [`parse_borrowed`](Self::parse_borrowed).
     pub fn borrowed_block<'a>(
         &'a self,
@@ -216,6 +253,7 @@ impl ParsedRows {
             offset: None,
             columns: &self.columns,
             rows,
+            all_links: None,
             null_count: self.null_rows,
             header: syntax.and_then(Syntax::header),
             cells: None,

@@ -55,7 +55,7 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
         consume: Consume<'_, 't, T>,
     ) -> Result<(Summary, Vec<S>), Error> {
         let Context { parsing, monitor, stop, .. } = &self.context;
-        let (mut totals, mut failure) = (RunTotals::default(), None);
+        let (mut totals, mut failure) = (RunTotals::new(&parsing.request), None);
         let mut deliver = |output: Output<T>, tasks: &mut Vec<Task<'t, T>>| {
             if let Some(summary) = output.summary {
                 monitor.add_rows(summary.counts.rows);
@@ -80,7 +80,7 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
         let mut states: Vec<S> = scratches.into_iter().map(|(_, state)| state).collect();
         // Even a run without inputs has had a worker.
         states.resize_with(states.len().max(1), self.new_state);
-        let summary = totals.finish(&parsing.request);
+        let summary = totals.finish();
         match failure {
             Some(error) => Err(error),
             None if stop.is_requested() => Ok((summary, states)),
@@ -127,12 +127,17 @@ impl<'t, S: Send, T: Send> Stages for Pipeline<'_, 't, S, T> {
     fn map(
         &self,
         (workspace, state): &mut Self::Scratch,
-        parsed: Parsed,
+        mut parsed: Parsed,
         lines_before: u64,
-    ) -> Output<T> {
-        let result = parsed.block(lines_before).map(|block| (self.map)(state, &block));
+    ) -> (Output<T>, Option<Parsed>) {
+        let copies_cells = self.context.parsing.request.copies_cells;
+        let (result, has_more) =
+            parsed.next_block(lines_before, copies_cells, |block| (self.map)(state, block));
+        if has_more {
+            return (Output { result, summary: None, error: None }, Some(parsed));
+        }
         let (summary, error) = parsed.finish(lines_before, workspace);
-        Output { result, summary, error }
+        (Output { result, summary, error }, None)
     }
 
     fn follow_up(&self, task: Self::Task) -> Output<T> {

@@ -140,6 +140,18 @@ impl Records {
         self.malformed.retain(|malformed| malformed.row < rows);
     }
 
+    /// A copy of some rows that are links. Their cells still point into the same text and values.
+    pub fn links_in(&self, rows: Range<usize>) -> Self {
+        Self {
+            width: self.width,
+            cells: self.cells[rows.start * self.width..rows.end * self.width].to_vec(),
+            lines: self.lines[rows.clone()].to_vec(),
+            raw: self.raw.get(rows.clone()).unwrap_or_default().to_vec(),
+            links: self.links[rows].to_vec(),
+            ..Self::default()
+        }
+    }
+
     /// Adds a row of nulls, on the current line.
     #[inline]
     pub fn start_row(&mut self) {

@@ -50,6 +50,9 @@ pub struct Request {
     /// Records will be written again with other URLs. One more cell follows the kept ones, with a
     /// log's referrer. This excludes `wants_all`.
     pub is_for_editing: bool,
+    /// Each row's cells are copied for the result. A page's cells stand in the row of each of its
+    /// links, so its links are then given in several blocks if that would take much memory.
+    pub copies_cells: bool,
 }
 
 impl Request {

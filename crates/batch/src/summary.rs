@@ -68,24 +68,57 @@ pub(crate) struct RowCounts {
 }
 
 /// A summary while its run goes on.
-#[derive(Default)]
-pub(crate) struct RunTotals {
+pub(crate) struct RunTotals<'a> {
+    request: &'a Request,
     summary: Summary,
-    /// By their places among the inputs.
-    inputs: BTreeMap<usize, (Arc<BoundInput>, RowCounts)>,
+    /// The inputs that may have more blocks, by their places among all.
+    open: BTreeMap<usize, (Arc<BoundInput>, RowCounts)>,
     is_filled: Vec<bool>,
+    /// Each with the place of the first input that was read so.
+    descriptions: Vec<(usize, Description)>,
+    first_with_rows: Option<Arc<BoundInput>>,
+    /// The inputs' hints, without and with those about an input that has no URL at all. The second
+    /// are of use only if some other input has one.
+    hints: [Hints; 2],
 }
 
-impl RunTotals {
+/// The hints of the first few inputs that have any, by their places.
+#[derive(Default)]
+struct Hints {
+    first: BTreeMap<usize, Vec<Message>>,
+    more_inputs: usize,
+}
+
+impl Hints {
+    fn add(&mut self, index: usize, hints: Vec<Message>) {
+        self.first.extend((!hints.is_empty()).then_some((index, hints)));
+        if self.first.len() > HINTED_INPUTS {
+            self.first.pop_last();
+            self.more_inputs += 1;
+        }
+    }
+}
+
+impl<'a> RunTotals<'a> {
+    pub fn new(request: &'a Request) -> Self {
+        let (summary, open, is_filled, descriptions, first_with_rows, hints) = Default::default();
+        Self { request, summary, open, is_filled, descriptions, first_with_rows, hints }
+    }
+
     pub fn add(&mut self, block: BlockSummary) {
         let BlockSummary { input, counts, malformed, first_malformed, is_filled } = block;
+        if !self.open.contains_key(&input.index) {
+            // An input that nothing else holds has no more blocks. It may hold a file open, and there may
+            // be thousands.
+            self.close(|input| Arc::strong_count(input) == 1);
+        }
         self.summary.rows += counts.rows;
         self.summary.null_rows += counts.null_rows;
         self.summary.malformed += malformed;
         self.summary.first_malformed.extend(first_malformed);
         self.summary.first_malformed.truncate(MALFORMED_EXAMPLES);
 
-        let (_, own) = self.inputs.entry(input.index).or_insert((input, RowCounts::default()));
+        let (_, own) = self.open.entry(input.index).or_insert((input, RowCounts::default()));
         own.rows += counts.rows;
         own.null_rows += counts.null_rows;
         own.odd_rows += counts.odd_rows;
@@ -100,36 +133,52 @@ impl RunTotals {
         self.is_filled.iter_mut().zip(is_filled).for_each(|(all, own)| *all |= own);
     }
 
-    pub fn finish(self, request: &Request) -> Summary {
-        let Self { mut summary, inputs, is_filled } = self;
-        let inputs =
-            Vec::from_iter(inputs.values().map(|(input, counts)| (&*input.profile, counts)));
-        let needs_url =
-            |input: &InputProfile| request.url.holds(input.description.format.has_text_records());
-        let is_all_null = summary.rows > 0 && summary.null_rows == summary.rows;
-        for (input, _) in &inputs {
-            let own = &input.description;
+    fn close(&mut self, is_done: impl Fn(&Arc<BoundInput>) -> bool) {
+        for (index, (input, counts)) in self.open.extract_if(.., |_, (input, _)| is_done(input)) {
+            let own = &input.profile.description;
             let is_same = |known: &Description| {
                 (known.format, &known.url_column) == (own.format, &own.url_column)
             };
-            if !summary.descriptions.iter().any(is_same) {
-                summary.descriptions.push(own.clone());
+            match self.descriptions.iter_mut().find(|(_, known)| is_same(known)) {
+                Some(known) if index < known.0 => *known = (index, own.clone()),
+                Some(_) => {}
+                None => self.descriptions.push((index, own.clone())),
+            }
+            let needs_url = self.request.url.holds(own.format.has_text_records());
+            self.hints[0].add(index, hints_on(&input.profile, &counts, false));
+            self.hints[1].add(index, hints_on(&input.profile, &counts, needs_url));
+            if counts.rows > 0
+                && self.first_with_rows.as_ref().is_none_or(|first| index < first.index)
+            {
+                self.first_with_rows = Some(input);
             }
         }
+    }
 
-        let hints = inputs
-            .iter()
-            .map(|(input, counts)| hints_on(input, counts, needs_url(input) && !is_all_null));
-        let mut hints = hints.filter(|hints| !hints.is_empty());
-        summary.hints.extend(hints.by_ref().take(HINTED_INPUTS).flatten());
-        match hints.count() {
-            0 => {}
-            more => summary.hints.push(Message::new(format!("{more} more inputs have such hints"))),
+    pub fn finish(mut self) -> Summary {
+        self.close(|_| true);
+        let Self {
+            request,
+            mut summary,
+            is_filled,
+            mut descriptions,
+            first_with_rows,
+            hints: [of_others, all],
+            ..
+        } = self;
+        let is_all_null = summary.rows > 0 && summary.null_rows == summary.rows;
+        descriptions.sort_by_key(|&(index, _)| index);
+        summary.descriptions.extend(descriptions.into_iter().map(|(_, description)| description));
+        let Hints { first, more_inputs } = if is_all_null { of_others } else { all };
+        summary.hints.extend(first.into_values().flatten());
+        if more_inputs > 0 {
+            summary.hints.push(Message::new(format!("{more_inputs} more inputs have such hints")));
         }
 
-        let mut with_rows = inputs.iter().filter(|(_, counts)| counts.rows > 0);
-        let Some((first, _)) = with_rows.next() else { return summary };
-        if is_all_null && needs_url(first) {
+        let Some(first) = first_with_rows.as_ref().map(|input| &*input.profile) else {
+            return summary;
+        };
+        if is_all_null && request.url.holds(first.description.format.has_text_records()) {
             let text = format!("no record has a URL{}", keys_of(first));
             summary.hints.push(Message::new(text).with_advice("; {column} names where it is"));
         }

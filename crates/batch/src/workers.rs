@@ -146,8 +146,8 @@ impl<'t, I: Send, T: Send> Stages for EachItem<'_, 't, I, T> {
         (item, 0)
     }
 
-    fn map(&self, (): &mut (), item: I, _: u64) -> T {
-        (self.work)(item)
+    fn map(&self, (): &mut (), item: I, _: u64) -> (T, Option<I>) {
+        ((self.work)(item), None)
     }
 
     fn follow_up(&self, task: Self::Task) -> T {

@@ -118,6 +118,29 @@ impl Columns {
         )
     }
 
+    /// A copy of these `rows`.
+    ///
+    /// # Panics
+    /// If there are no such rows.
+    #[doc(hidden)]
+    pub fn slice(&self, rows: Range<usize>) -> Self {
+        let copy = |column: &[u32]| column[rows.clone()].to_vec();
+        Self {
+            len: rows.len(),
+            line_count: self.line_count,
+            offset: copy(self.offset()),
+            scheme_end: copy(self.scheme_end()),
+            authority_start: copy(self.authority_start()),
+            host_start: copy(self.host_start()),
+            host_end: copy(self.host_end()),
+            path_start: copy(self.path_start()),
+            path_end: copy(self.path_end()),
+            query_end: copy(self.query_end()),
+            length: copy(self.length()),
+            escaped: self.escaped()[rows.clone()].to_vec(),
+        }
+    }
+
     /// Gives each of these `rows` the offset and cuts of the next row of `others`, which were split
     /// from the same buffer.
     ///

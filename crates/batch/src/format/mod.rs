@@ -24,6 +24,7 @@ pub(crate) use interface::{
     Cutting, EditSite, Editable, Ending, Escaping, Frame, Framer, FramerOptions, Method, Parser,
     Rereader, Sample, Setup, Syntax, TextFramer, UrlPiece, bind_parser, next_header, range_in,
 };
+pub use interface::{Escapes, Places};
 pub(crate) use logs::fields::request_parts;
 pub(crate) use logs::generic::check_template;
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::doorbell::Doorbell;
 use super::in_order::InOrder;
-use super::queue::{Queue, Turn};
+use super::queue::{Queue, Turn, Unmapped};
 use super::stages::{Cut, Next, Stages};
 
 /// Blocks that the first queue may have in flight, for each thread.
@@ -60,7 +60,7 @@ pub(super) enum Done<S: Stages> {
     Load { ticket: Ticket, piece: S::Piece },
     Cut { queue: QueueId, source: S::Source, cut: CutOf<S>, rings_before: u64 },
     Parse { ticket: Ticket, parsed: S::Parsed, lines: u64 },
-    Map { ticket: Ticket, output: S::Output },
+    Map { ticket: Ticket, output: S::Output, rest: Unmapped<S> },
     Deliver(Vec<S::Task>),
     FollowUp { place: u64, output: S::Output },
 }
@@ -150,8 +150,8 @@ impl<S: Stages> Board<S> {
                 }
             }
             Done::Parse { ticket, parsed, lines } => self.number(ticket, parsed, lines),
-            Done::Map { ticket, output } => {
-                self.queue(ticket.queue).outputs.fill(ticket.place, output);
+            Done::Map { ticket, output, rest } => {
+                self.queue(ticket.queue).outputs.fill(ticket.place, (output, rest));
                 None
             }
             Done::Deliver(tasks) => {
@@ -223,9 +223,18 @@ impl<S: Stages> Board<S> {
                 Step::Deliver(output)
             }
             Choice::Deliver(id) => {
-                let (_, output) = self.queue(id).outputs.pop()?;
-                self.blocks -= 1;
-                self.remove_if_done(id);
+                let (place, (output, rest)) = self.queue(id).outputs.pop()?;
+                if let Some((parsed, lines_before)) = rest {
+                    self.queue(id).outputs.reserve_again();
+                    self.ready.push_back(Step::Map {
+                        ticket: Ticket { queue: id, place },
+                        parsed,
+                        lines_before,
+                    });
+                } else {
+                    self.blocks -= 1;
+                    self.remove_if_done(id);
+                }
                 self.is_delivering = true;
                 Step::Deliver(output)
             }

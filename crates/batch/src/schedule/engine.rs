@@ -147,7 +147,8 @@ impl<'a, S: Stages> Engine<'a, S> {
                 Done::Parse { ticket, parsed, lines }
             }
             Step::Map { ticket, parsed, lines_before } => {
-                Done::Map { ticket, output: stages.map(scratch, parsed, lines_before) }
+                let (output, rest) = stages.map(scratch, parsed, lines_before);
+                Done::Map { ticket, output, rest: rest.map(|parsed| (parsed, lines_before)) }
             }
             Step::Deliver(output) => {
                 let mut tasks = Vec::new();

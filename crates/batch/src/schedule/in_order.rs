@@ -35,6 +35,12 @@ impl<T> InOrder<T> {
         matches!(self.slots.front(), Some(Some(_)))
     }
 
+    /// Reserves the place of the last value that was popped again, for another.
+    pub fn reserve_again(&mut self) {
+        self.first -= 1;
+        self.slots.push_front(None);
+    }
+
     /// The first value and its place, if it has arrived.
     pub fn pop(&mut self) -> Option<(u64, T)> {
         let value = self.slots.pop_front_if(|slot| slot.is_some())??;

@@ -23,6 +23,8 @@ use crate::monitor::Stop;
 
 const SEED: u64 = 3986;
 const SCHEDULES: usize = 300;
+/// From this number on, each block has two outputs before its last.
+const FIRST_LARGE_BLOCK: u64 = 100;
 
 /// Blocks are numbered across the run, so that their order shows.
 enum Source {
@@ -35,7 +37,15 @@ enum Source {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Output {
-    Block { number: u64, lines_before: u64 },
+    Block {
+        number: u64,
+        lines_before: u64,
+    },
+    /// An output of a job that is not its last.
+    Part {
+        number: u64,
+        parts_left: u64,
+    },
     FollowUp(u64),
 }
 
@@ -103,7 +113,8 @@ impl Stages for Model {
     type Loader = u64;
     type Piece = u64;
     type Job = u64;
-    type Parsed = u64;
+    /// The block's number, and how many outputs come before its last.
+    type Parsed = (u64, u64);
     type Task = u64;
     type Output = Output;
 
@@ -142,13 +153,21 @@ impl Stages for Model {
         Cut { job, next }
     }
 
-    fn parse(&self, (): &mut (), number: u64) -> (u64, u64) {
-        (number, 1)
+    fn parse(&self, (): &mut (), number: u64) -> ((u64, u64), u64) {
+        ((number, if number < FIRST_LARGE_BLOCK { 0 } else { 2 }), 1)
     }
 
-    fn map(&self, (): &mut (), number: u64, lines_before: u64) -> Output {
+    fn map(
+        &self,
+        (): &mut (),
+        (number, parts_left): (u64, u64),
+        lines_before: u64,
+    ) -> (Output, Option<(u64, u64)>) {
         self.pool.join();
-        Output::Block { number, lines_before }
+        match parts_left {
+            0 => (Output::Block { number, lines_before }, None),
+            _ => (Output::Part { number, parts_left }, Some((number, parts_left - 1))),
+        }
     }
 
     fn follow_up(&self, number: u64) -> Output {
@@ -250,7 +269,7 @@ fn interleaved_results_keep_the_order_that_is_promised() {
             let (delivered, _) = run(3, order, every_kind, go_on);
             let numbers = delivered.iter().filter_map(|output| match output {
                 Output::Block { number, .. } => Some(*number),
-                Output::FollowUp(_) => None,
+                Output::Part { .. } | Output::FollowUp(_) => None,
             });
             for run in runs {
                 assert!(numbers.clone().filter(|number| run.contains(number)).eq(run.clone()));
@@ -267,6 +286,20 @@ fn a_full_window_holds_reading_back_and_ends_no_run() {
         assert!(delivered.into_iter().eq(blocks(0..20)));
         // Four for each thread, and the one that is being delivered.
         assert!(most_in_flight <= 9);
+    });
+}
+
+#[test]
+fn a_job_with_several_outputs_delivers_them_all_before_the_next_job() {
+    check(|| {
+        let sources = |_: &_| vec![Source::File(100..104), Source::Stream(104..106)];
+        let (delivered, _) = run(3, Order::Whole, sources, go_on);
+        let expected =
+            blocks(100..104).chain(blocks(104..106)).zip(100..).flat_map(|(last, number)| {
+                let part = |parts_left| Output::Part { number, parts_left };
+                [part(2), part(1), last]
+            });
+        assert!(delivered.into_iter().eq(expected));
     });
 }
 

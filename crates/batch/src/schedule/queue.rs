@@ -13,8 +13,11 @@ pub(super) struct Queue<S: Stages> {
     /// The total number of lines in the blocks that have left `parsed`.
     pub lines: u64,
     /// A slot for each block, reserved when it is cut and freed when it is delivered.
-    pub outputs: InOrder<S::Output>,
+    pub outputs: InOrder<(S::Output, Unmapped<S>)>,
 }
+
+/// The rest of a job that has more outputs, with the number of lines before the job.
+pub(super) type Unmapped<S> = Option<(<S as Stages>::Parsed, u64)>;
 
 /// When a queue's source is next cut.
 pub(super) enum Turn<Source> {

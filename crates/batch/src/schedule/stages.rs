@@ -34,12 +34,15 @@ pub(crate) trait Stages: Sync {
     fn parse(&self, scratch: &mut Self::Scratch, job: Self::Job) -> (Self::Parsed, u64);
 
     /// Runs only after the source's earlier jobs are parsed, so `lines_before` is known.
+    ///
+    /// It may give back the rest of the job. That is mapped once this output is being delivered, so a job
+    /// with any number of outputs holds at most two at a time.
     fn map(
         &self,
         scratch: &mut Self::Scratch,
         parsed: Self::Parsed,
         lines_before: u64,
-    ) -> Self::Output;
+    ) -> (Self::Output, Option<Self::Parsed>);
 
     fn follow_up(&self, task: Self::Task) -> Self::Output;
 }

@@ -220,3 +220,70 @@ fn records_that_each_have_a_key_of_their_own_fit_in_128_mib() {
         assert_eq!(folder.shell(&script).ok(), "8000\n");
     }
 }
+
+/// A page of 100 kB with 10,000 links would take 1 GB, if it were held once for each.
+#[test]
+fn a_page_is_not_held_once_for_each_of_its_links() {
+    let folder = Folder::new();
+    let html = "<a href=a>".repeat(10_000);
+    fs::write(folder.path("page"), format!("{{\"url\":\"http://p/\",\"html\":\"{html}\"}}"))
+        .unwrap();
+    folder.run("fields -f * --column html page --to parquet -o table", "").ok();
+    for input in ["page", "table"] {
+        let run = |job: &str| {
+            capped(
+                &folder,
+                &format!("urlslice {job}").replace("IN", &format!("--links -j 2 {input}")),
+            )
+            .ok()
+        };
+        assert_eq!(run("fields -f 'url,*' --to jsonl IN | wc -l").trim(), "10000");
+        assert_eq!(run("count -f host --distinct html --no-header IN"), "10000\tp\t1\n");
+        for format in ["parquet", "arrow"] {
+            run(&format!("fields -f 'url,*' --to {format} -o out IN"));
+            assert_eq!(folder.run("count -f host --no-header out", "").ok(), "10000\tp\n");
+        }
+    }
+}
+
+#[test]
+fn a_long_rel_is_not_held_once_for_each_url_of_a_srcset() {
+    let folder = Folder::new();
+    let (rel, srcset) = ("r".repeat(100_000), "//a 1x,".repeat(10_000));
+    fs::write(folder.path("a.html"), format!("<img rel={rel} srcset='{srcset}'>")).unwrap();
+    let script = "urlslice fields -f host,rel -j 2 --no-header a.html | wc -l";
+    assert_eq!(capped(&folder, script).ok().trim(), "10000");
+}
+
+#[test]
+fn a_finished_shard_keeps_neither_memory_nor_its_file() {
+    let folder = Folder::new();
+    folder.shell("echo '{\"url\":\"//a\"}' | gzip >one.jsonl.gz").ok();
+    folder.run("fields -f url one.jsonl.gz -o one.parquet", "").ok();
+    for ending in ["jsonl.gz", "parquet"] {
+        fs::create_dir(folder.path(ending)).unwrap();
+        for number in 0..5000 {
+            let shard = folder.path(&format!("{ending}/{number}.{ending}"));
+            fs::hard_link(folder.path(&format!("one.{ending}")), shard).unwrap();
+        }
+        let script = format!(
+            "ulimit -d {} -n 100; urlslice count -f host -j 2 --no-header {ending}",
+            100 << 10
+        );
+        assert_eq!(folder.shell(&script).ok(), "5000\ta\n");
+    }
+}
+
+#[test]
+fn keys_that_outgrow_the_memory_end_the_run_like_any_fault() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("out")).unwrap();
+    for job in ["count -f url", "filter --unique"] {
+        let script = format!(
+            "seq -f '/%.0f' 999999999 | (ulimit -d {}; urlslice {job} -j 2 -o out/rows.tsv)",
+            100 << 10
+        );
+        folder.shell(&script).ends(1, "out of memory");
+        assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 0);
+    }
+}

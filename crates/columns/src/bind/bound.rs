@@ -39,6 +39,8 @@ pub(crate) struct BoundPlan {
     pub case: Case,
     pub has_chart: bool,
     pub notes: Notes,
+    /// The kept columns that hold URLs, since a base or a field is taken from them.
+    pub url_columns: Vec<usize>,
     /// The input's columns to read beside the URL.
     columns: Vec<KeptColumn>,
 }
@@ -113,6 +115,7 @@ impl BoundPlan {
         let base_column = goal.rewriting.base_column.clone();
         let base_column = base_column.map(|name| layout.keep(&Selector::Name(name), false));
 
+        let url_columns = layout.url_columns.iter().copied().chain(base_column).collect();
         let sources = headings.iter().map(|heading| &heading.content);
         let mut sources =
             sources.chain(tests.iter().map(|(_, source)| source)).chain(aside.iter().flatten());
@@ -159,6 +162,7 @@ impl BoundPlan {
             },
             has_chart,
             notes: Notes::default(),
+            url_columns,
             columns: layout.columns,
             goal,
         })

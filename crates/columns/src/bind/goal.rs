@@ -176,7 +176,15 @@ impl Goal {
             RowKind::Fields | RowKind::Count => UrlNeed::Never,
         };
         let is_for_editing = self.edits() && self.rows == RowKind::Record;
-        Request { columns: Vec::new(), url, wants_all: self.wants_all(), is_for_editing }
+        // The links of a record give one row where rows stand for records, so nothing is repeated there.
+        let copies_cells = self.records.is_none();
+        Request {
+            columns: Vec::new(),
+            copies_cells,
+            url,
+            wants_all: self.wants_all(),
+            is_for_editing,
+        }
     }
 
     /// Whether any field describes the URL after the rewrites.

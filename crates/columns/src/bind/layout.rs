@@ -24,6 +24,8 @@ pub(super) struct ResultLayout<'a> {
     pub stored: Option<crate::input::Stored>,
     /// What the reader is to keep.
     pub columns: Vec<KeptColumn>,
+    /// The places in that list of those that a field is taken from.
+    pub url_columns: HashSet<usize>,
     /// Each one's place in that list.
     places: HashMap<KeptColumn, usize>,
 }
@@ -48,6 +50,7 @@ impl<'a> ResultLayout<'a> {
                 .filter(|first| may_copy && !first.description.has_links)
                 .and_then(|first| crate::input::ArrowFile::of(first)?.stored()),
             columns: Vec::new(),
+            url_columns: HashSet::new(),
             places: HashMap::new(),
         }
     }
@@ -129,10 +132,11 @@ impl<'a> ResultLayout<'a> {
     pub fn text_of(&mut self, name: &Name) -> Result<CellSource, Error> {
         match &name.meaning {
             Meaning::Field(field) => Ok(CellSource::Field(field.clone())),
-            Meaning::OfPage(field) if self.has_page() => Ok(CellSource::OfPage(
-                field.clone(),
-                self.keep(&self.input.named[PAGE].selector, false),
-            )),
+            Meaning::OfPage(field) if self.has_page() => {
+                let index = self.keep(&self.input.named[PAGE].selector, false);
+                self.url_columns.insert(index);
+                Ok(CellSource::OfPage(field.clone(), index))
+            }
             Meaning::Column | Meaning::OfPage(_) => {
                 Ok(CellSource::Kept(self.keep(&self.column(name)?.selector, false)))
             }

@@ -7,7 +7,7 @@ use urlslice_core::{Reading, Tokenizer};
 use super::rows::Rows;
 use crate::data::{MAX_COLUMN_BYTES, Span, Texts, Urls};
 use crate::error::Error;
-use crate::rewrite::Rewritten;
+use crate::rewrite::{Rewritten, SecretScrubber};
 
 /// What becomes of one URL of a record.
 #[derive(Clone, Copy)]
@@ -126,12 +126,18 @@ impl<'a> Rows<'a> {
             plan.notes.unedited.add((has_change && !is_written).into());
             if let Some(scrubber) = &mut scrubber {
                 self.learn_secrets(row, scrubber);
-                if let (Some(urls), Some(new)) = (&referrers, referrer) {
-                    scrubber.learn(&urls.columns.row(urls.text, row), new);
+                if let Some((urls, outcome)) = referrers.as_ref().zip(outcome.as_ref()) {
+                    scrubber.learn(&urls.columns.row(urls.text, row));
+                    let found =
+                        outcome.uncovered.binary_search_by_key(&row, |uncovered| uncovered.row);
+                    found
+                        .into_iter()
+                        .for_each(|index| outcome.uncovered[index].teach(urls, scrubber));
                 }
                 let edited = changed.split_off(start);
                 let record = if is_written { &edited } else { editor.record(row) };
-                plan.notes.other_secrets.add(scrubber.apply(record, &mut changed).into());
+                let has_others = scrub_record(record, &editor, scrubber, &mut changed);
+                plan.notes.other_secrets.add(has_others.into());
             }
             let span = match is_written || redacts {
                 true => Span::new(Some(text.len() + start..text.len() + changed.len())),
@@ -147,6 +153,23 @@ impl<'a> Rows<'a> {
             if changed.is_empty() { text.into() } else { [text, &changed].concat().into() };
         Ok((kept, Texts { buffer, spans }))
     }
+}
+
+/// Appends a record without its secrets. Returns whether it has other values of the redacted keys.
+fn scrub_record(
+    record: &[u8],
+    editor: &RecordEditor<'_>,
+    scrubber: &mut SecretScrubber,
+    out: &mut Vec<u8>,
+) -> bool {
+    let (mut copied, mut has_others) = (0, false);
+    for (value, escapes) in editor.values(record) {
+        out.extend_from_slice(&record[copied..value.start]);
+        has_others |= scrubber.scrub(&record[value.clone()], escapes, out);
+        copied = value.end;
+    }
+    out.extend_from_slice(&record[copied..]);
+    has_others
 }
 
 /// Whether it is a log of any layout, whose URL is not a column that the caller chose.

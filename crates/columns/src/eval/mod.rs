@@ -6,6 +6,7 @@ mod kept;
 mod links;
 mod pairs;
 mod parts;
+mod redacted;
 mod rest;
 mod rows;
 
@@ -34,6 +35,7 @@ pub(crate) fn tabulate<T>(
     let [rewritten, redacted] =
         [&outcome.result, &outcome.redacted].map(|urls| urls.as_ref().map(Rewritten::urls));
     let mut rows = Rows::new(plan, block, &input, rewritten.as_ref(), redacted.as_ref());
+    rows.uncovered = &outcome.uncovered;
     for (condition, content) in &plan.tests {
         rows.test(condition, content)?;
     }

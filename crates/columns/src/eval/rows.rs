@@ -1,7 +1,7 @@
 //! Makes columns of the rows of a block that have passed the tests so far.
 
 use urlslice_batch::Block;
-use urlslice_batch::editing::RecordEditor;
+use urlslice_batch::editing::{Escapes, RecordEditor};
 use urlslice_core::{Part, Url};
 use urlslice_parts::{Basis, Extractor, Field, Value, ValueType};
 
@@ -14,7 +14,7 @@ use crate::data::{
 };
 use crate::error::Error;
 use crate::plan::Condition;
-use crate::rewrite::Resolver;
+use crate::rewrite::{Resolver, Uncovered};
 
 /// The most text of a block whose query pairs are laid out all at once.
 const EAGER_QUERY_BYTES: usize = 1 << 20;
@@ -27,6 +27,7 @@ pub(crate) struct Rows<'a> {
     /// These two are there only if they differ from the input.
     pub(super) rewritten: Option<&'a Urls<'a>>,
     pub(super) redacted: Option<&'a Urls<'a>>,
+    pub(super) uncovered: &'a [Uncovered],
     /// The records of the selected rows, once they are edited.
     pub(super) edited: Option<&'a Texts<'a>>,
     /// The rows that have passed the conditions so far, or `None` for all.
@@ -41,7 +42,16 @@ impl<'a> Rows<'a> {
         rewritten: Option<&'a Urls<'a>>,
         redacted: Option<&'a Urls<'a>>,
     ) -> Self {
-        Self { plan, block, input, rewritten, redacted, edited: None, selected: None }
+        Self {
+            plan,
+            block,
+            input,
+            rewritten,
+            redacted,
+            uncovered: &[],
+            edited: None,
+            selected: None,
+        }
     }
 
     /// Drops the rows that fail `condition`.
@@ -117,7 +127,8 @@ impl<'a> Rows<'a> {
             plan.aside.iter().map(|contents| self.key(contents)).collect::<Result<_, _>>()?;
         if let Some(rest) = &plan.rest {
             table.rest = late_members(rest, &plan.headings, self.block, self.rows())?;
-            table.rest = table.rest.map(|members| self.scrubbed(members)).transpose()?;
+            table.rest =
+                table.rest.map(|members| self.scrubbed(members, Escapes::Json)).transpose()?;
         }
         Ok(table)
     }

@@ -116,7 +116,7 @@ impl Condition {
             Some(("=", text)) => {
                 Rule::Equals(operand(field, text.as_bytes()).map_err(Error::Usage)?.into())
             }
-            Some(("@", path)) => read_values(&lists.open(path), field)?,
+            Some(("@", path)) => read_values(&lists.open(path)?, field)?,
             Some((_, pattern)) => {
                 let any_case = ignores_case(field) || is_name(field);
                 let regex = RegexBuilder::new(pattern).case_insensitive(any_case).build();

@@ -49,7 +49,7 @@ impl Spec {
             extractor = extractor.separators(bytes.parse()?);
         }
         if let Some(path) = &self.suffix_list {
-            extractor = extractor.suffix_list(suffix_list_in(&lists.open(path))?);
+            extractor = extractor.suffix_list(suffix_list_in(&lists.open(path)?)?);
         }
         Ok(extractor)
     }
@@ -86,7 +86,7 @@ impl Spec {
 /// # Errors
 /// If the file cannot be read, or is no such list.
 pub fn read_suffix_list(path: impl AsRef<Path>) -> Result<SuffixList, Error> {
-    suffix_list_in(&Lists::default().open(path))
+    suffix_list_in(&Lists::default().open(path)?)
 }
 
 fn suffix_list_in(file: &ListFile) -> Result<SuffixList, Error> {

@@ -146,7 +146,7 @@ pub(super) fn listed_keys(
             keys.push(argument.as_ref().trim().to_owned());
             continue;
         };
-        lists.open(path).read_entries(
+        lists.open(path)?.read_entries(
             Reader::new().comment("#"),
             &|line| Ok(line.into()),
             |lines| {

@@ -7,9 +7,9 @@ use urlslice_parts::Extractor;
 #[cfg(feature = "browser")]
 use super::browser;
 use super::edit::Edit;
-use super::redaction::Redaction;
+use super::redaction::{Redaction, Uncovered};
 use super::rewritten::Rewritten;
-use super::scrubber::SecretScrubber;
+use super::secrets::SecretScrubber;
 use super::step::{Resolvers, Rewrite, Rewriting, Tools};
 use super::{default_scheme, refang, resolve, unwrap};
 use crate::data::Urls;
@@ -45,6 +45,8 @@ pub(crate) struct RewriteResult {
     pub result: Option<Rewritten>,
     /// The input as it may be shown.
     pub redacted: Option<Rewritten>,
+    /// In the order of their rows.
+    pub uncovered: Vec<Uncovered>,
 }
 
 impl Chain {
@@ -88,9 +90,11 @@ impl Chain {
                 step.apply(result.as_ref().map(Rewritten::urls).as_ref().unwrap_or(input), block);
             result = Rewritten::after(result, input, changes, self.kernel)?;
         }
-        let mut redacted = None;
+        let (mut redacted, mut uncovered) = (None, Vec::new());
         if let Some(redaction) = &self.redaction {
-            let changes = redaction.of_input(input, result.as_ref().map(Rewritten::urls).as_ref());
+            let changes;
+            (changes, uncovered) =
+                redaction.of_input(input, result.as_ref().map(Rewritten::urls).as_ref());
             redacted = Rewritten::after(None, input, changes, self.kernel)?;
         }
         if let Some(edit) = &self.edit {
@@ -98,6 +102,6 @@ impl Chain {
             let changes = edit.apply(urls.as_ref().unwrap_or(input));
             result = Rewritten::after(result, input, changes, self.kernel)?;
         }
-        Ok(RewriteResult { result, redacted })
+        Ok(RewriteResult { result, redacted, uncovered })
     }
 }

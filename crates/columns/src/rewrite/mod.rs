@@ -10,11 +10,12 @@ mod redaction;
 mod refang;
 mod resolve;
 mod rewritten;
-mod scrubber;
+mod secrets;
 mod step;
 mod unwrap;
 
 pub(crate) use chain::{Chain, RewriteResult};
+pub(crate) use redaction::Uncovered;
 pub(crate) use rewritten::Rewritten;
-pub(crate) use scrubber::SecretScrubber;
+pub(crate) use secrets::SecretScrubber;
 pub(crate) use step::{Resolver, Rewriting};

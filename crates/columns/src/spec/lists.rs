@@ -37,9 +37,12 @@ impl Lists {
         self.locked().clone()
     }
 
-    pub fn open(&self, path: impl AsRef<Path>) -> ListFile {
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<ListFile, Error> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
         let mut bytes = self.locked().get(&name).cloned();
+        if bytes.is_none() && !path.exists() {
+            refuse_url(&name)?;
+        }
         // A pipe can be read only once, but a list's start is looked at several times.
         if bytes.is_none() && (self.is_embedding || !path.is_file()) {
             // A failure comes again when the path is read, and is reported then.
@@ -48,12 +51,22 @@ impl Lists {
         if let Some(bytes) = bytes.clone().filter(|_| self.is_embedding) {
             self.insert(name, bytes);
         }
-        ListFile { path: path.into(), bytes }
+        Ok(ListFile { path: path.into(), bytes })
     }
 
     fn locked(&self) -> MutexGuard<'_, Contents> {
         self.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Names the URL without its userinfo and its query, which may be secret.
+fn refuse_url(path: &str) -> Result<(), Error> {
+    let url = urlslice_core::split(path.trim());
+    let (Some(scheme), Some(host)) = (url.scheme(), url.host()) else { return Ok(()) };
+    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    let name = format!("{scheme}://{host}{port}{}", url.path());
+    Err(urlslice_batch::Error::not_found(&name, "a list is never fetched; download it first")
+        .into())
 }
 
 impl Clone for Lists {

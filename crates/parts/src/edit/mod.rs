@@ -105,6 +105,22 @@ impl Editor {
         self.cleaning.redacts(key, &mut self.workspace)
     }
 
+    /// Calls `each` with the key and the value, as they are written, of every pair that is redacted.
+    #[doc(hidden)]
+    pub fn for_each_secret_pair(&mut self, url: &Url<'_>, mut each: impl FnMut(&[u8], &[u8])) {
+        let Self { cleaning, workspace, .. } = self;
+        if let Some(text) = url.query() {
+            cleaning.for_each_secret_in_query(text, workspace, |key, value| {
+                each(&text[key], &text[value])
+            });
+        }
+        if let Some(text) = url.fragment() {
+            cleaning.for_each_secret_in_fragment(text, workspace, |key, value| {
+                each(&text[key], &text[value])
+            });
+        }
+    }
+
     /// The reading in which to split the result of `url`. A request target's `//host` would be a path.
     #[inline]
     #[doc(hidden)]

@@ -1,5 +1,7 @@
 //! Drops, redacts and sorts the pairs of a query or a fragment. All other bytes stay.
 
+use std::ops::Range;
+
 use urlslice_core::Kernel;
 
 use super::keys::Keys;
@@ -89,17 +91,49 @@ impl Cleaning {
         Some(out)
     }
 
-    /// The redacted fragment. It may hold a route, so a key may also start after a `?`.
+    /// The redacted fragment.
     pub fn fragment<'a>(
         &self,
         fragment: &'a [u8],
         workspace: &mut Workspace,
         out: &'a mut Vec<u8>,
     ) -> &'a [u8] {
-        let Workspace { kernel, separators, pairs, lower, .. } = workspace;
-        pair_list::split(fragment, separators, *kernel, pairs);
         let mut copied = 0;
         out.clear();
+        self.for_each_secret_in_fragment(fragment, workspace, |_, value| {
+            out.extend([&fragment[copied..value.start], REDACTED].into_iter().flatten());
+            copied = value.end;
+        });
+        out.extend_from_slice(&fragment[copied..]);
+        out
+    }
+
+    /// Calls `each` with the places of key and value, for every pair of a query that is redacted.
+    pub fn for_each_secret_in_query(
+        &self,
+        query: &[u8],
+        workspace: &mut Workspace,
+        mut each: impl FnMut(Range<usize>, Range<usize>),
+    ) {
+        let Workspace { kernel, separators, pairs, lower, .. } = workspace;
+        pair_list::split(query, separators, *kernel, pairs);
+        for pair in pairs.iter() {
+            if let Some(value) = pair.value().filter(|_| self.redacted.has(&pair.key(query), lower))
+            {
+                each(pair.range().start..value.start - 1, value);
+            }
+        }
+    }
+
+    /// The same for a fragment. That may hold a route, so a key may also start after a `?`.
+    pub fn for_each_secret_in_fragment(
+        &self,
+        fragment: &[u8],
+        workspace: &mut Workspace,
+        mut each: impl FnMut(Range<usize>, Range<usize>),
+    ) {
+        let Workspace { kernel, separators, pairs, lower, .. } = workspace;
+        pair_list::split(fragment, separators, *kernel, pairs);
         for pair in pairs.iter().map(Pair::range) {
             let mut start = pair.start;
             for piece in fragment[pair.clone()].split(|&byte| byte == b'?') {
@@ -107,19 +141,15 @@ impl Cleaning {
                 let lead =
                     piece.iter().take_while(|byte| start == 0 && b"!/".contains(byte)).count();
                 if let Some(equals) = memchr::memchr(b'=', piece)
-                    && [0, lead].iter().any(|&from| {
+                    && let Some(from) = [0, lead].into_iter().find(|&from| {
                         self.redacted.has(&pair_list::decoded(&piece[from..equals]), lower)
                     })
                 {
-                    out.extend_from_slice(&fragment[copied..=start + equals]);
-                    out.extend_from_slice(REDACTED);
-                    copied = pair.end;
+                    each(start + from..start + equals, start + equals + 1..pair.end);
                     break;
                 }
                 start += piece.len() + 1;
             }
         }
-        out.extend_from_slice(&fragment[copied..]);
-        out
     }
 }

@@ -1,11 +1,13 @@
 //! How a block's bytes become rows.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
 use urlslice_core::Reading;
 
 use super::edit_site::EditSite;
+use super::escapes::Escapes;
 use crate::error::{Fault, Unit};
 use crate::records::Records;
 use crate::schema::{Projection, Schema};
@@ -54,6 +56,16 @@ pub(crate) trait Parser: Any + Send + Sync {
         _options: &Parsing,
     ) -> Option<Vec<EditSite>> {
         None
+    }
+
+    /// How the values of a record are escaped.
+    fn escapes(&self) -> Escapes {
+        Escapes::None
+    }
+
+    /// The stretches of a record that hold its values, each with its escapes.
+    fn values(&self, record: &[u8], _options: &Parsing) -> Vec<(Range<usize>, Escapes)> {
+        vec![(0..record.len(), self.escapes())]
     }
 
     fn unit(&self) -> Unit {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::members::{Members, QuickMembers, string_site};
 use super::selection::RecordShape;
 use crate::error::Fault;
+use crate::format::interface::Escapes;
 use crate::format::interface::{
     Cutting, EditSite, FormatEntry, Method, Parser, Sample, Setup, Sign,
 };
@@ -50,6 +51,10 @@ impl Parser for JsonLines {
         };
         let Some(members) = &self.quick else { return reference(text, records) };
         parse_lines_quickly(text, options, records, members.reader(text), &reference);
+    }
+
+    fn escapes(&self) -> Escapes {
+        Escapes::Json
     }
 
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use urlslice_core::Reading;
 
 use super::members::site_within;
+use crate::format::interface::Escapes;
 use crate::format::interface::{EditSite, Parser};
 use crate::format::logs::fields::or_null;
 use crate::format::logs::generic::{LogColumn, LogReader};
@@ -57,6 +58,10 @@ impl Parser for SecondPass {
             }
         }
         (records.line_count, records.fault) = (found.line_count, found.fault);
+    }
+
+    fn escapes(&self) -> Escapes {
+        Escapes::Json
     }
 
     fn edit_sites(&self, record: &[u8], column: usize, options: &Parsing) -> Option<Vec<EditSite>> {

@@ -3,6 +3,7 @@
 use urlslice_core::Reading;
 
 use super::fields::{CUT_SHORT, log_schema, or_null, quoted, request_parts, set_unescaped, words};
+use crate::format::interface::Escapes;
 use crate::schema::Projection;
 
 use crate::format::interface::{EditSite, FormatEntry, Method, Parser, Setup, Sign};
@@ -129,6 +130,10 @@ impl Parser for Alb {
             }
             if (count..WHOLE_REQUEST).contains(&self.columns[0]) { Err(CUT_SHORT) } else { Ok(()) }
         });
+    }
+
+    fn escapes(&self) -> Escapes {
+        Escapes::Log
     }
 
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {

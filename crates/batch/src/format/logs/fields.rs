@@ -97,22 +97,27 @@ pub(crate) fn unescaped(field: &[u8]) -> Cow<'_, [u8]> {
         return field.into();
     }
     let (mut rest, mut plain) = (field, Vec::with_capacity(field.len()));
-    while let [first, after @ ..] = rest {
-        let (byte, length) = match after {
-            _ if *first != b'\\' => (*first, 1),
-            [b'x', digits @ ..] => hex_byte(digits).map_or((b'\\', 1), |byte| (byte, 4)),
-            [escaped @ (b'"' | b'\\'), ..] => (*escaped, 2),
-            [b'n', ..] => (b'\n', 2),
-            [b'r', ..] => (b'\r', 2),
-            [b't', ..] => (b'\t', 2),
-            [b'b', ..] => (0x08, 2),
-            [b'v', ..] => (0x0b, 2),
-            _ => (b'\\', 1),
-        };
+    while let [first, ..] = rest {
+        let (byte, length) = escape_at(rest).unwrap_or((*first, 1));
         plain.push(byte);
         rest = &rest[length..];
     }
     plain.into()
+}
+
+/// The byte and the length of the escape that `text` starts with.
+#[inline]
+pub(crate) fn escape_at(text: &[u8]) -> Option<(u8, usize)> {
+    Some(match text.strip_prefix(b"\\")? {
+        [b'x', digits @ ..] => (hex_byte(digits)?, 4),
+        [escaped @ (b'"' | b'\\'), ..] => (*escaped, 2),
+        [b'n', ..] => (b'\n', 2),
+        [b'r', ..] => (b'\r', 2),
+        [b't', ..] => (b'\t', 2),
+        [b'b', ..] => (0x08, 2),
+        [b'v', ..] => (0x0b, 2),
+        _ => return None,
+    })
 }
 
 /// The byte that two leading hex digits stand for.

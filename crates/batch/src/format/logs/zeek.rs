@@ -5,6 +5,7 @@ use urlslice_core::Reading;
 use super::fields::{add_joined_url, check_complete, log_schema, unescaped};
 use super::joining::{Joiner, PieceNames, Spelling};
 use crate::error::Fault;
+use crate::format::interface::Escapes;
 use crate::format::interface::{EditSite, FormatEntry, Method, Parser, Sample, Setup, Sign};
 use crate::format::interface::{NewParser, new_parser};
 use crate::format::scanning::{is_filled, lines, parse_lines, without_line_end};
@@ -120,6 +121,10 @@ impl Parser for Zeek {
             let plain: Vec<_> = fields.iter().map(|field| unescaped(field)).collect();
             self.parse_row(&plain.iter().map(|field| &**field).collect::<Vec<_>>(), records)
         });
+    }
+
+    fn escapes(&self) -> Escapes {
+        Escapes::Log
     }
 
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {

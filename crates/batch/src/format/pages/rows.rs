@@ -1,5 +1,7 @@
 //! Makes a row of each link.
 
+use std::ops::Range;
+
 use super::columns::Role;
 use crate::records::{Cell, LinkPlace, Records};
 use crate::schema::LinkColumn;
@@ -14,6 +16,8 @@ pub(super) struct LinkRows<'a> {
     cells: Vec<Cell>,
     place: LinkPlace,
     raw: Option<Cell>,
+    /// Where the last link had its tag, rel and anchor. The links of one `srcset` share those.
+    described: [Option<Range<usize>>; 3],
 }
 
 impl<'a> LinkRows<'a> {
@@ -24,6 +28,7 @@ impl<'a> LinkRows<'a> {
             roles,
             place: LinkPlace::NONE,
             raw: None,
+            described: Default::default(),
         }
     }
 
@@ -36,6 +41,7 @@ impl<'a> LinkRows<'a> {
         page: Option<&[u8]>,
         own: impl Fn(usize) -> Option<&'t [u8]>,
     ) {
+        self.described = Default::default();
         self.raw = raw.map(|raw| self.records.cell(Some(raw)));
         self.place =
             LinkPlace { record: record as u32, page: self.records.cell(page), ..LinkPlace::NONE };
@@ -72,12 +78,15 @@ impl<'a> LinkRows<'a> {
 
     #[inline]
     pub fn add_described(&mut self, links: &Links, link: &Link, position: Option<u64>) {
-        for (column, range) in [
+        let columns = [
             (LinkColumn::Tag, &link.tag),
             (LinkColumn::Rel, &link.rel),
             (LinkColumn::Anchor, &link.anchor),
-        ] {
-            self.set(Role::Link(column), |records| records.cell(links.get(range)));
+        ];
+        for (index, (column, range)) in columns.into_iter().enumerate() {
+            if self.described[index].replace(range.clone()).as_ref() != Some(range) {
+                self.set(Role::Link(column), |records| records.cell(links.get(range)));
+            }
         }
         self.add(links.get(&link.url), position);
     }

@@ -15,6 +15,10 @@ const MAX_LINKS: usize = 40;
 /// The file that is being written. Dropping it deletes it, and so does a signal.
 static UNFINISHED: Mutex<Option<TempPath>> = Mutex::new(None);
 
+/// The name of the last such file, ready for a system call.
+#[cfg(unix)]
+static UNFINISHED_NAME: Mutex<Option<std::ffi::CString>> = Mutex::new(None);
+
 /// A run may write many files, one after another.
 static HANDLES_SIGNALS: AtomicBool = AtomicBool::new(false);
 
@@ -75,6 +79,11 @@ impl Destination {
             keep_owner(&file, &earlier);
             file.set_permissions(earlier.permissions())?;
         }
+        #[cfg(unix)]
+        {
+            let name = std::ffi::CString::new(temporary.as_os_str().as_encoded_bytes()).ok();
+            *UNFINISHED_NAME.lock().unwrap_or_else(PoisonError::into_inner) = name;
+        }
         *unfinished = Some(temporary);
         Ok(Self { sink: Box::new(file), target: Some(path), is_terminal: false })
     }
@@ -116,6 +125,17 @@ impl Drop for Destination {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// Deletes the unfinished file, for a process that is about to end.
+#[cfg(unix)]
+#[expect(unsafe_code)]
+pub fn delete_without_allocating() {
+    // The lock is held only to store a name, which allocates nothing.
+    if let Some(name) = &*UNFINISHED_NAME.lock().unwrap_or_else(PoisonError::into_inner) {
+        // SAFETY: the name ends with a NUL, and outlives the call.
+        unsafe { libc::unlink(name.as_ptr()) };
+    }
 }
 
 /// Only root may give a file away, but any member of the group may keep that.

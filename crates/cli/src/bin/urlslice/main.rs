@@ -5,6 +5,8 @@ mod commands;
 mod destination;
 mod failure;
 mod flag_names;
+#[cfg(unix)]
+mod out_of_memory;
 mod progress;
 
 use std::process::ExitCode;

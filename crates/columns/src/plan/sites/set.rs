@@ -62,7 +62,7 @@ impl Sites {
         for (index, argument) in arguments.into_iter().enumerate() {
             for piece in pieces(argument.as_ref()) {
                 if let Some(path) = piece.strip_prefix('@') {
-                    skipped.extend(file::read(&lists.open(path), |found| all.add(found))?);
+                    skipped.extend(file::read(&lists.open(path)?, |found| all.add(found))?);
                     continue;
                 }
                 let is_file = index < TYPED_NAMES && Path::new(piece).is_file();

@@ -15,6 +15,7 @@ use super::generic::has_request;
 use crate::error::Fault;
 use crate::format::heuristics::{is_absolute, is_link};
 use crate::format::interface::Cutting;
+use crate::format::interface::Escapes;
 use crate::format::interface::{EditSite, FormatEntry, Method, Parser, Sample, Setup, Sign};
 use crate::format::scanning::{is_filled, parse_lines};
 use crate::records::{Records, Verdict};
@@ -199,6 +200,10 @@ impl Parser for Combined {
         parse_lines(text, options, records, is_filled, |line, records| {
             self.parse_line(line, has_escapes, records)
         });
+    }
+
+    fn escapes(&self) -> Escapes {
+        Escapes::Log
     }
 
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {

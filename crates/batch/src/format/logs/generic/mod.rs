@@ -15,6 +15,7 @@ use urlslice_core::Reading;
 
 use crate::error::Fault;
 use crate::format::heuristics::is_absolute;
+use crate::format::interface::Escapes;
 use crate::format::interface::{EditSite, FormatEntry, Method, Parser, Sample, Setup};
 use crate::format::scanning::{is_filled, lines, parse_lines, without_line_end};
 use crate::records::Records;
@@ -67,6 +68,10 @@ impl Parser for Log {
             }
             Ok(())
         });
+    }
+
+    fn escapes(&self) -> Escapes {
+        Escapes::Log
     }
 
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {

@@ -3,6 +3,8 @@
 mod fields;
 mod vendors;
 
+use std::ops::Range;
+
 use urlslice_core::Reading;
 pub(crate) use vendors::PIECES;
 use vendors::{ALIASES, HTTPERR_ONLY, PROXY_PIECES, TARGET_PIECES, Writer};
@@ -11,6 +13,7 @@ use super::fields::{add_joined_url, check_complete, log_schema, or_null, words};
 use super::joining::{Joiner, Spelling};
 use crate::error::Fault;
 use crate::format::interface::{EditSite, Escaping, FormatEntry, Method, Parser, Sign};
+use crate::format::interface::{Escapes, range_in};
 use crate::format::interface::{NewParser, new_parser};
 use crate::format::scanning::{is_filled, lines, parse_lines, unquote_whole, without_line_end};
 use crate::records::{Records, Verdict};
@@ -152,6 +155,19 @@ impl Parser for W3c {
             let contents: Vec<_> = cells.iter().map(|cell| unquote_whole(cell)).collect();
             self.parse_row(&contents.iter().map(|cell| &**cell).collect::<Vec<_>>(), records)
         });
+    }
+
+    fn values(&self, record: &[u8], _: &Parsing) -> Vec<(Range<usize>, Escapes)> {
+        let mut cells = Vec::new();
+        fields::split(record, usize::MAX, &mut cells);
+        let value = |cell: &[u8]| match cell {
+            [b'"', inside @ .., b'"'] => (range_in(record, inside), Escapes::DoubledQuotes),
+            _ if self.spelling == Spelling::EncodedTwice => {
+                (range_in(record, cell), Escapes::Percent)
+            }
+            _ => (range_in(record, cell), Escapes::None),
+        };
+        cells.into_iter().map(value).collect()
     }
 
     fn edit_sites(&self, record: &[u8], column: usize, _: &Parsing) -> Option<Vec<EditSite>> {

@@ -1,5 +1,7 @@
 //! Makes rows of a table's records.
 
+use std::ops::Range;
+
 use urlslice_core::{Scan, Vectors};
 
 use super::cells::{CellSplitter, as_before_writing, tsv_content};
@@ -7,6 +9,7 @@ use super::dialect::{Dialect, Quoting, Record, Strays};
 use super::quick::{Outline, first_record, unquote};
 use crate::error::{ErrorKind, Fault};
 use crate::format::interface::{Boundary, EditSite, Escaping, Parser};
+use crate::format::interface::{Escapes, range_in};
 use crate::format::scanning::chunks::Chunks;
 use crate::format::scanning::{lines, trim};
 use crate::records::{Records, Verdict};
@@ -260,6 +263,28 @@ impl Parser for TableParser {
             },
         );
         Some(edit_sites)
+    }
+
+    fn values(&self, record: &[u8], options: &Parsing) -> Vec<(Range<usize>, Escapes)> {
+        let mut values = Vec::new();
+        let Some(whole) = self.dialect.records(record, options).next() else { return values };
+        CellSplitter::new(self.dialect).for_each_as_written(
+            &whole,
+            usize::MAX,
+            |_, cell, content| {
+                let (value, escapes) = match trim(cell) {
+                    [b'"', rest @ ..] if content.len() < trim(cell).len() => {
+                        (rest.strip_suffix(b"\"").unwrap_or(rest), Escapes::DoubledQuotes)
+                    }
+                    _ if options.unescape && self.dialect.quoting != Quoting::Csv => {
+                        (cell, Escapes::Log)
+                    }
+                    _ => (cell, Escapes::None),
+                };
+                values.push((range_in(record, value), escapes));
+            },
+        );
+        values
     }
 
     fn header(&self) -> Option<&[u8]> {

@@ -78,15 +78,16 @@ fn take_extension(path: &mut PathBuf, known: &[&str]) -> Option<String> {
 /// Refuses outputs that would replace an input or each other, or be read by the next run.
 pub fn check(folder: &Path, targets: &[Target], args: &InputArgs) -> Result<(), Failure> {
     let refuse = |cause: String| Err(Failure::Usage(format!("{cause}; write to another folder")));
-    if let Some(input) = args.folders().find(|input| resolved(folder).starts_with(resolved(input)))
-    {
+    let mut paths = RealPaths::default();
+    let real_folder = paths.of(folder);
+    if let Some(input) = args.folders().find(|input| real_folder.starts_with(paths.of(input))) {
         return refuse(format!("{} is inside the input {}", folder.display(), input.display()));
     }
     let files = args.files()?;
     let (inputs, mut sources): (HashSet<_>, _) =
-        (files.iter().map(|file| resolved(&file.path)).collect(), HashMap::new());
+        (files.iter().map(|file| paths.of(&file.path)).collect(), HashMap::new());
     for (target, file) in targets.iter().zip(files) {
-        let (path, shown) = (resolved(&target.path), target.path.display());
+        let (path, shown) = (paths.of(&target.path), target.path.display());
         if inputs.contains(&path) {
             return refuse(format!("{shown} is an input too"));
         }
@@ -100,15 +101,33 @@ pub fn check(folder: &Path, targets: &[Target], args: &InputArgs) -> Result<(), 
     Ok(())
 }
 
-/// The path without links or dots, though its end need not exist.
-fn resolved(path: &Path) -> PathBuf {
-    let mut resolved = std::env::current_dir().unwrap_or_default();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => _ = resolved.pop(),
-            _ => resolved.push(component),
+/// Takes the links and dots out of paths, whose ends need not exist. Each folder is looked at once:
+/// `canonicalize` would look at all folders above each file again.
+#[derive(Default)]
+struct RealPaths(HashMap<PathBuf, PathBuf>);
+
+impl RealPaths {
+    fn of(&mut self, path: &Path) -> PathBuf {
+        let unknown =
+            |ancestor: &&Path| !ancestor.as_os_str().is_empty() && !self.0.contains_key(*ancestor);
+        let steps: Vec<&Path> = path.ancestors().take_while(unknown).collect();
+        let known = path.ancestors().nth(steps.len()).and_then(|ancestor| self.0.get(ancestor));
+        let mut real =
+            known.cloned().unwrap_or_else(|| Path::new(".").canonicalize().unwrap_or_default());
+        for step in steps.into_iter().rev() {
+            match step.components().next_back() {
+                Some(Component::ParentDir) => _ = real.pop(),
+                Some(Component::Normal(name)) => real.push(name),
+                Some(Component::CurDir) | None => {}
+                Some(Component::RootDir | Component::Prefix(_)) => {
+                    real = step.canonicalize().unwrap_or(step.into())
+                }
+            }
+            if real.is_symlink() {
+                real = real.canonicalize().unwrap_or(real);
+            }
+            self.0.insert(step.into(), real.clone());
         }
-        resolved = resolved.canonicalize().unwrap_or(resolved);
+        real
     }
-    resolved
 }
