@@ -14,12 +14,12 @@ from each_format import LIST, URLS, column, each_format, written
 from web_server import WebServer
 
 import urlslice
-from urlslice._files import remote
+from urlslice._files import background
 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(remote, "_PAUSES", (0, 0, 0, 0))
+    monkeypatch.setattr(background, "pause", lambda seconds: None)
 
 
 def story_of(error):
@@ -83,15 +83,8 @@ def test_a_passing_fault_is_outlasted_and_a_lasting_one_is_named(web, has_ranges
     scan = urlslice.scan(web.serve("a", b"a.com"), "url")
     web.statuses = [0, 500, 0]
     assert scan.to_arrow()["url"].to_pylist() == ["a.com"]
-    web.statuses = [503] * 4
+    web.statuses = [503] * 11
     with pytest.raises(OSError, match="HTTP Error 503"):
-        list(scan)
-
-
-def test_a_whole_answer_is_not_taken_for_a_range(web):
-    scan = urlslice.scan(web.serve("a", LIST))
-    web.has_ranges = False
-    with pytest.raises(OSError, match="stopped answering for ranges"):
         list(scan)
 
 

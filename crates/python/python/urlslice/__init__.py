@@ -124,7 +124,8 @@ def scan(
             as "s3://bucket/cdx-*.gz" or "https://example.org/urls.parquet" is fetched.
         fields: Names such as "host", "domain" or "source", or of the input's columns, which keep
             their types. "*" is every column.
-        storage_options: For the file system of fsspec; for HTTP, `headers` and `timeout`.
+        storage_options: For the file system of fsspec; for HTTP, `headers`, `timeout` and
+            `retries`. By default a busy server is waited for, for about five minutes.
         options: Those of `fields`, and `format`, `column`, `links`, `log_format`, `encoding`,
             `unescape`, `skip`, `comment`, `keep_blank`, `strict`, `max_line_bytes`, `base_column`,
             `keep`, `where`, `site`, `not_site`, `unique`, `unique_by` and `max_per`.

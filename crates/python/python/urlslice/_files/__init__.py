@@ -4,20 +4,19 @@ import errno
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import IO, Any
 
 from .._native import expand
-from . import store, web
+from . import background, store
 from .file_object import FileObject
 from .read_ahead import ReadAhead
-from .remote import Remote
+from .remote import Remote, Streamed
 from .secrets import refuse_url
 
 Path = str | os.PathLike[str]
 Paths = Path | IO[bytes] | Iterable[Path | IO[bytes]]
-File = str | FileObject | Remote | web.Download
+File = str | FileObject | Remote | Streamed
 Opened = str | tuple[str, int | None, Callable[[int, int], bytes]]
 
 _URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://")
@@ -28,11 +27,20 @@ def find(paths: Paths, storage_options: Mapping[str, Any] | None) -> list[File]:
     """The files that paths, directories, patterns and URLs name. A mistyped one fails at once."""
     is_one = isinstance(paths, str | bytes) or hasattr(paths, "read")
     given: list[Any] = list(paths) if isinstance(paths, Iterable) and not is_one else [paths]
-    find_one = partial(_find_one, options=dict(storage_options or {}))
+    options, find_on_web = dict(storage_options or {}), None
+    if any(map(_is_on_web, given)):
+        # Importing urllib3 takes longer than many a scan of local files.
+        from .web import finder
+
+        find_on_web = finder(options)
+
+    def find_one(path: Any) -> Iterable[File]:
+        return [find_on_web(path)] if find_on_web and _is_on_web(path) else _find_one(path, options)
+
     if sum(map(_is_url, given)) < 2:
         return [file for path in given for file in find_one(path)]
-    with ThreadPoolExecutor(_LOOKUPS_AT_ONCE) as pool:
-        return [file for files in pool.map(find_one, given) for file in files]
+    found = background.run_all((partial(find_one, path) for path in given), _LOOKUPS_AT_ONCE)
+    return [file for files in found for file in files]
 
 
 def open_all(files: list[File]) -> list[Opened]:
@@ -52,6 +60,10 @@ def _is_url(path: object) -> bool:
     return isinstance(path, str) and bool(_URL.match(path)) and not os.path.exists(path)
 
 
+def _is_on_web(path: Any) -> bool:
+    return _is_url(path) and path.lower().startswith(("http://", "https://"))
+
+
 def _find_one(path: Any, options: dict[str, Any]) -> Iterable[File]:
     if hasattr(path, "read"):
         return [FileObject(path)]
@@ -59,8 +71,6 @@ def _find_one(path: Any, options: dict[str, Any]) -> Iterable[File]:
         if not isinstance(path, str | bytes | os.PathLike):
             raise TypeError(f"paths must be paths, URLs or open files, not {type(path).__name__}")
         return _find_local(os.fsdecode(path))
-    if path.lower().startswith(("http://", "https://")):
-        return [web.find(path, options)]
     return store.find(path, options)
 
 

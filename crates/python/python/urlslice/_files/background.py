@@ -9,18 +9,27 @@ import contextlib
 import os
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future, InvalidStateError
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future, InvalidStateError
+from contextvars import ContextVar
+from typing import Any, TypeVar
 
 from .._native import close_gate, reset_gate
 
-_unfinished: set[Future[bytes]] = set()
+T = TypeVar("T")
+
+_unfinished: set[Future[Any]] = set()
+# Set once the future that the current thread works for is done or cancelled.
+_is_done: ContextVar[threading.Event] = ContextVar("is_done")
 
 
-def start(read: Callable[[], bytes]) -> Future[bytes]:
-    content: Future[bytes] = Future()
+def start(read: Callable[[], T]) -> Future[T]:
+    content: Future[T] = Future()
+    is_done = threading.Event()
 
     def run() -> None:
+        _is_done.set(is_done)
         with contextlib.suppress(InvalidStateError):
             try:
                 content.set_result(read())
@@ -29,8 +38,38 @@ def start(read: Callable[[], bytes]) -> Future[bytes]:
 
     _unfinished.add(content)
     content.add_done_callback(_unfinished.discard)
+    content.add_done_callback(lambda _: is_done.set())
     threading.Thread(target=run, daemon=True).start()
     return content
+
+
+def result(content: Future[T]) -> T:
+    """Waits for a read. If Ctrl-C ends the wait, the read stops at its next `pause`."""
+    try:
+        return content.result()
+    finally:
+        content.cancel()
+
+
+def run_all(reads: Iterable[Callable[[], T]], at_once: int) -> list[T]:
+    """Gives the results in order. An error or Ctrl-C cancels the rest, and waits for none."""
+    results: list[T] = []
+    running: deque[Future[T]] = deque()
+    try:
+        for read in reads:
+            if len(running) == at_once:
+                results.append(result(running.popleft()))
+            running.append(start(read))
+        return results + [content.result() for content in running]
+    finally:
+        for content in running:
+            content.cancel()
+
+
+def pause(seconds: float) -> None:
+    """Sleeps, but raises `CancelledError` as soon as the current thread's read is cancelled."""
+    if _is_done.get(threading.Event()).wait(seconds):
+        raise CancelledError
 
 
 @atexit.register

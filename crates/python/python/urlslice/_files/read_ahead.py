@@ -43,7 +43,7 @@ class ReadAhead:
             self._windows.insert(0, window)
             self._add_ahead(window)
         offset = position - window.start
-        return window.content.result()[offset : offset + count]
+        return background.result(window.content)[offset : offset + count]
 
     def _at(self, file: Remote, position: int) -> _Window | None:
         holding = (it for it in self._windows if it.file is file and it.start <= position < it.end)

@@ -1,21 +1,24 @@
-"""A file that is fetched by ranges."""
+"""The two kinds of remote file: one that is fetched by ranges, and one that is streamed."""
 
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable
 
+from . import background
 from .secrets import Refusal, guarded
 
 CHANGED = "it has changed since the scan was made"
 
-# Before each attempt in a row that has brought no byte.
+# Before each attempt in a row to resume a body that has brought no byte.
 _PAUSES = (0, 0.1, 0.4, 1.6)
 
 
-def attempts() -> Iterator[None]:
-    for pause in _PAUSES:
-        time.sleep(pause)
-        yield
+class Streamed(ABC):
+    name: str
+    size: None = None
+
+    @abstractmethod
+    def open(self) -> Callable[[int, int], bytes]:
+        """Gives `read(position, count)`, which must be called in order."""
 
 
 class Remote(ABC):
@@ -37,7 +40,8 @@ class Remote(ABC):
         return b"".join(pieces)
 
     def _fetch_any(self, start: int, end: int) -> bytes:
-        for _ in attempts():
+        for seconds in _PAUSES:
+            background.pause(seconds)
             if piece := self.fetch_some(start, end):
                 return piece
         raise Refusal(f"the connection failed {len(_PAUSES)} times at byte {start}")

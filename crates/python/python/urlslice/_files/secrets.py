@@ -17,6 +17,7 @@ _SAFE_PHRASES = re.compile(
     r"HTTP Error \d{3}|AWS Error [A-Z_]+|(?<=An error occurred \()\w+(?=\))"
     r"|unexpected keyword argument '\w+'|Unable to locate credentials|Protocol not known"
     r"|CERTIFICATE_VERIFY_FAILED|Name or service not known|Unable to load lib\w+"
+    r"|Tunnel connection failed: \d{3}|too many redirects"
 )
 _KINDS = (FileNotFoundError, PermissionError, TimeoutError, ConnectionError)
 
@@ -57,7 +58,8 @@ def _retold(name: str, error: Exception) -> OSError:
         return OSError(f"{name}: {error}")
     causes = list(_causes(error))
     facts = [phrase for cause in causes for phrase in _SAFE_PHRASES.findall(str(cause))]
-    numbers = [getattr(cause, "errno", None) for cause in causes]
+    # The numbers of TLS errors are OpenSSL's, not the system's.
+    numbers = [getattr(it, "errno", None) for it in causes if type(it).__module__ != "ssl"]
     facts += [os.strerror(number) for number in numbers if isinstance(number, int) and number > 0]
     kind = next((kind for kind in _KINDS for cause in causes if isinstance(cause, kind)), OSError)
     what = "there is no such file" if kind is FileNotFoundError else "it could not be read"
@@ -66,7 +68,9 @@ def _retold(name: str, error: Exception) -> OSError:
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     seen: list[BaseException] = []
-    while error is not None and error not in seen:
-        seen.append(error)
-        yield error
-        error = error.__cause__ or error.__context__
+    waiting = [error]
+    while waiting:
+        if (cause := waiting.pop()) is not None and cause not in seen:
+            seen.append(cause)
+            yield cause
+            waiting += [cause.__context__, cause.__cause__]

@@ -1,143 +1,189 @@
 """Files on a web server.
 
-This uses urllib, not fsspec, whose HTTP file system would take a page's links for a folder's
+This uses urllib3, not fsspec, whose HTTP file system would take a page's links for a folder's
 files, and a server's whole answer for the range that was asked for.
 """
 
-import base64
 import contextlib
-import http.client
-import re
-import urllib.error
-import urllib.parse
-import urllib.request
+import os
+import threading
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from urllib3.exceptions import HTTPError
+
 from . import background
-from .file_object import read_stream
-from .remote import CHANGED, Remote, attempts
+from .answer import Answer, Dropped
+from .client import Address, Client, NoSuchRange
+from .remote import CHANGED, Remote, Streamed
+from .retries import Busy
 from .secrets import Refusal, guarded, without_secrets
 
-
-class _NoSuchRange(OSError):
-    pass
-
-
-_CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
-_KINDS_OF_STATUS = {
-    401: PermissionError,
-    403: PermissionError,
-    404: FileNotFoundError,
-    416: _NoSuchRange,
-}
 _PIECE_BYTES = 1 << 20
+_MOST_KEPT_ANSWERS = 8
 
 
-class _Redirects(urllib.request.HTTPRedirectHandler):
-    """The caller's headers may be credentials, so they go to the caller's own origin only."""
+class _KeptAnswers:
+    """Answers with a whole file that have been read in part, for all files of a scan.
 
-    def redirect_request(self, request: Any, *answer: Any) -> Any:
-        following = super().redirect_request(request, *answer)
-        if following is None or following.type not in (request.type, "https"):
-            raise Refusal("it redirects to a scheme that is not followed")
-        if (following.type, following.host) == (request.type, request.host):
-            following.unredirected_hdrs.update(request.unredirected_hdrs)
-        return following
+    A server may send the whole file for any range. The next range then continues such an answer,
+    so the file is not fetched from its start for each one.
+    """
+
+    def __init__(self) -> None:
+        # By process, since a child must not use its parent's lock or sockets.
+        self._kept: dict[int, tuple[threading.Lock, list[tuple[Remote, Answer]]]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _KeptAnswers, ()
+
+    def keep(self, file: Remote, answer: Answer) -> None:
+        lock, kept = self._of_process()
+        with lock:
+            kept.append((file, answer))
+            if len(kept) > _MOST_KEPT_ANSWERS:
+                kept.pop(0)[1].close()
+
+    def take(self, file: Remote, start: int) -> Answer | None:
+        """The answer that stands closest before `start`."""
+        lock, kept = self._of_process()
+        with lock:
+            usable = [it for owner, it in kept if owner is file and it.position <= start]
+            if answer := max(usable, key=lambda it: it.position, default=None):
+                kept.remove((file, answer))
+        return answer
+
+    def _of_process(self) -> tuple[threading.Lock, list[tuple[Remote, Answer]]]:
+        return self._kept.setdefault(os.getpid(), (threading.Lock(), []))
 
 
-class _Address:
-    def __init__(self, url: str, headers: dict[str, str], timeout: float) -> None:
-        parts = urllib.parse.urlsplit(url)
-        userinfo, _, host = parts.netloc.rpartition("@")
-        # urllib takes only ASCII without spaces.
-        target = urllib.parse.urlunsplit(("", "", parts.path, parts.query, ""))
-        target = urllib.parse.quote(target, safe="".join(map(chr, range(0x21, 0x7F))))
-        self._url, self._timeout = f"{parts.scheme}://{host}{target}", timeout
-        self._headers = dict(headers)
-        if userinfo:
-            login = urllib.parse.unquote_to_bytes(userinfo if ":" in userinfo else f"{userinfo}:")
-            self._headers.setdefault("Authorization", f"Basic {base64.b64encode(login).decode()}")
+class _Source:
+    """A file's URL, and what the first answer has told about the file."""
 
-    def get(self, wanted: range | None = None) -> Any:
-        """Asks again after a fault that may pass."""
-        failure: Exception
-        for _ in attempts():
+    def __init__(self, name: str, client: Client, given: Address) -> None:
+        self.name, self._client, self._given = name, client, given
+
+    def probe(self) -> Answer:
+        """Asks for one byte. A URL that is signed for GET would refuse HEAD."""
+        # Later requests go straight to where the redirects have led, so all reach one mirror.
+        try:
+            answer, self._target = self._ask(self._given, range(1))
+        except NoSuchRange:  # An empty file has no first byte.
+            answer, self._target = self._ask(self._given, None)
+        self._version, self._first_url = answer.version, without_secrets(self._target.url)
+        return answer
+
+    def get(self, wanted: range | None, check: Callable[[Answer], None]) -> Answer:
+        """Gives an answer for the version that was probed, which has passed `check`."""
+        if self._target != self._given:
             try:
-                return self._get_once(wanted)
-            except urllib.error.HTTPError as error:
-                if error.code not in _PASSING_STATUSES:
-                    raise _KINDS_OF_STATUS.get(error.code, OSError) from error
-                failure = error
-            except Refusal:
+                return self._get_from(self._target, wanted, check)
+            except Busy:
                 raise
-            except (OSError, http.client.HTTPException) as error:
-                failure = error
-        raise failure
+            except (OSError, HTTPError):
+                pass  # The mirror is gone, or the redirect's signature has expired.
+        return self._get_from(self._given, wanted, check)
 
-    def _get_once(self, wanted: range | None) -> Any:
-        request = urllib.request.Request(self._url)
-        if wanted:
-            request.add_header("Range", f"bytes={wanted.start}-{wanted.stop - 1}")
-        for name, value in self._headers.items():
-            request.add_unredirected_header(name, value)
-        return urllib.request.build_opener(_Redirects).open(request, timeout=self._timeout)
+    def _get_from(
+        self, address: Address, wanted: range | None, check: Callable[[Answer], None]
+    ) -> Answer:
+        answer, target = self._ask(address, wanted)
+        is_same_server = without_secrets(target.url) == self._first_url
+        try:
+            if not self._version.matches(answer.version, is_same_server):
+                mirror = ", or it now redirects to a mirror whose copy has another ETag and date"
+                raise Refusal(CHANGED if is_same_server else CHANGED + mirror)
+            check(answer)
+        except Refusal:
+            answer.close()
+            raise
+        self._target = target
+        return answer
+
+    def _ask(self, address: Address, wanted: range | None) -> tuple[Answer, Address]:
+        response = self._client.get(self.name, address, wanted)
+        return Answer(response), address.after_redirects(response)
 
 
 class _Ranged(Remote):
-    def __init__(self, name: str, address: _Address, size: int, version: str | None) -> None:
-        self.name, self.size, self._address, self._version = name, size, address, version
+    def __init__(
+        self, source: _Source, size: int, encodings: list[str], kept: _KeptAnswers
+    ) -> None:
+        self.name, self.size = source.name, size
+        self._source, self._encodings, self._kept = source, encodings, kept
 
     def fetch_some(self, start: int, end: int) -> bytes:
-        pieces = []
-        with self._address.get(range(start, end)) as answer:
-            if not _range_of(answer) and _version_of(answer) == self._version:
-                raise Refusal("the server has stopped answering for ranges")
-            if (_range_of(answer), _version_of(answer)) != ((start, self.size), self._version):
+        answer = self._kept.take(self, start)
+        answer = answer or self._source.get(range(start, end), partial(self._check, start))
+        pieces, is_kept = [], False
+        try:
+            while answer.position < start:
+                if not answer.read(min(start - answer.position, _PIECE_BYTES)):
+                    return b""
+            while piece := answer.read(min(end - answer.position, _PIECE_BYTES)):
+                pieces.append(piece)
+            is_kept = not answer.is_partial and answer.position == end < self.size
+            # Reaching the body's end also frees the connection for the next request.
+            if not is_kept and answer.read(1) and answer.position > self.size:
                 raise Refusal(CHANGED)
-            # What has come is kept, and the caller asks for the rest.
-            with contextlib.suppress(OSError, http.client.HTTPException):
-                while piece := answer.read1(_PIECE_BYTES):
-                    pieces.append(piece)
-        return b"".join(pieces)[: end - start]
+        except (Dropped, HTTPError):
+            pass  # What has come is kept, and the caller asks for the rest.
+        finally:
+            if is_kept:
+                self._kept.keep(self, answer)
+            else:
+                answer.close()
+        return b"".join(pieces)
+
+    def _check(self, start: int, answer: Answer) -> None:
+        if answer.encodings != self._encodings:
+            if answer.is_partial or self._encodings:
+                raise Refusal("its Content-Encoding has changed since the scan was made")
+            answer.decode()
+        if answer.size not in (None, self.size):
+            raise Refusal(CHANGED)
+        if answer.is_partial and (answer.size is None or answer.position > start):
+            raise Refusal("the server has answered with another range than was asked for")
 
 
-class Download:
-    """A file whose server knows no ranges, so it cannot resume."""
+class _Download(Streamed):
+    """A file that comes in one answer, so it cannot resume."""
 
-    size = None
-
-    def __init__(self, name: str, address: _Address, version: str | None) -> None:
-        self.name, self._address, self._version = name, address, version
+    def __init__(self, source: _Source) -> None:
+        self.name, self._source = source.name, source
 
     def open(self) -> Callable[[int, int], bytes]:
-        answers: list[Any] = []
+        answers: list[Answer] = []
 
         def read(count: int) -> bytes:
             if not answers:
-                answers.append(self._get())
-            return read_stream(answers[0], count)
+                answers.append(self._source.get(None, self._check))
+            return answers[0].read(count)
 
         def read_aside(_position: int, count: int) -> bytes:
-            return background.start(lambda: guarded(self.name, lambda: read(count))).result()
+            reading = background.start(lambda: guarded(self.name, lambda: read(count)))
+            return background.result(reading)
 
         return read_aside
 
-    def _get(self) -> Any:
-        answer = self._address.get()
-        if self._version not in (None, _version_of(answer)):
-            raise Refusal(CHANGED)
-        return answer
+    def _check(self, answer: Answer) -> None:
+        if answer.is_partial:
+            raise Refusal("the server has answered with a part, when the whole was asked for")
+        if answer.needs_decoding:
+            answer.decode()
 
 
-def find(url: str, options: dict[str, Any]) -> Remote | Download:
-    for unknown in options.keys() - {"headers", "timeout"}:
-        raise TypeError(f"storage_options for HTTP are 'headers' and 'timeout', not '{unknown}'")
-    name, headers, timeout = without_secrets(url), options.get("headers"), options.get("timeout")
+def finder(options: dict[str, Any]) -> Callable[[str], Remote | Streamed]:
+    """Gives a function that finds the file at a URL. Its files belong to one scan."""
+    return partial(_find, Client(options), _KeptAnswers())
+
+
+def _find(client: Client, kept: _KeptAnswers, url: str) -> Remote | Streamed:
+    name = without_secrets(url)
     file, has_known_end = guarded(
-        name, lambda: _look_at(name, _Address(url, headers or {}, timeout or 60))
+        name, lambda: _probe(_Source(name, client, client.address(url)), kept)
     )
     if not has_known_end:
         doubt = "the server tells no length, so a dropped connection would look like the end"
@@ -145,25 +191,14 @@ def find(url: str, options: dict[str, Any]) -> Remote | Download:
     return file
 
 
-def _look_at(name: str, address: _Address) -> tuple[Remote | Download, bool]:
-    """Asks for one byte. A URL that is signed for GET would refuse HEAD."""
-    try:
-        with address.get(range(1)) as answer:
-            if found := _range_of(answer):
-                return _Ranged(name, address, found[1], _version_of(answer)), True
-            has_known_end = answer.chunked or answer.length is not None
-            return Download(name, address, _version_of(answer)), has_known_end
-    except _NoSuchRange:  # An empty file has no first byte.
-        return Download(name, address, None), True
-
-
-def _range_of(answer: Any) -> tuple[int, int] | None:
-    """Where a partial answer starts, and the whole file's size."""
-    found = _CONTENT_RANGE.fullmatch(answer.headers.get("Content-Range", ""))
-    is_partial = answer.status == http.HTTPStatus.PARTIAL_CONTENT
-    return (int(found[1]), int(found[2])) if found and is_partial else None
-
-
-def _version_of(answer: Any) -> str | None:
-    version: str | None = answer.headers.get("ETag") or answer.headers.get("Last-Modified")
-    return version
+def _probe(source: _Source, kept: _KeptAnswers) -> tuple[Remote | Streamed, bool]:
+    with contextlib.closing(source.probe()) as answer:
+        if answer.needs_decoding:
+            answer.decode()  # An unknown encoding fails here, before any row.
+        elif answer.is_partial and answer.size is not None:
+            # Reaching the body's end frees the connection for the next request.
+            with contextlib.suppress(Dropped, HTTPError):
+                answer.read(2)
+                answer.read(1)
+            return _Ranged(source, answer.size, answer.encodings, kept), True
+        return _Download(source), answer.has_known_end
