@@ -130,6 +130,20 @@ def test_a_url_that_is_not_fetched_says_so_and_shows_no_secret(web):
         assert "SECRET" not in story_of(error)
 
 
+@pytest.mark.parametrize(
+    "option", ["site", "not_site", "where", "redact", "drop_param", "suffix_list", "Sites"]
+)
+def test_the_url_of_a_list_shows_no_secret(web, option):
+    url = web.url.replace("//", "//kim:SECRET@") + "/list?signature=SECRET"
+    value = {"where": f"host@{url}", "suffix_list": url}.get(option, f"@{url}")
+    with pytest.raises(OSError, match=f"{web.url}/list") as error:
+        if option == "Sites":
+            urlslice.Sites(value)
+        else:
+            urlslice.matches(["a.com"], **{option: value})
+    assert "SECRET" not in story_of(error)
+
+
 def test_nothing_but_a_path_is_fetched(web, tmp_path):
     url = web.serve("a", b"a.com")
     page = web.serve("page", f'<html><a href="{url}">a</a></html>'.encode())
