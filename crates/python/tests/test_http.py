@@ -406,6 +406,14 @@ def test_the_proxy_variables_are_heeded(web, proxy):
     assert {it["Proxy-Authorization"] for _, it in proxy.requests} == {"Basic a2ltOlNFQ1JFVA=="}
 
 
+def test_a_proxy_login_among_the_headers_goes_to_the_proxy(web, proxy, monkeypatch):
+    monkeypatch.setenv("https_proxy", proxy.url)
+    options = {"headers": {"proxy-authorization": "Basic abc"}}
+    with pytest.raises(OSError, match="Tunnel connection failed: 407"):
+        urlslice.scan(web.url.replace("http", "https") + "/a", storage_options=options)
+    assert {it["Proxy-Authorization"] for _, it in proxy.requests} == {"Basic abc"}
+
+
 def test_no_proxy_applies_to_each_redirect(web, other, proxy, monkeypatch):
     monkeypatch.setenv("no_proxy", web.url[len("http://") :])
     web.redirects = {"/a": f"{other.url}/b"}

@@ -221,11 +221,11 @@ fn records_that_each_have_a_key_of_their_own_fit_in_128_mib() {
     }
 }
 
-/// A page of 100 kB with 10,000 links would take 1 GB, if it were held once for each.
+/// A page of 140 kB with 10,000 links would take 1.4 GB, if it were held once for each.
 #[test]
 fn a_page_is_not_held_once_for_each_of_its_links() {
     let folder = Folder::new();
-    let html = "<a href=a>".repeat(10_000);
+    let html = "<a href=x://p>".repeat(10_000);
     fs::write(folder.path("page"), format!("{{\"url\":\"http://p/\",\"html\":\"{html}\"}}"))
         .unwrap();
     folder.run("fields -f * --column html page --to parquet -o table", "").ok();
@@ -249,7 +249,7 @@ fn a_page_is_not_held_once_for_each_of_its_links() {
 #[test]
 fn a_long_rel_is_not_held_once_for_each_url_of_a_srcset() {
     let folder = Folder::new();
-    let (rel, srcset) = ("r".repeat(100_000), "//a 1x,".repeat(10_000));
+    let (rel, srcset) = ("r".repeat(100_000), "x://a 1x,".repeat(10_000));
     fs::write(folder.path("a.html"), format!("<img rel={rel} srcset='{srcset}'>")).unwrap();
     let script = "urlslice fields -f host,rel -j 2 --no-header a.html | wc -l";
     assert_eq!(capped(&folder, script).ok().trim(), "10000");
@@ -278,7 +278,7 @@ fn a_finished_shard_keeps_neither_memory_nor_its_file() {
 fn keys_that_outgrow_the_memory_end_the_run_like_any_fault() {
     let folder = Folder::new();
     fs::create_dir(folder.path("out")).unwrap();
-    for job in ["count -f url", "filter --unique"] {
+    for job in ["count -f url", "filter --unique-by url"] {
         let script = format!(
             "seq -f '/%.0f' 999999999 | (ulimit -d {}; urlslice {job} -j 2 -o out/rows.tsv)",
             100 << 10

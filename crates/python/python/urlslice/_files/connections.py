@@ -13,19 +13,23 @@ import urllib3
 _KEPT_PER_HOST = 32
 _PRINTABLE = "".join(map(chr, range(0x21, 0x7F)))
 
-_managers: dict[tuple[int, str | None], urllib3.PoolManager] = {}
+_managers: dict[tuple[int, str | None, str | None], urllib3.PoolManager] = {}
 _is_requesting = ContextVar("is_requesting", default=False)
+# The caller's `Proxy-Authorization`. Among a request's headers it would pass through a tunnel.
+_proxy_login: ContextVar[str | None] = ContextVar("proxy_login", default=None)
 
 # These loggers write whole URLs, signatures included. Other users of urllib3 keep their records.
 for _module in ("connection", "connectionpool", "poolmanager", "util.retry"):
     logging.getLogger(f"urllib3.{_module}").addFilter(lambda _: not _is_requesting.get())
 
 
-def get(url: str, **settings: Any) -> urllib3.BaseHTTPResponse:
+def get(url: str, headers: dict[str, Any], **settings: Any) -> urllib3.BaseHTTPResponse:
     """Gives the answer with its body unread. `url` must be ASCII."""
-    token = _is_requesting.set(True)
+    headers, token = dict(headers), _is_requesting.set(True)
+    _proxy_login.set(headers.pop("Proxy-Authorization", None))
     try:
-        return _manager_for(url).urlopen("GET", url, preload_content=False, **settings)
+        manager = _manager_for(url)
+        return manager.urlopen("GET", url, headers=headers, preload_content=False, **settings)
     finally:
         _is_requesting.reset(token)
 
@@ -63,7 +67,7 @@ class _ProxyManager(_Manager, urllib3.ProxyManager):
 
 def _manager_for(url: str) -> urllib3.PoolManager:
     # A forked child must not share its parent's sockets.
-    key = (os.getpid(), proxy := _proxy_for(url))
+    key = (os.getpid(), proxy := _proxy_for(url), _proxy_login.get())
     return _managers.get(key) or _managers.setdefault(key, _new_manager(proxy))
 
 
@@ -71,6 +75,7 @@ def _new_manager(proxy: str | None) -> urllib3.PoolManager:
     if proxy is None:
         return _Manager(maxsize=_KEPT_PER_HOST)
     url, login = split_login(proxy if "://" in proxy else f"http://{proxy}")
+    login = login or _proxy_login.get()
     headers = {"Proxy-Authorization": login} if login else {}
     return _ProxyManager(url, proxy_headers=headers, maxsize=_KEPT_PER_HOST)
 
