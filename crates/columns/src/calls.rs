@@ -20,7 +20,7 @@ use crate::report::Report;
 use crate::run::Run;
 #[cfg(feature = "arrow")]
 use crate::{
-    bind::Shown,
+    bind::{Shown, Typing},
     output::record_batch::{record_batch, schema},
     run::Halt,
 };
@@ -47,8 +47,14 @@ impl Series<'_> {
     ) -> Result<Report, Error> {
         let mut inputs: Vec<Input> = inputs.into_iter().collect();
         let goal = Goal::new(self.plan, Subject::Files, output.is_lines())?;
-        let columns =
-            InputColumns::of_inputs(&goal, reader, &mut inputs, self.unknown, Opening::ForRun)?;
+        let columns = InputColumns::of_inputs(
+            &goal,
+            reader,
+            &mut inputs,
+            self.unknown,
+            Opening::ForRun,
+            output.typing(),
+        )?;
         if columns.first.is_some() {
             self.unknown = Unknown::Read;
         }
@@ -121,7 +127,8 @@ impl Plan {
     ) -> Result<BoundPlan, Error> {
         let goal = Goal::new(self, Subject::Files, true)?;
         let unknown = if self.is_continuation { Unknown::Read } else { Unknown::Refused };
-        let columns = InputColumns::of_inputs(&goal, reader, inputs, unknown, opening)?;
+        let columns =
+            InputColumns::of_inputs(&goal, reader, inputs, unknown, opening, Typing::Batches)?;
         BoundPlan::new(goal, &columns, Shown::default())
     }
 

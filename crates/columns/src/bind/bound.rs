@@ -31,7 +31,8 @@ pub(crate) struct BoundPlan {
     /// What any [`CellSource::Copied`] is taken from.
     #[cfg(feature = "parquet")]
     pub stored: Option<crate::input::Stored>,
-    /// With `*`, the metadata of the input's schema, for that of the output.
+    /// The metadata of the input's schema, for that of the output. Without `*`, it is only the
+    /// entries that describe columns.
     #[cfg(feature = "arrow")]
     pub metadata: Vec<(String, String)>,
     pub kernel: Kernel,
@@ -149,9 +150,8 @@ impl BoundPlan {
             #[cfg(feature = "parquet")]
             stored: layout.stored,
             #[cfg(feature = "arrow")]
-            metadata: (input.first.as_deref().filter(|_| goal.wants_all()))
-                .and_then(crate::input::ArrowFile::of)
-                .map_or(Vec::new(), |file| file.schema.metadata().clone().into_iter().collect()),
+            metadata: (input.first.as_deref().and_then(crate::input::ArrowFile::of))
+                .map_or(Vec::new(), |file| file.metadata(goal.wants_all())),
             kernel,
             grouping: match goal.rows {
                 RowKind::Count => Grouping::Count {

@@ -8,7 +8,7 @@ use urlslice_batch::{Description, Input, InputProfile, Message, Reader};
 use urlslice_parts::Field;
 
 use super::goal::Goal;
-use super::shards::{InputColumn, check_against};
+use super::shards::{InputColumn, Typing, check_against};
 use crate::data::Type;
 use crate::error::Error;
 use crate::plan::{Meaning, PAGE, Plan};
@@ -22,6 +22,7 @@ pub(crate) struct InputColumns {
     /// The first input that has records.
     pub first: Option<Arc<InputProfile>>,
     pub(super) is_only_input: bool,
+    pub(super) typing: Typing,
 }
 
 /// What becomes of a name that the first records lack.
@@ -49,6 +50,7 @@ impl InputColumns {
         inputs: &mut [Input],
         unknown: Unknown,
         opening: Opening,
+        typing: Typing,
     ) -> Result<Self, Error> {
         if goal.names().all(|name| name.field().is_some())
             && goal.plan.spec.sum.is_empty()
@@ -66,7 +68,7 @@ impl InputColumns {
             let profile = if stays_open { reader.open(input) } else { reader.peek(input) }?;
             first = Some(profile).filter(|profile| !profile.description.is_empty);
         }
-        let mut found = Self { is_only_input, ..Self::of_schema(goal, first, unknown)? };
+        let mut found = Self { is_only_input, typing, ..Self::of_schema(goal, first, unknown)? };
 
         let is_written = |typed: &String| goal.fields.iter().any(|name| name.typed == *typed);
         let has_type = |column: &InputColumn| !matches!(column.cell_type, Type::Text | Type::Json);
@@ -79,7 +81,8 @@ impl InputColumns {
         for (_, input) in inputs.filter(|(_, input)| !input.is_stream()) {
             let named = found.named.iter_mut().filter(|(name, _)| is_written(name));
             let columns = found.all.iter_mut().chain(named.map(|(_, column)| column));
-            check_against(first, &*reader.peek(input)?, columns.collect(), goal.wants_all())?;
+            let other = reader.peek(input)?;
+            check_against(first, &other, columns.collect(), goal.wants_all(), typing)?;
         }
         Ok(found)
     }
@@ -121,7 +124,7 @@ impl InputColumns {
         }
         let all =
             first.as_deref().filter(|_| goal.wants_all()).map(|input| all_columns(goal, input));
-        Ok(Self { named, all: all.unwrap_or_default(), first, is_only_input: false })
+        Ok(Self { named, all: all.unwrap_or_default(), first, ..Self::default() })
     }
 
     /// Which of all columns is the URL, so that rows can be edited.

@@ -195,7 +195,11 @@ impl<'a> ResultLayout<'a> {
                 true => {
                     // Otherwise the reader would take it for a column that `*` has missed.
                     self.keep(&column.selector, false);
-                    Heading::new(&name, column.cell_type.clone(), CellSource::Edited)
+                    Heading::new(
+                        &name,
+                        column.written_type(first, self.input.typing),
+                        CellSource::Edited,
+                    )
                 }
                 false => self.typed_heading(&name, column)?,
             });
@@ -220,6 +224,11 @@ impl<'a> ResultLayout<'a> {
                 column.name
             )));
         }
+        #[cfg(feature = "arrow")]
+        if let Type::Arrow(field) = &column.cell_type {
+            crate::input::ArrowFile::check_readable(&column.name, field)
+                .map_err(Error::BadColumn)?;
+        }
         #[cfg(feature = "parquet")]
         if let (Type::Arrow(field), Some(stored)) = (&column.cell_type, &self.stored)
             && field.name() == name
@@ -227,7 +236,7 @@ impl<'a> ResultLayout<'a> {
         {
             return Ok(Heading::new(name, column.cell_type.clone(), CellSource::Copied(leaves)));
         }
-        let cell_type = match &column.cell_type {
+        let cell_type = match &column.written_type(self.input.first.as_deref(), self.input.typing) {
             #[cfg(feature = "arrow")]
             Type::Arrow(field) if self.goal.rows == RowKind::Count => match field.data_type() {
                 // A count's keys are text, from which these could not be made again.
@@ -235,7 +244,7 @@ impl<'a> ResultLayout<'a> {
                 arrow_schema::DataType::Duration(_) | arrow_schema::DataType::Interval(_) => {
                     Type::Text
                 }
-                _ => column.cell_type.clone(),
+                _ => Type::Arrow(field.clone()),
             },
             own => own.clone(),
         };

@@ -13,3 +13,4 @@ pub(crate) use bound::{BoundPlan, Case, Grouping, Measure, Rest, Shown};
 pub(crate) use goal::{Goal, Subject};
 pub(crate) use heading::{CellSource, Heading, Template, unused_name};
 pub(crate) use input_columns::{InputColumns, Opening, Unknown};
+pub(crate) use shards::Typing;

@@ -13,6 +13,20 @@ pub(super) struct InputColumn {
     pub name: String,
     pub selector: Selector,
     pub cell_type: Type,
+    /// Those of all inputs, where they go to one file.
+    #[cfg(feature = "arrow")]
+    categories: crate::input::Categories,
+}
+
+/// How much of a column's type the output keeps.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Typing {
+    Text,
+    /// Record batches, each with its own dictionaries.
+    #[default]
+    Batches,
+    /// An Arrow or Parquet file, which merges the dictionaries.
+    File,
 }
 
 impl InputColumn {
@@ -21,12 +35,50 @@ impl InputColumn {
             (Selector::Name(name), ColumnId::Link(_)) => name.clone(),
             _ => input.schema.name_of(id).into(),
         };
-        Self { name, selector, cell_type: type_of(input, id) }
+        Self { selector, cell_type: type_of(input, id), ..Self::of_text(&name) }
     }
 
     /// For a column that no schema has shown.
     pub fn of_text(name: &str) -> Self {
-        Self { name: name.into(), selector: Selector::Name(name.into()), cell_type: Type::Text }
+        Self {
+            name: name.into(),
+            selector: Selector::Name(name.into()),
+            cell_type: Type::Text,
+            #[cfg(feature = "arrow")]
+            categories: crate::input::Categories::default(),
+        }
+    }
+
+    /// Widens the keys of the column's dictionaries until they can number the categories of
+    /// `input` too. This reads the column if its keys are narrow.
+    #[cfg_attr(not(feature = "arrow"), expect(unused_variables))]
+    fn fit_categories(&mut self, input: &InputProfile, id: &ColumnId) {
+        #[cfg(feature = "arrow")]
+        if let (Type::Arrow(field), Some(file)) =
+            (&self.cell_type, crate::input::ArrowFile::of(input))
+        {
+            self.categories.add(file, id);
+            self.cell_type = Type::Arrow(self.categories.widen(field).into());
+        }
+    }
+
+    /// The type to encode the column in. Later inputs are [checked](check_against) already.
+    pub fn written_type(&self, first: Option<&InputProfile>, typing: Typing) -> Type {
+        let mut column = self.clone();
+        if let Some(first) = first.filter(|_| typing == Typing::File && self.has_narrow_keys())
+            && let Ok([id]) = first.schema.resolve(&[&self.selector]).as_deref()
+        {
+            column.fit_categories(first, id);
+        }
+        column.cell_type
+    }
+
+    fn has_narrow_keys(&self) -> bool {
+        match &self.cell_type {
+            #[cfg(feature = "arrow")]
+            Type::Arrow(field) => crate::input::Categories::may_overflow(field),
+            _ => false,
+        }
     }
 }
 
@@ -48,6 +100,7 @@ pub(super) fn check_against(
     other: &InputProfile,
     columns: Vec<&mut InputColumn>,
     is_whole: bool,
+    typing: Typing,
 ) -> Result<(), Error> {
     let (own, theirs) = (&first.description, &other.description);
     if theirs.is_empty || (theirs.has_open_columns && own.has_open_columns) {
@@ -69,13 +122,17 @@ pub(super) fn check_against(
     }
     for (column, id) in columns.into_iter().zip(ids) {
         let their_type = type_of(other, &id);
-        column.cell_type = common_type(&column.cell_type, &their_type).ok_or_else(|| {
-            let (name, first, second) = (&column.name, &first.name, &other.name);
-            let (one, another) = (name_of(&column.cell_type), name_of(&their_type));
-            Error::BadColumn(format!(
-                "the column '{name}' is {one} in {first}, but {another} in {second}"
-            ))
-        })?;
+        column.cell_type =
+            common_type(&column.cell_type, &their_type, typing).ok_or_else(|| {
+                let (name, first, second) = (&column.name, &first.name, &other.name);
+                let (one, another) = (name_of(&column.cell_type), name_of(&their_type));
+                Error::BadColumn(format!(
+                    "the column '{name}' is {one} in {first}, but {another} in {second}"
+                ))
+            })?;
+        if typing == Typing::File && column.has_narrow_keys() {
+            column.fit_categories(other, &id);
+        }
     }
     Ok(())
 }
@@ -83,14 +140,15 @@ pub(super) fn check_against(
 fn name_of(cell_type: &Type) -> String {
     match cell_type {
         #[cfg(feature = "arrow")]
-        Type::Arrow(field) => field.data_type().to_string(),
+        Type::Arrow(field) => crate::input::type_name(field),
         Type::Json => "JSON".into(),
         _ => "text".into(),
     }
 }
 
 /// The type that holds the values of both. JSON holds any.
-fn common_type(own: &Type, other: &Type) -> Option<Type> {
+#[cfg_attr(not(feature = "arrow"), expect(unused_variables))]
+fn common_type(own: &Type, other: &Type, typing: Typing) -> Option<Type> {
     match (own, other) {
         (Type::Json, _) => Some(Type::Json),
         #[cfg(feature = "arrow")]
@@ -99,7 +157,8 @@ fn common_type(own: &Type, other: &Type) -> Option<Type> {
                 Type::Arrow(field) => field.clone(),
                 _ => arrow_schema::Field::new("", arrow_schema::DataType::Utf8, true).into(),
             };
-            crate::input::common_field(&field_of(own), &field_of(other)).map(Type::Arrow)
+            crate::input::common_field(&field_of(own), &field_of(other), typing != Typing::Text)
+                .map(Type::Arrow)
         }
         _ => Some(own.clone()),
     }

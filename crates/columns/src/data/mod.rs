@@ -1,18 +1,26 @@
 //! Columns in memory. Text points into the input wherever it can.
 
 #[cfg(feature = "arrow")]
+pub(crate) mod annotation;
+#[cfg(feature = "arrow")]
 pub(crate) mod arrays;
 mod buckets;
 mod column;
 pub(crate) mod escape;
 pub(crate) mod joined;
 pub(crate) mod json;
+#[cfg(feature = "arrow")]
+pub(crate) mod nested;
 mod number;
 mod numbers;
 mod span;
 mod table;
 mod texts;
+#[cfg(feature = "arrow")]
+mod times;
 mod urls;
+#[cfg(feature = "arrow")]
+pub(crate) mod wide_integers;
 
 pub(crate) use buckets::Buckets;
 pub(crate) use column::{Column, Type};

@@ -4,16 +4,19 @@ use std::any::Any;
 use std::io::{self, Read};
 use std::sync::Arc;
 
+use arrow_array::ArrayRef;
 use arrow_schema::{Field, FieldRef, SchemaRef};
 use urlslice_batch::decode::{ColumnarFile, Decoder, RandomAccess, Section};
 use urlslice_batch::schema::{ColumnId, NestedColumns, Projection};
 use urlslice_batch::{InputProfile, Monitor, Reader};
 
-use super::batches::guarded;
+use super::batches::{damaged, guarded};
 use super::ipc::IpcFile;
 use super::path::{Path, examples};
 use super::projection::PathProjection;
 use super::strings::text_bytes;
+use crate::data::annotation::{Annotation, PANDAS_KEY, SPARK_KEY};
+use crate::data::nested;
 
 /// Lets a reader read Parquet and Arrow files. A [`Plan`](crate::Plan) does this by itself.
 #[must_use]
@@ -69,14 +72,51 @@ impl ArrowFile {
     pub fn field(&self, id: &ColumnId) -> FieldRef {
         match id {
             ColumnId::Index(index) => self.schema.fields()[*index].clone(),
-            _ => Field::new("", Path::of(self.schema.fields(), id).data_type, true).into(),
+            _ => {
+                let inner = Path::of(self.schema.fields(), id).field;
+                Field::clone(&inner).with_name("").with_nullable(true).into()
+            }
         }
+    }
+
+    /// The schema's metadata: all of it, or the entries in which pandas and Spark describe columns.
+    pub fn metadata(&self, is_whole: bool) -> Vec<(String, String)> {
+        let entries = self.schema.metadata().clone().into_iter();
+        entries.filter(|(key, _)| is_whole || key == PANDAS_KEY || key == SPARK_KEY).collect()
+    }
+
+    /// Fails with the reason if the values of a column's `field` cannot be decoded.
+    pub fn check_readable(name: &str, field: &Field) -> Result<(), String> {
+        match nested::leaves(field).any(|leaf| Annotation::of(leaf) == Some(Annotation::Unreadable))
+        {
+            true => Err(format!("the column '{name}' has a Parquet type that cannot be read")),
+            false => Ok(()),
+        }
+    }
+
+    /// Passes enough arrays of a column to `visit` that they have all of its dictionaries.
+    pub(super) fn visit_dictionaries(
+        &self,
+        id: &ColumnId,
+        visit: &mut dyn FnMut(ArrayRef),
+    ) -> io::Result<()> {
+        let projection = PathProjection::of_typed(Path::of(self.schema.fields(), id));
+        guarded(|| match &self.storage {
+            Storage::Ipc(file) => {
+                let batches = if file.is_stream { usize::MAX } else { 1 };
+                file.read(projection)?.take(batches).try_for_each(|batch| {
+                    batch.map(|arrays| arrays.into_iter().for_each(&mut *visit)).map_err(damaged)
+                })
+            }
+            #[cfg(feature = "parquet")]
+            Storage::Parquet(file) => file.visit(projection, visit),
+        })
     }
 
     #[cfg(feature = "parquet")]
     pub fn stored(&self) -> Option<super::Stored> {
         let Storage::Parquet(file) = &self.storage else { return None };
-        Some(file.stored())
+        Some(file.stored(self.schema.fields().clone()))
     }
 }
 
@@ -116,6 +156,10 @@ impl ColumnarFile for ArrowFile {
         monitor: &Monitor,
     ) -> io::Result<Vec<Box<dyn Section>>> {
         let projection = PathProjection::new(&self.schema, columns);
+        for (root, path) in projection.paths.iter().filter_map(|path| Some((path.root?, path))) {
+            Self::check_readable(self.schema.field(root).name(), &path.field)
+                .map_err(io::Error::other)?;
+        }
         guarded(|| match &self.storage {
             Storage::Ipc(file) => Ok(vec![file.section(projection)?]),
             #[cfg(feature = "parquet")]

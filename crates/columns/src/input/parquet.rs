@@ -4,41 +4,87 @@ use std::io;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
-use arrow_schema::{ArrowError, SchemaRef};
+use arrow_schema::{ArrowError, Fields, SchemaRef};
 use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
-};
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
 use parquet::basic::Type as PhysicalType;
 use parquet::errors::Result as ParquetResult;
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::Length;
 use urlslice_batch::Monitor;
 use urlslice_batch::decode::{Cells, RandomAccess, Section};
 
 use super::batches::{Batches, MAX_BLOCK_ROWS, damaged, guarded};
-use super::int96;
 use super::path::Path;
 use super::projection::PathProjection;
-use super::retype::{as_view, int96_in_micros, retyped};
+use super::retype::{as_pyarrow_reads, as_view, as_view_or_dictionary, int96_in_micros, retyped};
 use super::stored::{Chunks, Stored};
+use super::{footer, int96, logical_types};
+use crate::data::nested;
 
 #[derive(Debug)]
 pub(super) struct ParquetFile {
     file: Chunks,
+    /// As it is in the file. That in `metadata` may lack annotations.
+    footer: Arc<ParquetMetaData>,
     metadata: ArrowReaderMetadata,
+    /// The writer has left an Arrow schema, which gives INT96 times a unit that holds them.
+    has_hints: bool,
 }
 
 impl ParquetFile {
     pub fn open(file: RandomAccess) -> io::Result<(SchemaRef, Self)> {
         let file = Chunks(file);
-        let metadata =
-            ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).map_err(damaged)?;
-        let in_micros = retyped(&metadata, int96_in_micros).unwrap_or_else(|_| metadata.clone());
-        Ok((in_micros.schema().clone(), Self { file, metadata }))
+        let footer =
+            Arc::new(ParquetMetaDataReader::new().parse_and_finish(&file).map_err(damaged)?);
+        let hints = footer::writers_schema(&footer);
+        let (metadata, unreadable) = footer::decodable(&footer, hints.as_ref()).map_err(damaged)?;
+
+        let leaves = footer.file_metadata().schema_descr().columns();
+        let hinted = hints.iter().flat_map(|hints| hints.fields());
+        let hinted: Vec<_> = hinted.flat_map(|column| nested::leaves(column)).collect();
+        let metadata = retyped(&metadata, |leaf, data_type| {
+            let hint = hinted.get(leaf).copied().filter(|_| hinted.len() == leaves.len());
+            as_pyarrow_reads(data_type, leaves[leaf].physical_type(), hint)
+        })
+        .unwrap_or(metadata);
+
+        let typed = hints.is_none().then(|| in_micros(&metadata).ok()).flatten();
+        let decoded = typed.as_ref().unwrap_or(&metadata).schema();
+        let schema = logical_types::annotated(decoded, footer.file_metadata(), &unreadable);
+        Ok((schema.into(), Self { file, footer, metadata, has_hints: hints.is_some() }))
     }
 
-    pub fn stored(&self) -> Stored {
-        Stored { file: self.file.clone(), metadata: self.metadata.metadata().clone() }
+    /// `columns` are those of the schema that [`open`](Self::open) gave.
+    pub fn stored(&self, columns: Fields) -> Stored {
+        Stored { file: self.file.clone(), metadata: self.footer.clone(), columns }
+    }
+
+    fn select(&self, projection: PathProjection) -> Selection {
+        let mut is_typed = vec![false; self.metadata.parquet_schema().num_columns()];
+        for (path, _) in projection.paths.iter().zip(&projection.is_typed).filter(|pair| *pair.1) {
+            is_typed[path.leaves.clone()].fill(true);
+        }
+        let metadata = retyped(&self.metadata, |leaf, data_type| match is_typed[leaf] {
+            true => as_view_or_dictionary(data_type),
+            false => as_view(data_type),
+        });
+        Selection::new(metadata.unwrap_or_else(|_| self.metadata.clone()), projection)
+    }
+
+    /// Passes all values of the paths to `visit`, on the calling thread.
+    pub fn visit(
+        &self,
+        projection: PathProjection,
+        visit: &mut dyn FnMut(ArrayRef),
+    ) -> io::Result<()> {
+        let selection = self.select(projection);
+        for group in 0..self.footer.num_row_groups() {
+            for batch in selection.read(&self.file, group, MAX_BLOCK_ROWS)? {
+                batch.map_err(damaged)?.into_iter().for_each(&mut *visit);
+            }
+        }
+        Ok(())
     }
 
     pub fn sections(
@@ -46,11 +92,14 @@ impl ParquetFile {
         projection: PathProjection,
         monitor: &Monitor,
     ) -> io::Result<Vec<Box<dyn Section>>> {
-        let (file, metadata) = (self.file.clone(), self.metadata.clone());
+        let (file, metadata) = (self.file.clone(), &self.metadata);
         let all_rows = metadata.metadata().file_metadata().num_rows().max(1);
         let shared = Arc::new(Shared {
-            old_times: OldTimes::new(&metadata, &projection).map_err(damaged)?,
-            columns: Selection::new(retyped(&metadata, as_view).unwrap_or(metadata), projection),
+            old_times: match self.has_hints {
+                true => None,
+                false => OldTimes::new(metadata, &projection).map_err(damaged)?,
+            },
+            columns: self.select(projection),
             bytes_per_row: file.len() as f64 / all_rows as f64,
             monitor: monitor.clone(),
             file,
@@ -69,6 +118,11 @@ impl ParquetFile {
         }
         Ok(sections)
     }
+}
+
+fn in_micros(metadata: &ArrowReaderMetadata) -> ParquetResult<ArrowReaderMetadata> {
+    let leaves = metadata.parquet_schema().columns();
+    retyped(metadata, |leaf, data_type| int96_in_micros(data_type, leaves[leaf].physical_type()))
 }
 
 /// Some paths, with the leaves that must be decoded for them.
@@ -120,8 +174,7 @@ impl OldTimes {
         if paths.is_empty() {
             return Ok(None);
         }
-        let in_micros =
-            Selection::new(retyped(metadata, int96_in_micros)?, PathProjection::of_paths(paths));
+        let in_micros = Selection::new(in_micros(metadata)?, PathProjection::of_paths(paths));
         Ok(Some(Self { positions, in_micros }))
     }
 }

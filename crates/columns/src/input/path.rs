@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, OffsetSizeTrait, UInt64Array};
-use arrow_schema::{ArrowError, DataType, Field, Fields};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef, Fields};
 use urlslice_batch::schema::ColumnId;
 
 use super::strings::{TextColumn, as_text};
@@ -15,7 +15,7 @@ pub(super) struct Path {
     /// The column's index in the file, or `None` if the file lacks it.
     pub root: Option<usize>,
     steps: Vec<PathStep>,
-    pub data_type: DataType,
+    pub field: FieldRef,
     /// The file's leaves, which are its Parquet columns, that hold the value.
     pub leaves: Range<usize>,
     /// Those that hold the keys of maps on the way.
@@ -42,15 +42,15 @@ impl Path {
         found.unwrap_or(Self {
             root: None,
             steps,
-            data_type: DataType::Null,
+            field: Field::new("", DataType::Null, true).into(),
             leaves: 0..0,
             key_leaves,
         })
     }
 
     fn of_column(columns: &Fields, root: usize) -> Self {
-        let (data_type, leaves) = (columns[root].data_type().clone(), leaves_of(columns, root, 0));
-        Self { root: Some(root), steps: Vec::new(), data_type, leaves, key_leaves: Vec::new() }
+        let (field, leaves) = (columns[root].clone(), leaves_of(columns, root, 0));
+        Self { root: Some(root), steps: Vec::new(), field, leaves, key_leaves: Vec::new() }
     }
 
     /// Where names hold dots themselves, the longest that leads anywhere wins.
@@ -61,23 +61,21 @@ impl Path {
 
     fn follow(self, rest: Option<&str>) -> Option<Self> {
         let Some(text) = rest else { return Some(self) };
-        let step = |step, data_type: &DataType, leaves| {
+        let step = |step, field: &FieldRef, leaves| {
             let steps = [&self.steps[..], &[step]].concat();
-            Self { steps, data_type: data_type.clone(), leaves, ..self.clone() }
+            Self { steps, field: field.clone(), leaves, ..self.clone() }
         };
-        match &self.data_type {
+        match self.field.data_type() {
             DataType::Struct(members) => {
                 members_at_start(members, text).find_map(|(index, rest)| {
                     let leaves = leaves_of(members, index, self.leaves.start);
                     let member = &members[index];
-                    step(PathStep::Member(member.name().clone()), member.data_type(), leaves)
-                        .follow(rest)
+                    step(PathStep::Member(member.name().clone()), member, leaves).follow(rest)
                 })
             }
             DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
                 let (index, rest) = cuts(text).next()?;
-                step(PathStep::Element(index.parse().ok()?), item.data_type(), self.leaves.clone())
-                    .follow(rest)
+                step(PathStep::Element(index.parse().ok()?), item, self.leaves.clone()).follow(rest)
             }
             DataType::Map(entry, _) => {
                 let DataType::Struct(pair) = entry.data_type() else { return None };
@@ -85,7 +83,7 @@ impl Path {
                 // The schema does not name the keys, so the shortest that leads anywhere wins.
                 cuts(text).find_map(|(key, rest)| {
                     let leaves = leaves_of(pair, 1, self.leaves.start);
-                    let mut path = step(PathStep::Key(key.to_owned()), value.data_type(), leaves);
+                    let mut path = step(PathStep::Key(key.to_owned()), value, leaves);
                     path.key_leaves.extend(leaves_of(pair, 0, self.leaves.start));
                     path.follow(rest)
                 })
@@ -167,7 +165,7 @@ fn members_at_start<'a>(
 }
 
 /// The leaves of one among `fields`, whose own start at `first`.
-fn leaves_of(fields: &Fields, index: usize, first: usize) -> Range<usize> {
+pub(super) fn leaves_of(fields: &Fields, index: usize, first: usize) -> Range<usize> {
     let start = first + fields[..index].iter().map(|field| leaf_count(field)).sum::<usize>();
     start..start + leaf_count(&fields[index])
 }

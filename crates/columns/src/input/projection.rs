@@ -7,6 +7,7 @@ use arrow_schema::{ArrowError, DataType, Schema};
 use urlslice_batch::schema::Projection;
 
 use super::path::Path;
+use super::raw_values;
 
 #[derive(Clone)]
 pub(super) struct PathProjection {
@@ -25,6 +26,10 @@ impl PathProjection {
         Self { is_typed, ..Self::of_paths(paths.collect()) }
     }
 
+    pub fn of_typed(path: Path) -> Self {
+        Self { is_typed: vec![true], ..Self::of_paths(vec![path]) }
+    }
+
     pub fn of_paths(paths: Vec<Path>) -> Self {
         let roots = Vec::from_iter(BTreeSet::from_iter(paths.iter().filter_map(|path| path.root)));
         Self { is_typed: vec![false; paths.len()], paths, roots }
@@ -34,7 +39,11 @@ impl PathProjection {
     pub fn values(&self, batch: &RecordBatch) -> Result<Vec<ArrayRef>, ArrowError> {
         let values = |path: &Path| match path.root {
             Some(root) => {
-                path.values(batch.column(self.roots.partition_point(|&other| other < root)))
+                let column = batch.column(self.roots.partition_point(|&other| other < root));
+                match raw_values::has_raw_values(&path.field) {
+                    true => raw_values::decode(path.values(column)?, &path.field),
+                    false => path.values(column),
+                }
             }
             None => Ok(new_null_array(&DataType::Null, batch.num_rows())),
         };

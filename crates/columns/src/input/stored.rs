@@ -4,13 +4,16 @@ use std::io::{BufReader, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_schema::{FieldRef, Schema};
+use arrow_schema::{DataType, Field, FieldRef, Fields, TimeUnit};
 use bytes::Bytes;
-use parquet::arrow::ArrowSchemaConverter;
+use parquet::basic::{LogicalType, Type as PhysicalType};
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::ParquetMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 use urlslice_batch::decode::{FileCursor, RandomAccess};
+
+use super::path::leaves_of;
+use crate::data::nested;
 
 /// The columns that are added to a copied row group are held until it ends.
 const MAX_COPIED_ROWS: i64 = 1 << 22;
@@ -19,22 +22,35 @@ const MAX_COPIED_ROWS: i64 = 1 << 22;
 pub(crate) struct Stored {
     pub file: Chunks,
     pub metadata: Arc<ParquetMetaData>,
+    pub columns: Fields,
 }
 
 impl Stored {
-    /// The file's leaves that hold this column, if they are just as they would be written.
+    /// The file's leaves that hold this column, if they can be copied.
     pub fn leaves_to_copy(&self, field: &FieldRef) -> Option<Range<usize>> {
         if self.metadata.row_groups().iter().any(|group| group.num_rows() > MAX_COPIED_ROWS) {
             return None;
         }
-        let wanted = ArrowSchemaConverter::new().convert(&Schema::new([field.clone()])).ok()?;
-        let (own, wanted) =
-            (self.metadata.file_metadata().schema_descr().columns(), wanted.columns());
-        let mut starts =
-            (0..own.len()).filter(|&start| !wanted.is_empty() && own[start..].starts_with(wanted));
         // Two columns may have one name.
-        starts.next().filter(|_| starts.next().is_none()).map(|start| start..start + wanted.len())
+        let index = self.columns.iter().position(|column| Arc::ptr_eq(column, field))?;
+        let leaves = leaves_of(&self.columns, index, 0);
+        let own = self.metadata.file_metadata().schema_descr().columns().get(leaves.clone())?;
+        let is_writable = own.iter().all(|leaf| {
+            leaf.physical_type() != PhysicalType::INT96
+                && !matches!(leaf.logical_type_ref(), Some(LogicalType::_Unknown { .. }))
+        });
+        (is_writable && !nested::leaves(field).any(is_bare_time)).then_some(leaves)
     }
+}
+
+/// Whether a time is stored as a bare integer, which only the Rust library knows for a time.
+fn is_bare_time(leaf: &Field) -> bool {
+    matches!(
+        leaf.data_type(),
+        DataType::Date64
+            | DataType::Timestamp(TimeUnit::Second, _)
+            | DataType::Time32(TimeUnit::Second)
+    )
 }
 
 /// A file as the Parquet library reads it.

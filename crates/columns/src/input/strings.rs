@@ -137,19 +137,15 @@ pub(crate) fn is_text(array: &ArrayRef) -> bool {
 
 /// A kept column of numbers or times becomes text. Times are given in UTC.
 pub(super) fn as_text(array: &ArrayRef) -> Result<ArrayRef, ArrowError> {
-    match array.data_type() {
-        _ if is_text(array) => Ok(array.clone()),
-        DataType::Timestamp(unit, Some(_)) => {
-            let in_utc =
-                arrow_cast::cast(array, &DataType::Timestamp(*unit, Some("+00:00".into())))?;
-            arrow_cast::cast(&in_utc, &DataType::LargeUtf8)
-        }
-        // Structs and maps have no cast to text.
-        _ => arrow_cast::cast(array, &DataType::LargeUtf8).or_else(|error| {
-            let texts = Column::Arrow(array.clone()).into_texts().or(Err(error))?;
-            Ok(Arc::new(LargeBinaryArray::from_iter(texts.iter())))
-        }),
+    if is_text(array) {
+        return Ok(array.clone());
     }
+    if array.data_type().is_numeric() {
+        return arrow_cast::cast(array, &DataType::LargeUtf8);
+    }
+    let texts = Column::Arrow(array.clone()).into_texts();
+    let texts = texts.map_err(|error| ArrowError::ExternalError(error.into()))?;
+    Ok(Arc::new(LargeBinaryArray::from_iter(texts.iter())))
 }
 
 type CellAt<'a> = Box<dyn Fn(usize) -> Option<&'a [u8]> + 'a>;

@@ -6,7 +6,7 @@ use super::catalog::OutputFormat;
 use super::compression::Compression;
 use super::file_name::{self, Held};
 use super::options::{Options, Sink};
-use crate::bind::Shown;
+use crate::bind::{Shown, Typing};
 use crate::error::Error;
 use crate::report::Report;
 use crate::run::Run;
@@ -90,6 +90,10 @@ impl Output {
 
     pub(crate) fn is_lines(&self) -> bool {
         self.format == OutputFormat::Lines
+    }
+
+    pub(crate) fn typing(&self) -> Typing {
+        if self.format.is_binary() { Typing::File } else { Typing::Text }
     }
 
     pub(crate) fn shown(&self) -> Shown {

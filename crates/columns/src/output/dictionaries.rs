@@ -1,72 +1,118 @@
-//! An Arrow file has one dictionary for a column, which may only grow. Shards and row groups each
-//! have their own, so their values are added to that one.
+//! Merges dictionaries. An Arrow file has one for a column, and Parquet one for a row group, while
+//! each shard and row group of the input brings its own.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, DictionaryArray, Int64Array, RecordBatch};
-use arrow_schema::{ArrowError, DataType};
+use arrow_array::{Array, ArrayRef, UInt32Array, new_empty_array};
+use arrow_schema::{ArrowError, DataType, Field};
 
-use crate::data::{Column, arrays};
-use crate::error::Error;
+use crate::data::{Column, Texts, arrays};
 
-#[derive(Default)]
-pub(super) struct Dictionaries(HashMap<usize, FileDictionary>);
+/// Values that no row uses are kept up to this size, since they are a categorical's categories.
+/// Beyond it they would fill the memory with the cells of rows that were filtered out.
+const MAX_UNUSED_VALUES: usize = 1 << 16;
 
-struct FileDictionary {
-    values: ArrayRef,
-    /// Maps each value's text to its index. It is built when a second dictionary arrives.
-    keys: Option<HashMap<Option<Vec<u8>>, i64>>,
+pub(super) struct MergedDictionary {
+    /// The order of the values has a meaning, so all are kept.
+    is_ordered: bool,
+    /// How many values the column's keys can number.
+    capacity: usize,
+    value_type: DataType,
+    /// The values, in the pieces in which they were added.
+    pieces: Vec<ArrayRef>,
+    /// Maps each value's text to its key.
+    keys: HashMap<Box<[u8]>, u32>,
+    latest: Option<InputDictionary>,
 }
 
-impl Dictionaries {
-    pub fn continue_in(&mut self, batch: RecordBatch) -> Result<RecordBatch, Error> {
-        let (schema, mut columns, _) = batch.into_parts();
-        for (index, column) in columns.iter_mut().enumerate() {
-            if let Some(own) = column.as_any_dictionary_opt() {
-                let first = || FileDictionary { values: own.values().clone(), keys: None };
-                *column = self.0.entry(index).or_insert_with(first).continue_in(column)?;
+/// Consecutive blocks usually share this.
+struct InputDictionary {
+    values: ArrayRef,
+    texts: Texts<'static>,
+    /// Each value's key in the merged dictionary, once it has one.
+    merged_keys: Vec<Option<u32>>,
+}
+
+impl MergedDictionary {
+    /// `None` if the field is no dictionary.
+    pub fn new(field: &Field) -> Option<Self> {
+        let DataType::Dictionary(key_type, value_type) = field.data_type() else { return None };
+        Some(Self {
+            is_ordered: field.dict_is_ordered() == Some(true),
+            capacity: arrays::key_capacity(key_type),
+            value_type: DataType::clone(value_type),
+            pieces: Vec::new(),
+            keys: HashMap::new(),
+            latest: None,
+        })
+    }
+
+    /// Adds the values of a dictionary array, and gives each row's key among all values.
+    pub fn add(&mut self, array: &dyn Array) -> Result<UInt32Array, ArrowError> {
+        let (dictionary, nulls) = (array.as_any_dictionary(), array.logical_nulls());
+        let values = dictionary.values();
+        if values.is_empty() {
+            return Ok(UInt32Array::new_null(array.len()));
+        }
+        let is_same = |latest: &InputDictionary| latest.values.to_data().ptr_eq(&values.to_data());
+        let mut input = match self.latest.take().filter(is_same) {
+            Some(latest) => latest,
+            None => self.start(values)?,
+        };
+        let is_valid = |row| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row));
+        let own_keys = dictionary.normalized_keys();
+        let used = own_keys.iter().enumerate().filter(|&(row, _)| is_valid(row));
+        self.merge(&mut input, used.map(|(_, &key)| key))?;
+        let keys = own_keys.iter().map(|&key| input.merged_keys[key].unwrap_or(0)).collect();
+        self.latest = Some(input);
+        Ok(UInt32Array::new(keys, nulls))
+    }
+
+    pub fn values(&self) -> Result<ArrayRef, ArrowError> {
+        match &Vec::from_iter(self.pieces.iter().map(|piece| piece as &dyn Array))[..] {
+            [] => Ok(new_empty_array(&self.value_type)),
+            pieces => arrow_select::concat::concat(pieces),
+        }
+    }
+
+    fn start(&mut self, values: &ArrayRef) -> Result<InputDictionary, ArrowError> {
+        let texts = Column::Arrow(values.clone()).into_texts();
+        let mut input = InputDictionary {
+            values: values.clone(),
+            texts: texts.map_err(|error| ArrowError::ExternalError(error.into()))?,
+            merged_keys: vec![None; values.len()],
+        };
+        if self.is_ordered || self.keys.len() + values.len() <= MAX_UNUSED_VALUES {
+            self.merge(&mut input, 0..values.len())?;
+        }
+        Ok(input)
+    }
+
+    /// Gives these values of `input` a key, unless they are null.
+    fn merge(
+        &mut self,
+        input: &mut InputDictionary,
+        positions: impl Iterator<Item = usize>,
+    ) -> Result<(), ArrowError> {
+        let mut added = Vec::new();
+        for position in positions {
+            if input.merged_keys[position].is_none()
+                && let Some(text) = input.texts.spans[position].get(&input.texts.buffer)
+            {
+                let next = self.keys.len() as u32;
+                let key = *self.keys.entry(text.into()).or_insert(next);
+                added.extend((key == next).then_some(position as u32));
+                input.merged_keys[position] = Some(key);
             }
         }
-        RecordBatch::try_new(schema, columns).map_err(unfit)
-    }
-}
-
-impl FileDictionary {
-    fn continue_in(&mut self, column: &ArrayRef) -> Result<ArrayRef, Error> {
-        let own = column.as_any_dictionary();
-        if own.values().to_data().ptr_eq(&self.values.to_data()) {
-            return Ok(column.clone());
-        }
-        let texts_of = |values: &ArrayRef| Column::Arrow(values.clone()).into_texts();
-        let keys = match &mut self.keys {
-            Some(keys) => keys,
-            none => none.insert(
-                texts_of(&self.values)?.iter().map(|text| text.map(Vec::from)).zip(0..).collect(),
-            ),
-        };
-        let (mut added, mut new_keys) = (Vec::new(), Vec::new());
-        for (text, position) in texts_of(own.values())?.iter().zip(0..) {
-            new_keys.push(*keys.entry(text.map(Vec::from)).or_insert_with(|| {
-                added.push(position);
-                (self.values.len() + added.len() - 1) as i64
-            }));
+        if self.keys.len() > self.capacity {
+            let cause = format!("its keys can number only {} categories", self.capacity);
+            return Err(ArrowError::ExternalError(cause.into()));
         }
         if !added.is_empty() {
-            let added = arrays::select(own.values(), &added);
-            self.values = arrow_select::concat::concat(&[&self.values, &added]).map_err(unfit)?;
+            self.pieces.push(arrays::own_views(arrays::select(&input.values, &added)));
         }
-        let new_keys: ArrayRef = Arc::new(Int64Array::from(new_keys));
-        let rows = arrays::cast(&own.with_values(new_keys), &DataType::Int64)?;
-        let wide = DictionaryArray::try_new(
-            rows.as_primitive::<arrow_array::types::Int64Type>().clone(),
-            self.values.clone(),
-        );
-        arrays::cast(&(Arc::new(wide.map_err(unfit)?) as ArrayRef), column.data_type())
+        Ok(())
     }
-}
-
-fn unfit(error: ArrowError) -> Error {
-    Error::BadColumn(format!("the dictionaries of a column cannot be joined: {error}"))
 }

@@ -26,9 +26,13 @@ mod text;
 
 // What the Arrow formats share.
 #[cfg(feature = "arrow")]
+mod descriptions;
+#[cfg(feature = "arrow")]
 mod dictionaries;
 #[cfg(feature = "arrow")]
 pub(crate) mod record_batch;
+#[cfg(feature = "arrow")]
+mod stored_types;
 #[cfg(feature = "arrow")]
 mod views;
 

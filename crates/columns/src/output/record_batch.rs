@@ -21,7 +21,8 @@ use crate::input::ArrowCells;
 
 const FORMAT_VERSION: (&str, &str) = ("urlslice.format_version", "1");
 
-/// Keys that list a file's columns or rows, which would no longer be true.
+/// Keys that list a file's columns or rows, which would no longer be true. Files get those of
+/// pandas and Spark back, rewritten.
 const DROPPED_METADATA: [&str; 4] = ["pandas", "org.apache.spark.sql", "parquet.avro", "ARROW:"];
 
 /// The input's `metadata` is passed on.
@@ -66,11 +67,20 @@ pub(crate) fn record_batch(
     let shared = urls.and_then(SharedText::new);
     let arrays = table.columns.into_iter().zip(schema.fields());
     let arrays = arrays
-        .map(|(column, field)| array(column, field.data_type(), shared.as_ref()))
+        .map(|(column, field)| {
+            array(column, field.data_type(), shared.as_ref()).map_err(|error| match error {
+                Error::BadColumn(cause) => in_column(field, cause),
+                other => other,
+            })
+        })
         .collect::<Result<_, _>>()?;
     // A pipe among the inputs may have nulls in a column where the first input had none.
     RecordBatch::try_new(schema.clone(), arrays)
         .map_err(|error| Error::BadColumn(error.to_string()))
+}
+
+pub(super) fn in_column(column: &Field, cause: impl std::fmt::Display) -> Error {
+    Error::BadColumn(format!("the column '{}' cannot be written: {cause}", column.name()))
 }
 
 fn array(

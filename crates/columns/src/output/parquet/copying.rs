@@ -3,11 +3,12 @@
 
 use std::ops::Range;
 
-use parquet::arrow::arrow_writer::ArrowColumnChunk;
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::writer::SerializedRowGroupWriter;
+use parquet::schema::types::TypePtr;
 
+use super::encoder::Encoded;
 use crate::bind::{BoundPlan, CellSource};
 use crate::input::Stored;
 use crate::output::options::Sink;
@@ -34,8 +35,10 @@ impl Copying {
         Some(Self { groups: groups.collect(), source, columns })
     }
 
-    pub fn is_copied(&self, column: usize) -> bool {
-        self.columns[column].is_some()
+    /// The type of a column that is copied, with all of its annotations.
+    pub fn stored_type(&self, column: usize) -> Option<TypePtr> {
+        let first_leaf = self.columns[column].as_ref()?.start;
+        Some(self.source.metadata.file_metadata().schema_descr().get_column_root_ptr(first_leaf))
     }
 
     /// Whether this group of the output has all its rows.
@@ -47,18 +50,17 @@ impl Copying {
         }
     }
 
-    /// Writes one row group. `encoded` yields the leaves of each column that is not copied.
+    /// Writes one row group. `encoded` yields each column that is not copied.
     pub fn write(
         &self,
         group: usize,
-        mut encoded: impl Iterator<Item = Vec<ArrowColumnChunk>>,
+        mut encoded: impl Iterator<Item = Encoded>,
         out: &mut SerializedRowGroupWriter<'_, Sink<'_>>,
     ) -> ParquetResult<()> {
         let stored = self.source.metadata.row_group(self.groups[group]);
         for leaves in &self.columns {
             let Some(leaves) = leaves.clone() else {
-                let chunks = encoded.next().unwrap_or_default();
-                chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(out))?;
+                encoded.next().map_or(Ok(()), |column| column.append_to(out))?;
                 continue;
             };
             for chunk in &stored.columns()[leaves] {

@@ -2,12 +2,13 @@
 
 use std::mem;
 
-use arrow_array::{ArrayRef, RecordBatch};
+use arrow_array::ArrayRef;
 use arrow_schema::{FieldRef, Fields};
-use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowColumnWriter, compute_leaves};
-use parquet::errors::Result as ParquetResult;
 
+use super::encoder::{Encoded, Encoder};
 use super::size::own_bytes;
+use crate::error::Error;
+use crate::output::record_batch::in_column;
 
 /// A column is encoded once this much of it is buffered. It is then still in cache, and little work
 /// is left for the end of the file, when the other workers are idle.
@@ -25,44 +26,44 @@ struct GroupColumn {
     field: FieldRef,
     waiting: Vec<ArrayRef>,
     waiting_bytes: usize,
-    /// `None` while an [`EncodeTask`] has the writers.
+    /// `None` while an [`EncodeTask`] has the encoder.
     leaves: Option<Leaves>,
 }
 
-/// A writer for each of a column's Parquet leaves or, once it is closed, an encoded chunk.
+/// The encoder of a column's Parquet leaves or, once it is closed, their bytes.
 pub(super) enum Leaves {
-    Open(Vec<ArrowColumnWriter>),
-    Closed(Vec<ArrowColumnChunk>),
+    Open(Encoder),
+    Closed(Encoded),
 }
 
-/// Some rows of one column, with its writers.
+/// Some rows of one column, with its encoder.
 pub(super) struct EncodeTask {
     pub column: usize,
     field: FieldRef,
     arrays: Vec<ArrayRef>,
-    writers: Vec<ArrowColumnWriter>,
+    encoder: Encoder,
     is_last: bool,
 }
 
 impl Group {
-    pub fn new(fields: &Fields, writers: Vec<Vec<ArrowColumnWriter>>) -> Self {
-        let column = |(field, writers): (&FieldRef, _)| GroupColumn {
+    pub fn new(fields: &Fields, encoders: Vec<Encoder>) -> Self {
+        let column = |(field, encoder): (&FieldRef, _)| GroupColumn {
             field: field.clone(),
             waiting: Vec::new(),
             waiting_bytes: 0,
-            leaves: Some(Leaves::Open(writers)),
+            leaves: Some(Leaves::Open(encoder)),
         };
-        let columns = fields.iter().zip(writers).map(column).collect();
+        let columns = fields.iter().zip(encoders).map(column).collect();
         Self { columns, rows: 0, bytes: 0, is_full: false }
     }
 
-    pub fn add(&mut self, batch: &RecordBatch) {
-        self.rows += batch.num_rows();
-        for (column, array) in self.columns.iter_mut().zip(batch.columns()) {
-            let bytes = own_bytes(array);
+    pub fn add(&mut self, rows: usize, arrays: Vec<ArrayRef>) {
+        self.rows += rows;
+        for (column, array) in self.columns.iter_mut().zip(arrays) {
+            let bytes = own_bytes(&array);
             self.bytes += bytes;
             column.waiting_bytes += bytes;
-            column.waiting.push(array.clone());
+            column.waiting.push(array);
         }
     }
 
@@ -71,14 +72,14 @@ impl Group {
         let is_last = self.is_full;
         self.columns.iter_mut().enumerate().filter_map(move |(index, column)| {
             let is_due = is_last || column.waiting_bytes >= TASK_BYTES;
-            let Leaves::Open(writers) =
+            let Leaves::Open(encoder) =
                 column.leaves.take_if(|leaves| is_due && matches!(leaves, Leaves::Open(_)))?
             else {
                 return None;
             };
             column.waiting_bytes = 0;
             let (field, arrays) = (column.field.clone(), mem::take(&mut column.waiting));
-            Some(EncodeTask { column: index, field, arrays, writers, is_last })
+            Some(EncodeTask { column: index, field, arrays, encoder, is_last })
         })
     }
 
@@ -90,8 +91,8 @@ impl Group {
         self.columns.iter().all(|column| matches!(column.leaves, Some(Leaves::Closed(_))))
     }
 
-    /// The leaves of each column, once the group is encoded.
-    pub fn into_chunks(self) -> impl Iterator<Item = Vec<ArrowColumnChunk>> {
+    /// Each column, once the group is encoded.
+    pub fn into_chunks(self) -> impl Iterator<Item = Encoded> {
         self.columns.into_iter().filter_map(|column| match column.leaves {
             Some(Leaves::Closed(chunks)) => Some(chunks),
             _ => None,
@@ -100,17 +101,13 @@ impl Group {
 }
 
 impl EncodeTask {
-    pub fn run(self) -> ParquetResult<Leaves> {
-        let Self { field, arrays, mut writers, is_last, .. } = self;
-        for array in arrays {
-            for (leaf, writer) in compute_leaves(&field, &array)?.iter().zip(&mut writers) {
-                writer.write(leaf)?;
-            }
+    pub fn run(self) -> Result<Leaves, Error> {
+        let Self { field, arrays, mut encoder, is_last, .. } = self;
+        let failure = |error| in_column(&field, error);
+        arrays.iter().try_for_each(|array| encoder.write(&field, array)).map_err(failure)?;
+        match is_last {
+            true => encoder.close().map(Leaves::Closed).map_err(failure),
+            false => Ok(Leaves::Open(encoder)),
         }
-        if !is_last {
-            return Ok(Leaves::Open(writers));
-        }
-        let chunks = writers.into_iter().map(ArrowColumnWriter::close);
-        chunks.collect::<Result<_, _>>().map(Leaves::Closed)
     }
 }

@@ -17,6 +17,12 @@ pub(super) fn own_bytes(array: &dyn Array) -> usize {
         DataType::Struct(_) => {
             array.as_struct().columns().iter().map(|member| own_bytes(member)).sum()
         }
+        DataType::Dictionary(..) => {
+            let (keys, values) =
+                (array.as_any_dictionary().keys(), array.as_any_dictionary().values());
+            let value_bytes = values.get_buffer_memory_size() / values.len().max(1);
+            own_bytes(keys) + value_bytes * values.len().min(keys.len())
+        }
         DataType::List(_) => items_bytes(array.as_list::<i32>()),
         DataType::LargeList(_) => items_bytes(array.as_list::<i64>()),
         _ => array
