@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
-
+use arrow_schema::DataType;
 use urlslice_batch::decode::Cells;
 
 use super::strings::TextColumn;
@@ -50,5 +51,23 @@ impl Cells for ArrowCells {
     fn kept(&self, row: usize, index: usize) -> Option<&[u8]> {
         let Kept::Text(column) = self.kept.get(index)? else { return None };
         column.get(row)
+    }
+
+    fn typed_bytes(&self, row: usize) -> usize {
+        let bytes = |kept: &Kept| match kept {
+            Kept::Text(_) => 0,
+            Kept::Typed(array) => bytes_of_value(array, row),
+        };
+        self.kept.iter().map(bytes).sum()
+    }
+}
+
+/// Exact for a string, and otherwise the array's mean.
+fn bytes_of_value(array: &dyn Array, row: usize) -> usize {
+    match array.data_type() {
+        DataType::Utf8 => array.as_string::<i32>().value(row).len(),
+        DataType::LargeUtf8 => array.as_string::<i64>().value(row).len(),
+        DataType::Utf8View => array.as_string_view().value(row).len(),
+        _ => array.get_buffer_memory_size() / array.len(),
     }
 }
