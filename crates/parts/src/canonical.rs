@@ -56,6 +56,6 @@ pub(crate) fn write(url: &Url<'_>, context: &mut Context) {
 }
 
 #[inline]
-fn has_subdomain(name: Hostname<'_>, suffixes: &SuffixList) -> bool {
+pub(crate) fn has_subdomain(name: Hostname<'_>, suffixes: &SuffixList) -> bool {
     suffixes.domain_start(name, Rules::Icann).is_some_and(|start| start > 0)
 }

@@ -2,6 +2,7 @@
 
 use urlslice_core::{Kernel, Reading};
 
+use crate::bulk::PairSorter;
 use crate::pair_list::Pair;
 use crate::surt::Surt;
 use crate::{Charset, Separators, SuffixList};
@@ -18,5 +19,6 @@ pub(crate) struct Context {
     /// For when `buffer` is taken, by a hostname or a query's value.
     pub spare: Vec<u8>,
     pub pairs: Vec<Pair>,
+    pub sorter: PairSorter,
     pub surt: Surt,
 }

@@ -2,6 +2,7 @@
 
 use urlslice_core::{Columns, Kernel, Reading, Url};
 
+use crate::bulk::{Answers, TILE_ROWS};
 use crate::context::Context;
 use crate::families::host::Host;
 use crate::host::{DOTS_AND_UNUSUAL, Hostname};
@@ -13,6 +14,7 @@ pub struct Extractor {
     context: Context,
     /// Each row's masks of `DOTS_AND_UNUSUAL`.
     masks: Vec<[u64; 2]>,
+    answers: Answers,
 }
 
 impl Extractor {
@@ -66,7 +68,7 @@ impl Extractor {
         }
     }
 
-    /// Calls `each` with one field of every row. For host fields, this is quicker than
+    /// Calls `each` with one field of every row. For most fields this is several times as quick as
     /// [`get`](Self::get).
     ///
     /// # Panics
@@ -77,17 +79,13 @@ impl Extractor {
         field: &Field,
         text: &[u8],
         columns: &Columns,
-        mut each: impl FnMut(Value<'_>),
+        each: impl FnMut(Value<'_>),
     ) {
         match field {
             // The commonest gets a loop of its own.
             Field::Domain => self.for_each_host(&Field::Domain, text, columns, each),
             _ if field.basis() == Basis::Hostname => self.for_each_host(field, text, columns, each),
-            _ => {
-                for url in columns.rows(text) {
-                    each(field.of_url(&url, &mut self.context));
-                }
-            }
+            _ => self.for_each_answer(field, text, columns, each),
         }
     }
 
@@ -101,6 +99,27 @@ impl Extractor {
 
     pub(crate) fn context(&self) -> &Context {
         &self.context
+    }
+
+    #[inline(always)]
+    fn for_each_answer(
+        &mut self,
+        field: &Field,
+        text: &[u8],
+        columns: &Columns,
+        mut each: impl FnMut(Value<'_>),
+    ) {
+        let Self { context, answers, .. } = self;
+        for first in (0..columns.len()).step_by(TILE_ROWS) {
+            let rows = first..columns.len().min(first + TILE_ROWS);
+            if answers.find(field, text, columns, rows.clone(), context) {
+                answers.for_each_value(field, (text, columns), first, context, &mut each);
+            } else {
+                for url in columns.rows(text).skip(first).take(rows.len()) {
+                    each(field.of_url(&url, context));
+                }
+            }
+        }
     }
 
     #[inline(always)]

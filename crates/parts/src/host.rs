@@ -81,6 +81,16 @@ impl<'a> Hostname<'a> {
         Some(Self { text, dots, is_ipv6 })
     }
 
+    /// For a host with no unusual byte. `None` if it is not its own hostname, or is too long for `dots`.
+    #[inline(always)]
+    pub fn plain(host: &'a [u8], dots: u64) -> Option<Self> {
+        (host.len() < MASK_BITS && dots >> host.len().checked_sub(1)? == 0).then_some(Self {
+            text: host,
+            dots,
+            is_ipv6: false,
+        })
+    }
+
     #[inline(always)]
     pub fn host_type(self) -> HostType {
         match self.text.last() {
@@ -91,7 +101,7 @@ impl<'a> Hostname<'a> {
     }
 
     /// Where the label that ends at `end` starts.
-    #[inline]
+    #[inline(always)]
     pub fn label_start(self, end: usize) -> usize {
         if end < MASK_BITS {
             // Just after the last dot before `end`, or 0.

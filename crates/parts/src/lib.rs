@@ -16,6 +16,7 @@
 
 #[cfg(feature = "browser")]
 mod browser;
+mod bulk;
 mod canonical;
 mod context;
 mod edit;

@@ -128,15 +128,20 @@ impl Normalizer<'_> {
     fn part(&mut self, mut text: &[u8], excluded: &ByteSet) {
         while let Some(at) = self.kernel.find(excluded, text) {
             self.out.extend_from_slice(&text[..at]);
-            let (byte, length) =
-                leading_escape(&text[at..]).map_or((text[at], 1), |byte| (byte, ESCAPE_LEN));
-            if NOT_UNRESERVED.contains(byte) {
-                push_escape(byte, self.out)
-            } else {
-                self.out.push(byte)
-            }
-            text = &text[at + length..];
+            text = &text[at + push_normal(&text[at..], self.out)..];
         }
         self.out.extend_from_slice(text);
     }
+}
+
+/// Appends the normal form of the escape or the illegal byte that `text` starts with, and returns its length.
+#[inline]
+pub(crate) fn push_normal(text: &[u8], out: &mut Vec<u8>) -> usize {
+    let (byte, length) = leading_escape(text).map_or((text[0], 1), |byte| (byte, ESCAPE_LEN));
+    if NOT_UNRESERVED.contains(byte) {
+        push_escape(byte, out)
+    } else {
+        out.push(byte)
+    }
+    length
 }

@@ -83,7 +83,7 @@ pub(crate) fn key_prefix(word: [u8; 8], key_length: usize) -> u64 {
     u64::from_be_bytes(word) & !u64::MAX.unbounded_shr(8 * key_length.min(8) as u32)
 }
 
-fn padded_prefix(key: &[u8]) -> u64 {
+pub(crate) fn padded_prefix(key: &[u8]) -> u64 {
     u64::from_be_bytes(std::array::from_fn(|at| key.get(at).copied().unwrap_or(0)))
 }
 

@@ -16,6 +16,10 @@ const ENDS_OF_PLAIN_KEYS: ByteSet = ByteSet::of(b"=%+");
 static AMPERSAND: Separators = Separators([ByteSet::of(b"&"), ENDS_OF_PLAIN_KEYS]);
 
 impl Separators {
+    pub(crate) fn set(&self) -> &ByteSet {
+        &self.0[0]
+    }
+
     /// The separators and [`ENDS_OF_PLAIN_KEYS`], for one call of [`Kernel::masks`].
     pub(crate) fn with_ends_of_plain_keys(&self) -> &[ByteSet; 2] {
         &self.0

@@ -18,6 +18,59 @@ pub(crate) enum Rules {
     All,
 }
 
+/// The rules, and a filter that spares most names the walk through them.
+#[derive(Debug)]
+pub(crate) struct SuffixRules {
+    pub tree: SuffixTree,
+    /// A bit for the hash of the last two labels of each rule, or of its TLD if a wildcard precedes that.
+    /// A name with neither bit matches no rule that is longer than its TLD.
+    endings: Box<[u64; FILTER_BITS / 64]>,
+}
+
+/// About thirty times the rules of the built-in list, so that few names find a bit by chance.
+const FILTER_BITS: usize = 1 << 18;
+
+/// Hashes the last `length` bytes of a name by their number and the last eight of them.
+#[inline(always)]
+fn ending_bit(last: [u8; 8], length: usize) -> usize {
+    const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+    let ending = u64::from_le_bytes(last) >> (64 - 8 * length.clamp(1, 8));
+    let hash = ending.wrapping_add(length as u64).wrapping_mul(MULTIPLIER);
+    (hash >> (u64::BITS - FILTER_BITS.ilog2())) as usize
+}
+
+impl SuffixRules {
+    pub fn parse(text: &str, wanted: Rules) -> Result<Self, Error> {
+        let tree = SuffixTree::parse(text, wanted)?;
+        let mut endings = Box::new([if tree.any.is_some() { u64::MAX } else { 0 }; _]);
+        let mut add = |ending: &[u8]| {
+            let padded = [&[0; 8], ending].concat();
+            let bit = ending_bit(*padded.last_chunk().expect("it is padded"), ending.len());
+            endings[bit / 64] |= 1 << (bit % 64);
+        };
+        for (tld, below) in &tree.named {
+            below.any.iter().for_each(|_| add(tld));
+            below.named.keys().for_each(|label| add(&[label, &b"."[..], tld].concat()));
+        }
+        Ok(Self { tree, endings })
+    }
+
+    /// Where the public suffix starts, in a name that has no empty label.
+    #[inline(always)]
+    pub fn suffix_start(&self, name: Hostname<'_>, tld_start: usize) -> usize {
+        if let (Some(&last), Some(dot)) = (name.text.last_chunk(), tld_start.checked_sub(1)) {
+            let has_bit = |start: usize| {
+                let bit = ending_bit(last, name.text.len() - start);
+                self.endings[bit / 64] >> (bit % 64) & 1 == 1
+            };
+            if !(has_bit(tld_start) | has_bit(name.label_start(dot))) {
+                return tld_start;
+            }
+        }
+        self.tree.suffix_start(name, tld_start)
+    }
+}
+
 /// A node of the tree: the rules that end in the labels on the way to it. The root has them all.
 #[derive(Debug, Default)]
 pub(crate) struct SuffixTree {
@@ -45,7 +98,7 @@ struct Match {
 
 impl SuffixTree {
     /// Rules before any section marker count as ICANN's.
-    pub fn parse(text: &str, wanted: Rules) -> Result<Self, Error> {
+    fn parse(text: &str, wanted: Rules) -> Result<Self, Error> {
         let (mut tree, mut is_private) = (Self::default(), false);
         for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
             let line = line.trim_ascii();
@@ -96,9 +149,8 @@ impl SuffixTree {
         self.named.contains_key(tld) || self.any.is_some()
     }
 
-    /// Where the public suffix starts, in a name that has no empty label.
     #[inline(always)]
-    pub fn suffix_start(&self, name: Hostname<'_>, tld_start: usize) -> usize {
+    fn suffix_start(&self, name: Hostname<'_>, tld_start: usize) -> usize {
         // With no other rule, the last label is the suffix.
         let mut best = Match { rule: Rule::Suffix, suffix_length: name.text.len() - tld_start };
         self.walk(&name, name.text.len(), &mut best);

@@ -19,3 +19,6 @@ pub(crate) static NOT_IN_USERINFO: ByteSet = all_but_unreserved!("!$&'()*+,;=" "
 pub(crate) static NOT_IN_LITERAL: ByteSet = all_but_unreserved!("!$&'()*+,;=" ":[]");
 /// For path, query and fragment alike: splitting has already ended the path at its first `?`.
 pub(crate) static NOT_IN_PATH: ByteSet = all_but_unreserved!("!$&'()*+,;=" ":@/?");
+
+/// The same without `%`.
+pub(crate) static NOT_IN_PATH_OR_ESCAPE: ByteSet = all_but_unreserved!("!$&'()*+,;=" ":@/?" "%");

@@ -55,7 +55,13 @@ const fn slot([first, second, third]: [u8; 3]) -> usize {
 /// Whether the decoded `key` is a tracking parameter, ignoring case.
 #[inline]
 pub(crate) fn is_tracking(key: &[u8]) -> bool {
-    key.first_chunk().is_some_and(|&start| MAY_START_KEY[slot(start)]) && is_listed(key)
+    key.first_chunk().is_some_and(|&start| may_be_tracking(start)) && is_listed(key)
+}
+
+/// Whether a key that starts with these bytes may be one.
+#[inline(always)]
+pub(crate) fn may_be_tracking(start: [u8; 3]) -> bool {
+    MAY_START_KEY[slot(start)]
 }
 
 fn is_listed(key: &[u8]) -> bool {

@@ -54,8 +54,10 @@ pub(crate) fn route<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
     Value::Text(route)
 }
 
-fn is_identifier(segment: &[u8]) -> bool {
-    const MIN_HEX_DIGITS: usize = 16;
+/// A shorter segment is an identifier only if it is a decimal number.
+pub(crate) const MIN_HEX_DIGITS: usize = 16;
+
+pub(crate) fn is_identifier(segment: &[u8]) -> bool {
     const UUID_GROUPS: [usize; 5] = [8, 4, 4, 4, 12];
     let is_hex = |text: &[u8]| text.iter().all(u8::is_ascii_hexdigit);
     let groups =

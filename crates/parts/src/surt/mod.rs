@@ -9,7 +9,9 @@ use std::io::Write;
 use std::net::Ipv4Addr;
 
 use escapes::{decode_fully, write_clean, write_escaped};
-use sessions::{may_have_session, strip_path_session, strip_query_sessions};
+pub(crate) use pairs::append;
+pub(crate) use sessions::may_have_session;
+use sessions::{strip_path_session, strip_query_sessions};
 use tail::{CHUNK, TailScan};
 use urlslice_core::{Kernel, Url};
 
@@ -139,7 +141,7 @@ fn write_port(url: &Url<'_>, out: &mut Vec<u8>) -> Option<()> {
 }
 
 /// `www.` and `www2.` name the same site as what follows them.
-fn without_www(host: &[u8]) -> &[u8] {
+pub(crate) fn without_www(host: &[u8]) -> &[u8] {
     let Some(rest) = host.strip_prefix(b"www") else { return host };
     let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     rest[digits..].strip_prefix(b".").unwrap_or(host)

@@ -43,7 +43,7 @@ pub(super) fn write_sorted(
 
 /// Appends a range. A fixed-size copy and a truncation beat a `memcpy` of variable length.
 #[inline(always)]
-pub(super) fn append(text: &[u8], range: Range<usize>, out: &mut Vec<u8>) {
+pub(crate) fn append(text: &[u8], range: Range<usize>, out: &mut Vec<u8>) {
     match text[range.start..].first_chunk::<CHUNK>() {
         Some(chunk) if range.len() <= CHUNK => {
             let end = out.len() + range.len();

@@ -44,7 +44,7 @@ pub(super) fn strip_path_session(out: &mut Vec<u8>, path_start: usize) {
 }
 
 /// Whether the query may name a session. All names end in `id`, so one search rules out most.
-pub(super) fn may_have_session(query: &[u8]) -> bool {
+pub(crate) fn may_have_session(query: &[u8]) -> bool {
     static ID: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("id"));
     ID.find_iter(query).any(|id| {
         let (before, after) = (&query[..id], &query[id + "id".len()..]);

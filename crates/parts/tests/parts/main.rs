@@ -2,6 +2,7 @@
 
 #[cfg(feature = "browser")]
 mod browser;
+mod bulk;
 mod editing;
 mod hosts;
 mod paths_and_queries;
