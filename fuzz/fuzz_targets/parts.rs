@@ -14,8 +14,10 @@ fuzz_target!(|data: &[u8]| {
     let tokenizer = Tokenizer::new().reading(reading);
     let url = tokenizer.split(text);
 
+    // The second vector stage needs bytes around a row, and must not take them for the row's own.
+    let block = [&[b'.'; 64], text, b"41/.&a=", text, &[b'1'; 80]].concat();
     let mut row = Columns::new();
-    tokenizer.split_ranges(data, std::iter::once(1..data.len()), &mut row).unwrap();
+    tokenizer.split_ranges(&block, std::iter::once(64..64 + text.len()), &mut row).unwrap();
 
     let mut extractor = Extractor::default().reading(reading).charset(charset);
     let mut scalar = extractor.clone().kernel(Kernel::scalar());
@@ -24,7 +26,7 @@ fuzz_target!(|data: &[u8]| {
         let field: Field = info.name.replace(":N", ":-1").replace("KEY", "a").parse().unwrap();
         let value = extractor.get(&field, &url);
         assert_eq!(value, scalar.get(&field, &url), "{field}");
-        in_bulk.for_each_value(&field, data, &row, |same| assert_eq!(same, value, "{field}"));
+        in_bulk.for_each_value(&field, &block, &row, |same| assert_eq!(same, value, "{field}"));
         if field.basis() == Basis::Hostname || info.group == "decoded" {
             assert_eq!(
                 value.as_str().is_some(),

@@ -203,7 +203,7 @@ impl ParsedRows {
         each: impl FnOnce(&Block<'_>) -> T,
     ) -> T {
         let (records, columns) =
-            (self.records.links_in(rows.clone()), self.columns.slice(rows.clone()));
+            (self.records.links_in(rows.clone()), self.columns.select(rows.clone()));
         let null_count = rows.filter(|&row| !whole.has_url(row)).count();
         let (rows, all_links) = (Rows::Records(&records), Some(&self.records));
         each(&Block { rows, columns: &columns, all_links, null_count, ..whole })

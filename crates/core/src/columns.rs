@@ -123,8 +123,8 @@ impl Columns {
     /// # Panics
     /// If there are no such rows.
     #[doc(hidden)]
-    pub fn slice(&self, rows: Range<usize>) -> Self {
-        let copy = |column: &[u32]| column[rows.clone()].to_vec();
+    pub fn select(&self, rows: impl ExactSizeIterator<Item = usize> + Clone) -> Self {
+        let copy = |column: &[u32]| rows.clone().map(|row| column[row]).collect();
         Self {
             len: rows.len(),
             line_count: self.line_count,
@@ -137,7 +137,7 @@ impl Columns {
             path_end: copy(self.path_end()),
             query_end: copy(self.query_end()),
             length: copy(self.length()),
-            escaped: self.escaped()[rows.clone()].to_vec(),
+            escaped: rows.clone().map(|row| self.escaped()[row]).collect(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use urlslice_core::{Columns, Kernel, Reading, Url};
 
-use crate::bulk::{Answers, TILE_ROWS};
+use crate::bulk::{AllPairs, Answers, TILE_ROWS};
 use crate::context::Context;
 use crate::families::host::Host;
 use crate::host::{DOTS_AND_UNUSUAL, Hostname};
@@ -95,6 +95,20 @@ impl Extractor {
         for (key, value) in separators.pairs(url.query().unwrap_or_default()) {
             each(charset.decode_query(key, spare), charset.decode_query(value, buffer));
         }
+    }
+
+    /// Calls `each` with the row, and the decoded key and value in UTF-8, of every pair of every row.
+    ///
+    /// # Panics
+    /// If `columns` were not split from `text`.
+    #[doc(hidden)]
+    pub fn for_each_pair_of_rows(
+        &mut self,
+        text: &[u8],
+        columns: &Columns,
+        each: impl FnMut(usize, &[u8], &[u8]),
+    ) {
+        self.context.kernel.scan(AllPairs { text, columns, context: &mut self.context, each });
     }
 
     pub(crate) fn context(&self) -> &Context {

@@ -7,7 +7,9 @@ import csv
 import io
 import json
 import random
+import subprocess
 
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -144,3 +146,34 @@ def test_a_page_loses_its_own_secrets_and_those_of_all_its_links(name, tmp_path,
         rows = read(command("fields", *flags, path))
         assert "SECRET" not in str(rows)
         assert [(row["page"], row["html"]) for row in rows] == [tuple(clean.values())] * 2
+
+
+SECRET_URL = "http://a.example/?token=SECRET"
+
+
+@pytest.mark.parametrize("output", ["parquet", "arrow"])
+def test_an_enum_does_not_list_its_old_values(output, tmp_path, command):
+    column = pl.Series([SECRET_URL], dtype=pl.Enum([SECRET_URL, f"{SECRET_URL}2"]))
+    pl.DataFrame({"url": column, "copy": column}).write_parquet(path := tmp_path / "in.parquet")
+    for job in (["edit"], ["fields", "-f", "*"]):
+        written = command(*job, "--redact", "token", "--to", output, path)
+        rows = (pl.read_parquet if output == "parquet" else pl.read_ipc)(io.BytesIO(written))
+        assert rows.rows() == [("http://a.example/?token=REDACTED",) * 2]
+        assert "SECRET" not in str(rows.schema) and b"SECRET" not in written
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [[SECRET_URL], {"a": SECRET_URL}, pa.scalar(SECRET_URL.encode(), pa.binary(len(SECRET_URL)))],
+)
+def test_a_type_that_cannot_be_redacted_is_refused_if_it_has_a_secret(
+    copy, tmp_path, command, capfd
+):
+    path = tmp_path / "in.parquet"
+    pq.write_table(pa.table({"url": ["/", SECRET_URL], "copy": [copy, copy]}), path)
+    with pytest.raises(subprocess.CalledProcessError):
+        command("edit", "--redact", "token", path)
+    assert "row 2: the column 'copy' repeats a secret" in capfd.readouterr().err
+    assert b"SECRET" not in command(
+        "fields", "-f", "url", "--keep", "copy", "-w", "host", "--redact", "token", path
+    )

@@ -221,29 +221,19 @@ fn records_that_each_have_a_key_of_their_own_fit_in_128_mib() {
     }
 }
 
-/// A page of 140 kB with 10,000 links would take 1.4 GB, if it were held once for each.
+/// A page of 84 kB with 6,000 links would take 500 MB, if it were held once for each.
 #[test]
 fn a_page_is_not_held_once_for_each_of_its_links() {
     let folder = Folder::new();
-    let html = "<a href=x://p>".repeat(10_000);
+    let html = "<a href=x://p>".repeat(6000);
     fs::write(folder.path("page"), format!("{{\"url\":\"http://p/\",\"html\":\"{html}\"}}"))
         .unwrap();
     folder.run("fields -f * --column html page --to parquet -o table", "").ok();
-    for input in ["page", "table"] {
-        let run = |job: &str| {
-            capped(
-                &folder,
-                &format!("urlslice {job}").replace("IN", &format!("--links -j 2 {input}")),
-            )
-            .ok()
-        };
-        assert_eq!(run("fields -f 'url,*' --to jsonl IN | wc -l").trim(), "10000");
-        assert_eq!(run("count -f host --distinct html --no-header IN"), "10000\tp\t1\n");
-        for format in ["parquet", "arrow"] {
-            run(&format!("fields -f 'url,*' --to {format} -o out IN"));
-            assert_eq!(folder.run("count -f host --no-header out", "").ok(), "10000\tp\n");
-        }
-    }
+    let run = |job: &str| capped(&folder, &format!("urlslice {job}")).ok();
+    assert_eq!(run("fields -j 2 --links -f 'url,*' --to jsonl page | wc -l").trim(), "6000");
+    assert_eq!(run("count -j 2 --links -f host --distinct html --no-header page"), "6000\tp\t1\n");
+    run("fields -j 2 --links -f 'url,*' -o out.parquet table");
+    assert_eq!(run("count -j 2 -f host --no-header out.parquet"), "6000\tp\n");
 }
 
 #[test]

@@ -119,12 +119,25 @@ fn bench_times_a_named_kernel_beside_the_scalar_path_and_says_what_it_times() {
     let folder = Folder::new();
     for kernel in folder.run("kernels", "").ok().lines().filter_map(|line| line.split(' ').next()) {
         let report = folder.run(&format!("bench urls.txt --kernel {kernel}"), "").ok();
-        let rows = report.lines().skip_while(|line| !line.starts_with("kernel")).skip(1);
+        let rows = report
+            .lines()
+            .skip_while(|line| !line.starts_with("kernel"))
+            .skip(1)
+            .take_while(|line| !line.is_empty());
         let mut want = vec![kernel, "scalar"];
         want.dedup();
         assert!(rows.filter_map(|row| row.split(' ').next()).eq(want), "{report}");
-        assert!(report.contains("splitting alone"));
+        assert!(report.contains("splitting alone") && report.contains("the field domain:"));
     }
+}
+
+#[test]
+fn bench_times_the_named_fields_after_the_split() {
+    let folder = Folder::new();
+    let report = folder.run("bench urls.txt --json --kernel scalar -f route,param:q", "").ok();
+    let field = |row| serde_json::from_str::<serde_json::Value>(row).unwrap()["field"].to_string();
+    assert!(report.lines().map(field).eq(["null", r#""route""#, r#""param:q""#]), "{report}");
+    folder.run("bench urls.txt -f domian", "").ends(2, "the nearest is 'domain'");
 }
 
 #[test]

@@ -39,6 +39,7 @@ pub(crate) enum Unknown {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Opening {
     ForRun,
+    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     ForSchema,
 }
 

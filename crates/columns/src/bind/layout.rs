@@ -197,7 +197,7 @@ impl<'a> ResultLayout<'a> {
                     self.keep(&column.selector, false);
                     Heading::new(
                         &name,
-                        column.written_type(first, self.input.typing),
+                        column.written_type(first, self.input.typing).for_other_values(),
                         CellSource::Edited,
                     )
                 }
@@ -236,7 +236,11 @@ impl<'a> ResultLayout<'a> {
         {
             return Ok(Heading::new(name, column.cell_type.clone(), CellSource::Copied(leaves)));
         }
-        let cell_type = match &column.written_type(self.input.first.as_deref(), self.input.typing) {
+        let mut written = column.written_type(self.input.first.as_deref(), self.input.typing);
+        if self.goal.rewriting.redactor.is_some() {
+            written = written.for_other_values();
+        }
+        let cell_type = match &written {
             #[cfg(feature = "arrow")]
             Type::Arrow(field) if self.goal.rows == RowKind::Count => match field.data_type() {
                 // A count's keys are text, from which these could not be made again.

@@ -16,6 +16,9 @@ pub(crate) const EDGES_KEY: &str = "urlslice.edges";
 pub(crate) const PANDAS_KEY: &str = "pandas";
 pub(crate) const SPARK_KEY: &str = "org.apache.spark.sql.parquet.row.metadata";
 
+/// The start of the keys under which Polars lists the values of an Enum.
+pub(crate) const ENUM_VALUES_KEY: &str = "_PL_ENUM_VALUES";
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Annotation {
     Uuid,
@@ -75,9 +78,9 @@ impl Annotation {
     }
 }
 
-/// The metadata that is part of a field's type. Polars lists the values of an Enum there.
+/// The metadata that is part of a field's type.
 pub(crate) fn type_metadata(field: &Field) -> impl Iterator<Item = (&String, &String)> {
-    const PREFIXES: [&str; 3] = ["ARROW:extension:", "urlslice.", "_PL_ENUM_VALUES"];
+    const PREFIXES: [&str; 3] = ["ARROW:extension:", "urlslice.", ENUM_VALUES_KEY];
     field.metadata().iter().filter(|(key, value)| {
         !value.is_empty() && PREFIXES.iter().any(|prefix| key.starts_with(prefix))
     })

@@ -24,6 +24,24 @@ pub(crate) enum Type {
     Arrow(arrow_schema::FieldRef),
 }
 
+impl Type {
+    /// The type for a column whose values change. An Enum of Polars lists the old values, secrets
+    /// included, and would read new ones as null. Without that list it is a Categorical.
+    pub fn for_other_values(self) -> Self {
+        match self {
+            #[cfg(feature = "arrow")]
+            Self::Arrow(field) => {
+                let mut field = (*field).clone();
+                field
+                    .metadata_mut()
+                    .retain(|key, _| !key.starts_with(super::annotation::ENUM_VALUES_KEY));
+                Self::Arrow(field.into())
+            }
+            other => other,
+        }
+    }
+}
+
 pub(crate) enum Column<'a> {
     Text(Texts<'a>),
     /// Booleans too, as 0 and 1.

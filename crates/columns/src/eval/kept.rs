@@ -3,6 +3,8 @@
 use urlslice_batch::editing::Escapes;
 
 use super::rows::Rows;
+#[cfg(feature = "arrow")]
+use crate::bind::{CellSource, Heading};
 use crate::data::{Column, Texts};
 use crate::error::Error;
 
@@ -25,8 +27,37 @@ impl<'a> Rows<'a> {
                     &data_type,
                 )?)
             }
+            #[cfg(feature = "arrow")]
+            Column::Arrow(array) => {
+                self.check_for_secrets(&array, index)?;
+                Column::Arrow(array)
+            }
             other => other,
         })
+    }
+
+    /// A list, a struct or bytes of a fixed size cannot be made again from redacted text.
+    #[cfg(feature = "arrow")]
+    fn check_for_secrets(&self, array: &arrow_array::ArrayRef, index: usize) -> Result<(), Error> {
+        use arrow_array::cast::AsArray;
+        let cells = match array.as_fixed_size_binary_opt() {
+            Some(bytes) => Texts::collect(bytes.iter())?,
+            None if array.data_type().is_nested() => Column::Arrow(array.clone()).into_texts()?,
+            None => return Ok(()),
+        };
+        let scrubbed = self.scrubbed(cells.slice(0..self.len()), Escapes::None)?;
+        let mut rows = self.rows().zip(cells.iter().zip(scrubbed.iter()));
+        let Some(row) = rows.find_map(|(row, (cell, clean))| (cell != clean).then_some(row)) else {
+            return Ok(());
+        };
+        let holds_it =
+            |heading: &&Heading| matches!(heading.content, CellSource::Typed(own) if own == index);
+        let name = self.plan.headings.iter().find(holds_it).map_or("", |heading| &heading.name);
+        Err(Error::BadColumn(format!(
+            "{}: row {}: the column '{name}' repeats a secret, and its type cannot be redacted; leave it out, or keep it as text",
+            self.block.source(),
+            self.block.line(row)
+        )))
     }
 
     fn as_read(&self, index: usize) -> Result<Column<'a>, Error> {

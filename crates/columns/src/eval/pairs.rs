@@ -18,11 +18,12 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
-    #[inline]
-    pub fn push(&mut self, row: u32, key: &str, value: &str) {
+    /// It is quickest where key and value are slices of `text`.
+    #[inline(always)]
+    pub fn push(&mut self, row: u32, text: &[u8], key: &[u8], value: &[u8]) {
         self.rows.push(row);
-        self.keys.push(Some(key.as_bytes()));
-        self.values.push(Some(value.as_bytes()));
+        self.keys.push_from(text, Some(key));
+        self.values.push_from(text, Some(value));
     }
 
     /// `others` has the plan's other columns, with a row for each URL.
@@ -59,7 +60,7 @@ impl LongQueries {
         for (row, url) in (0..).zip(self.urls.iter()) {
             extractor.for_each_pair(&tokenizer.split(url.unwrap_or_default()), |key, value| {
                 if outcome.is_ok() {
-                    pairs.push(row, key, value);
+                    pairs.push(row, &self.urls.buffer, key.as_bytes(), value.as_bytes());
                 }
                 if pairs.rows.len() == PAIRS_PER_TABLE {
                     outcome = hand_over(std::mem::take(&mut pairs));

@@ -71,11 +71,16 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// A link's page, and the cells that a base or a field is taken from.
+    /// A link's page and its `<base>`, and the cells that a base or a field is taken from.
     fn other_urls(&self, row: usize) -> impl Iterator<Item = &'a [u8]> {
         let columns =
             self.plan.url_columns.iter().filter_map(move |&index| self.block.kept(row, index));
-        self.block.link(row).and_then(|link| link.page).into_iter().chain(columns)
+        self.block
+            .link(row)
+            .into_iter()
+            .flat_map(|link| [link.page, link.base])
+            .flatten()
+            .chain(columns)
     }
 
     fn tokenizer(&self) -> Tokenizer {

@@ -1,8 +1,10 @@
 //! Makes columns of the rows of a block that have passed the tests so far.
 
+use std::borrow::Cow;
+
 use urlslice_batch::Block;
 use urlslice_batch::editing::{Escapes, RecordEditor};
-use urlslice_core::{Part, Url};
+use urlslice_core::{Columns, Part, Url};
 use urlslice_parts::{Basis, Extractor, Field, Value, ValueType};
 
 use super::pairs::{LongQueries, Pairs};
@@ -317,11 +319,15 @@ impl<'a> Rows<'a> {
 
     fn pairs(&self) -> Pairs {
         let urls = self.described();
-        let (mut extractor, mut pairs, mut index) = (self.extractor(urls), Pairs::default(), 0);
-        self.for_each_url(urls, |_, url| {
-            extractor.for_each_pair(url, |key, value| pairs.push(index, key, value));
-            index += 1;
-        });
+        let (mut extractor, mut pairs) = (self.extractor(urls), Pairs::default());
+        extractor.for_each_pair_of_rows(
+            urls.text,
+            &self.cuts_of(urls),
+            #[inline(always)]
+            |index, key, value| {
+                pairs.push(index as u32, urls.text, key, value);
+            },
+        );
         pairs
     }
 
@@ -360,6 +366,14 @@ impl<'a> Rows<'a> {
         self.block.has_places()
     }
 
+    /// The cuts of the selected rows.
+    fn cuts_of<'u>(&self, urls: &'u Urls<'_>) -> Cow<'u, Columns> {
+        match &self.selected {
+            Some(rows) => Cow::Owned(urls.columns.select(rows.iter().map(|&row| row as usize))),
+            None => Cow::Borrowed(urls.columns),
+        }
+    }
+
     fn extractor(&self, urls: &Urls<'_>) -> Extractor {
         let extractor = self.plan.goal.plan.extractor.clone().reading(urls.usual_reading);
         extractor.kernel(self.plan.kernel)
@@ -370,8 +384,8 @@ impl<'a> Rows<'a> {
         let mut extractor = self.extractor(urls);
         // No host depends on the reading, once it has been found.
         let has_one_reading = urls.readings.is_empty() || field.basis() == Basis::Hostname;
-        if self.selected.is_none() && has_one_reading {
-            return extractor.for_each_value(field, urls.text, urls.columns, each);
+        if has_one_reading {
+            return extractor.for_each_value(field, urls.text, &self.cuts_of(urls), each);
         }
         let mut reading = urls.usual_reading;
         self.for_each_url(urls, |row, url| {

@@ -76,6 +76,17 @@ impl Survey {
             }
         });
 
+        let mut rows = 0..;
+        self.extractor.for_each_value(&Field::Valid, text, columns, |valid| {
+            let has_url = rows.next().is_some_and(|row| block.has_url(row));
+            self.invalid += u64::from(has_url && valid == Value::Boolean(false));
+        });
+        self.extractor.for_each_value(&Field::Extension, text, columns, |extension| {
+            if let Value::Text(extension) = extension {
+                self.extensions.push(extension, text);
+            }
+        });
+
         // Nearly every URL has one of these two, so they skip the table.
         let (mut http, mut https) = (0, 0);
         for (row, url) in (0..).zip(columns.rows(text)) {
@@ -88,12 +99,6 @@ impl Survey {
                 Some(b"https") => https += 1,
                 Some(scheme) => self.schemes.add(scheme, 1),
                 None => {}
-            }
-            if self.extractor.get(&Field::Valid, &url) == Value::Boolean(false) {
-                self.invalid += 1;
-            }
-            if let Value::Text(extension) = self.extractor.get(&Field::Extension, &url) {
-                self.extensions.push(extension, text);
             }
             if let Some(query) = url.query() {
                 for_each_key(

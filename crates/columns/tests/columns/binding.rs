@@ -61,7 +61,9 @@ fn no_format_needs_a_url_column_for_a_plan_without_fields() {
     ] {
         let file = table_as(format, &without_urls);
         let run = |plan: Plan| {
-            let (input, mut out) = (Input::bytes("in", &file[..]), Vec::new());
+            // Without this name, lines with commas could as well be a list of URLs.
+            let name = if format == OutputFormat::Csv { "in.csv" } else { "in" };
+            let (input, mut out) = (Input::bytes(name, &file[..]), Vec::new());
             let report =
                 plan.write(&Reader::new(), [input], &Output::new(OutputFormat::Csv), &mut out)?;
             assert!(report.warnings().is_empty(), "{format}: {:?}", report.warnings());

@@ -10,6 +10,7 @@
 //! Each [`Shortcut`] turns those into an [`Answer`], or leaves the row to the field's function in
 //! `families`. That function is the reference, and the scalar kernel uses nothing else.
 
+mod all_pairs;
 mod canonical;
 mod grammar;
 mod marks;
@@ -21,6 +22,7 @@ mod surt;
 
 use std::ops::Range;
 
+pub(crate) use all_pairs::AllPairs;
 use marks::{Marks, Pattern};
 pub(crate) use pairs::PairSorter;
 use row::Row;
@@ -116,10 +118,10 @@ impl Answers {
 
     /// Calls `each` with each row's value.
     #[inline(always)]
-    pub fn for_each_value<'t>(
+    pub fn for_each_value(
         &self,
         field: &Field,
-        (text, columns): (&'t [u8], &Columns),
+        (text, columns): (&[u8], &Columns),
         first_row: usize,
         context: &mut Context,
         mut each: impl FnMut(Value<'_>),

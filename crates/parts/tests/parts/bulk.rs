@@ -75,6 +75,24 @@ fn every_kernel_gives_each_row_the_value_that_it_has_alone() {
         let mut columns = Columns::new();
         Tokenizer::new().reading(reading).split_ranges(&text, ranges, &mut columns).unwrap();
 
+        let mut expected = Vec::new();
+        for (row, url) in columns.rows(text.as_bytes()).enumerate() {
+            extractor.clone().for_each_pair(&url, |key, value| {
+                expected.push((row, Vec::from(key), Vec::from(value)))
+            });
+        }
+        for kernel in Kernel::variants() {
+            let (mut extractor, mut pairs) = (extractor.clone().kernel(kernel), expected.iter());
+            extractor.for_each_pair_of_rows(text.as_bytes(), &columns, |row, key, value| {
+                assert_eq!(
+                    Some(&(row, key.into(), value.into())),
+                    pairs.next(),
+                    "on {kernel} in round {round}"
+                );
+            });
+            assert_eq!(pairs.next(), None);
+        }
+
         for field in FIELDS.split_whitespace().map(|name| name.parse::<Field>().unwrap()) {
             let mut alone = extractor.clone().kernel(Kernel::scalar());
             for kernel in Kernel::variants() {

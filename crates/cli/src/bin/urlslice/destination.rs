@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -36,7 +37,7 @@ pub struct Destination {
 impl Destination {
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
         let Some(mut path) = path.map(Path::to_owned) else {
-            return Ok(Self::direct(io::stdout()));
+            return Ok(Self::direct(standard_output()?));
         };
         // Links are followed by hand, since the last may dangle, or stand for an open descriptor.
         for _ in 0..MAX_LINKS {
@@ -44,7 +45,7 @@ impl Destination {
                 .iter()
                 .any(|name| path == Path::new(name))
             {
-                return Ok(Self::direct(io::stdout()));
+                return Ok(Self::direct(standard_output()?));
             }
             if path.starts_with("/dev/fd") || path.starts_with("/proc") {
                 return Ok(Self::direct(OpenOptions::new().append(true).open(path)?));
@@ -186,4 +187,9 @@ fn delete_on_signal() -> io::Result<()> {
         std::process::exit(130)
     };
     ctrlc::set_handler(handler).map_err(io::Error::other)
+}
+
+/// `io::stdout` would search all that is written for a line end, Arrow and Parquet too.
+fn standard_output() -> io::Result<File> {
+    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
 }

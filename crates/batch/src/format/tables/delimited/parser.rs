@@ -155,7 +155,8 @@ fn is_readable(record: &Record<'_>, options: &Parsing) -> bool {
 }
 
 fn check_url(url: &[u8], options: &Parsing) -> Verdict {
-    match memchr::memchr(b'\n', url).filter(|_| !options.unescape) {
+    // With `links`, the cell is a text to search.
+    match memchr::memchr(b'\n', url).filter(|_| !options.unescape && !options.links) {
         Some(_) => Err("the URL runs over several lines; a quote may be missing"),
         None => Ok(()),
     }

@@ -15,7 +15,7 @@ pub struct Flags(pub Spec);
 fn takes(command: &str, option: &OptionInfo) -> bool {
     let derives_fields = matches!(command, "fields" | "params" | "count" | "filter" | "edit");
     match (option.group, option.name) {
-        (Group::Result, "fields") => matches!(command, "fields" | "params" | "count"),
+        (Group::Result, "fields") => matches!(command, "fields" | "params" | "count" | "bench"),
         (Group::Result, "template" | "unique") => command == "fields",
         (Group::Result, "unique_by" | "max_per") => matches!(command, "fields" | "filter" | "edit"),
         (Group::Result, "top" | "sum" | "distinct") => command == "count",
@@ -65,7 +65,8 @@ fn adjusted(flag: Arg, command: &str, option: &OptionInfo) -> Arg {
     match (command, option.name) {
         ("fields", "fields") => flag.short('f').default_value(Plan::DEFAULT_FIELDS.join(",")),
         ("params", "fields") => flag.short('f').help("Fields to put in front, separated by commas"),
-        (_, "fields") => flag
+        ("bench", "fields") => flag.short('f').help("The fields to time, separated by commas"),
+(_, "fields") => flag
             .short('f')
             .required(true)
             .help("The fields or input columns to count by, separated by commas"),

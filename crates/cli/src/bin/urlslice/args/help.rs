@@ -74,11 +74,12 @@ Examples:
   urlslice explain --base https://example.com/a/b ../c";
 
 pub const BENCH: &str = "\
-It times splitting alone, on one thread, on up to 256 MiB of URLs in memory. With --kernel,
-only that one is timed beside the scalar path.
+It times splitting alone and then with a few fields, on one thread, on up to 256 MiB of URLs in
+memory. With --kernel, only that one is timed beside the scalar path.
 
 Examples:
   urlslice bench
+    urlslice bench -f domain,param:q urls.txt
   urlslice bench --json urls.txt";
 
 pub const KERNELS: &str = "\

@@ -95,7 +95,7 @@ pub enum Command {
     /// Time each kernel against the scalar path, on your files or on a generated sample
     #[command(after_help = help::BENCH)]
     Bench {
-        /// Write one JSON object for each kernel
+        /// Write one JSON object for each kernel, and with -f for each field on each kernel
         #[arg(long)]
         json: bool,
         #[command(flatten)]

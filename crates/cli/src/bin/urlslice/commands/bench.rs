@@ -10,12 +10,15 @@ use urlslice_columns::Error;
 use urlslice_columns::Spec;
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 use urlslice_datasets::Shape;
+use urlslice_parts::{Extractor, Field};
 
 use crate::args::InputArgs;
 use crate::failure::{Failure, tell};
 
 const SAMPLE_LINES: usize = 100_000;
 const MAX_BYTES: usize = 256 << 20;
+
+const DEFAULT_FIELDS: [&str; 4] = ["domain", "valid", "param:id", "normalized"];
 
 /// Kernels take turns, so that a noisy moment costs each of them one round at most.
 const ROUNDS: usize = 9;
@@ -30,6 +33,11 @@ struct Corpus {
 }
 
 pub fn run(spec: &Spec, args: &InputArgs, as_json: bool) -> Result<(), Failure> {
+    // Programs that read the JSON expect one object for each kernel, unless they name fields.
+    let defaults = DEFAULT_FIELDS.into_iter().filter(|_| spec.fields.is_empty() && !as_json);
+    let names = spec.fields.iter().map(String::as_str).chain(defaults);
+    let fields: Vec<Field> =
+        names.map(str::parse).collect::<Result<_, _>>().map_err(Error::from)?;
     let (corpus, named) = (Corpus::load(spec, args)?, spec.named_kernel()?);
     let kernels: Vec<Kernel> = Kernel::available()
         .filter(|&kernel| named.is_none_or(|named| named == kernel) || kernel == Kernel::scalar())
@@ -39,39 +47,44 @@ pub fn run(spec: &Spec, args: &InputArgs, as_json: bool) -> Result<(), Failure> 
         return Err(Failure::Data("there are no URLs to time".into()));
     }
 
-    let (mut best, mut columns) = (vec![Duration::MAX; kernels.len()], Columns::new());
-    for _ in 0..ROUNDS {
-        for (&kernel, best) in kernels.iter().zip(&mut best) {
-            *best = corpus.time(kernel, &mut columns).min(*best);
-        }
-    }
-
-    let nanos = |time: &Duration| time.as_secs_f64() * 1e9 / corpus.passes() as f64;
-    // The scalar path is the last.
-    let (scalar, bytes, mut out) =
-        (best.last().map_or(0.0, nanos), corpus.bytes, io::stdout().lock());
+    let (bytes, mut out) = (corpus.bytes, io::stdout().lock());
     if !as_json {
         let what = if args.files.is_empty() { "generated URLs" } else { "URLs" };
         writeln!(out, "{urls} {what}, {bytes} bytes; the kernels agree on them")?;
-        writeln!(
-            out,
-            "This times splitting alone, on one thread: no reading, fields or output.\n"
-        )?;
-        writeln!(
-            out,
-            "{:8}{:>8}{:>12}{:>8}{:>10}",
-            "kernel", "ns/URL", "M URLs/s", "GB/s", "speedup"
-        )?;
+        writeln!(out, "This times splitting alone, on one thread: no reading, fields or output.")?;
     }
-    for (kernel, nanos) in kernels.iter().zip(best.iter().map(nanos)) {
-        let (per_url, rate, speedup) = (nanos / urls as f64, bytes as f64 / nanos, scalar / nanos);
-        if as_json {
+    for field in [None].into_iter().chain(fields.iter().map(Some)) {
+        if !as_json {
+            field
+                .iter()
+                .try_for_each(|field| write!(out, "\nSplitting, and the field {field}:"))?;
             writeln!(
                 out,
-                r#"{{"kernel":"{kernel}","urls":{urls},"bytes":{bytes},"ns_per_url":{per_url:.4},"gb_per_s":{rate:.4},"speedup":{speedup:.4}}}"#
+                "\n{:8}{:>8}{:>12}{:>8}{:>10}",
+                "kernel", "ns/URL", "M URLs/s", "GB/s", "speedup"
             )?;
-        } else {
-            writeln!(out, "{kernel:8}{per_url:8.1}{:12.1}{rate:8.2}{speedup:9.1}x", 1e3 / per_url)?;
+        }
+        let times = corpus.best_nanos(&kernels, field);
+        // The scalar path is the last.
+        let scalar = times.last().copied().unwrap_or_default();
+        let member = field
+            .map(|field| format!(r#""field":{},"#, serde_json::Value::from(field.to_string())));
+        for (kernel, nanos) in kernels.iter().zip(times) {
+            let (per_url, rate, speedup) =
+                (nanos / urls as f64, bytes as f64 / nanos, scalar / nanos);
+            if as_json {
+                let field = member.as_deref().unwrap_or_default();
+                writeln!(
+                    out,
+                    r#"{{"kernel":"{kernel}",{field}"urls":{urls},"bytes":{bytes},"ns_per_url":{per_url:.4},"gb_per_s":{rate:.4},"speedup":{speedup:.4}}}"#
+                )?;
+            } else {
+                writeln!(
+                    out,
+                    "{kernel:8}{per_url:8.1}{:12.1}{rate:8.2}{speedup:9.1}x",
+                    1e3 / per_url
+                )?;
+            }
         }
     }
     Ok(())
@@ -130,10 +143,27 @@ impl Corpus {
         ROUND_BYTES.div_ceil(self.bytes)
     }
 
-    fn time(&self, kernel: Kernel, columns: &mut Columns) -> Duration {
-        let start = Instant::now();
-        for _ in 0..self.passes() {
-            self.blocks.iter().for_each(|block| split(block, kernel, black_box(&mut *columns)));
+    /// Each kernel's time for one pass.
+    fn best_nanos(&self, kernels: &[Kernel], field: Option<&Field>) -> Vec<f64> {
+        let (mut best, mut columns) = (vec![Duration::MAX; kernels.len()], Columns::new());
+        for _ in 0..ROUNDS {
+            for (&kernel, best) in kernels.iter().zip(&mut best) {
+                *best = self.time(kernel, field, &mut columns).min(*best);
+            }
+        }
+        best.iter().map(|time| time.as_secs_f64() * 1e9 / self.passes() as f64).collect()
+    }
+
+    fn time(&self, kernel: Kernel, field: Option<&Field>, columns: &mut Columns) -> Duration {
+        let (mut extractor, start) = (Extractor::default().kernel(kernel), Instant::now());
+        for block @ (reading, text) in
+            self.blocks.iter().cycle().take(self.passes() * self.blocks.len())
+        {
+            split(block, kernel, black_box(&mut *columns));
+            if let Some(field) = field {
+                extractor = extractor.reading(*reading);
+                extractor.for_each_value(field, text, columns, |value| _ = black_box(value));
+            }
         }
         start.elapsed()
     }
