@@ -30,7 +30,7 @@ FIELD_PEERS = {
     "as browser": "ada-url parse",
     "links as browser": "ada-url parse with a base",
 }
-CALLS = ["ranges", "heads only", "one per call"]
+CALLS = ["ranges", "heads only", "separate strings", "one per call"]
 
 # By corpus, then by contender.
 Figures = dict[str, dict[str, float]]

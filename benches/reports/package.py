@@ -56,6 +56,7 @@ def hosts_in_duckdb(frame: pl.DataFrame) -> list[list[str]]:
         return lambda: connection.execute(f"SELECT sum(strlen({host})) FROM urls").fetchall()
 
     peers = {
+        "`split_part`": computing("split_part(url, '/', 3)"),
         "`regexp_extract`": computing(f"regexp_extract(url, '{HOST_GROUP}', 1)"),
         "an idle Arrow function": computing("idle(url)"),
     }

@@ -30,6 +30,10 @@ pub fn contenders(corpus: &Corpus) -> Vec<Contender<'_>> {
                 format!("{name}, ranges, heads only"),
                 as_ranges(corpus, heads),
             ));
+            ranged.push(Contender::new(
+                format!("{name}, separate strings"),
+                as_strings(corpus, tokenizer),
+            ));
             ranged.push(Contender::per_url(&format!("{name}, one per call"), corpus, move |url| {
                 black_box(&tokenizer.split(url)).path().len()
             }));
@@ -59,6 +63,19 @@ fn as_ranges(corpus: &Corpus, tokenizer: Tokenizer) -> impl FnMut() -> u64 {
         let rows = corpus.blocks.iter().map(|block| {
             let ranges = corpus.ranges[block.rows.clone()].iter().cloned();
             tokenizer.split_ranges(&corpus.text, ranges, &mut columns).expect("in range");
+            black_box(&columns).len() as u64
+        });
+        rows.sum()
+    }
+}
+
+fn as_strings(corpus: &Corpus, tokenizer: Tokenizer) -> impl FnMut() -> u64 {
+    let (urls, mut columns): (Vec<&str>, _) = (corpus.urls().collect(), Columns::new());
+    move || {
+        let rows = corpus.blocks.iter().map(|block| {
+            tokenizer
+                .split_each(urls[block.rows.clone()].iter().copied(), &mut columns)
+                .expect("small");
             black_box(&columns).len() as u64
         });
         rows.sum()

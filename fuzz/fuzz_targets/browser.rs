@@ -57,6 +57,8 @@ fuzz_target!(|data: &[u8]| {
     let own_base = (start > 0).then(|| String::from_utf8_lossy(&text[..start - 1]).into_owned());
     let base = own_base.as_deref().or(BASES[usize::from(choice & 3)]);
     let end = text.len().saturating_sub(usize::from(choice >> 4)).max(start);
+    // The fast path needs a whole chunk from the URL's start.
+    text.extend([b'.'; 64]);
     let url = &text[start..end];
 
     let by_ada = ada_url::Url::parse(String::from_utf8_lossy(url), base).ok();
@@ -81,5 +83,14 @@ fuzz_target!(|data: &[u8]| {
             "{:?} against {base:?} on {kernel}",
             String::from_utf8_lossy(url)
         );
+
+        let mut head = Some(url.to_vec());
+        let base_of = |_| base.map(str::as_bytes);
+        browser
+            .heads_only(true)
+            .for_each_change(&text, &columns, base_of, |_, new| head = new.map(Vec::from));
+        let before_path =
+            |url: Vec<u8>| url[..urlslice_core::split(&url).cuts().path_start].to_vec();
+        assert_eq!(head.map(before_path), result.map(before_path), "the head on {kernel}");
     }
 });

@@ -72,10 +72,12 @@ fuzz_target!(|data: &[u8]| {
             (tokenizer.kernel(kernel), Columns::new(), Columns::new());
         tokenizer.split_lines(&text, &mut lines).unwrap();
         tokenizer.split_ranges(&text, ranges(), &mut rows).unwrap();
+        let mut each = Columns::new();
+        tokenizer.split_each(ranges().map(|range| &text[range]), &mut each).unwrap();
         let scans = sets.each_ref().map(|set| (kernel.find(set, &text), kernel.count(set, &text)));
         let mut masks = vec![kernel.masks(&sets, &text)];
         kernel.masks_at(&sets, &text, ranges().take(4), &mut masks);
-        (lines, rows, *tokenizer.split(&*text).cuts(), scans, masks)
+        (lines, rows, each, *tokenizer.split(&*text).cuts(), scans, masks)
     };
 
     let want = answers(Kernel::scalar());

@@ -42,8 +42,28 @@ pub trait ColumnarFile: NestedColumns + Any {
     fn sections(
         &self,
         columns: &Projection,
+        screen: Option<Arc<dyn Screen>>,
         monitor: &Monitor,
     ) -> io::Result<Vec<Box<dyn Section>>>;
+}
+
+/// A run's tests that need nothing but the URL. A row that fails them is of no further use, so a
+/// decoder may leave its untested columns null.
+pub trait Screen: Send + Sync {
+    /// The rows that pass, in order.
+    ///
+    /// # Errors
+    /// If the URLs are too long for one block.
+    fn passing_rows(&self, cells: &dyn Cells) -> io::Result<Vec<usize>>;
+
+    /// Whether another test reads the kept column with this index.
+    fn is_tested(&self, kept: usize) -> bool;
+}
+
+impl Debug for dyn Screen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Screen")
+    }
 }
 
 /// Consecutive rows that can be decoded without the others, such as a row group.

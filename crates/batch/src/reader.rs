@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 use urlslice_core::{Kernel, Reading};
 
 use crate::block::Block;
-use crate::decode::Decoder;
+use crate::decode::{Decoder, Screen};
 use crate::description::{Description, InputProfile};
 use crate::error::Error;
 use crate::format::{Format, check_template};
@@ -32,6 +32,7 @@ pub struct Reader {
     threads: usize,
     pool: Option<Arc<ThreadPool>>,
     order: Order,
+    screen: Option<Arc<dyn Screen>>,
     monitor: Monitor,
 }
 
@@ -242,6 +243,19 @@ impl Reader {
         self
     }
 
+    /// Lets the decoder skip most of a row whose URL fails `screen`.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn screen(self, screen: Arc<dyn Screen>) -> Self {
+        Self { screen: Some(screen), ..self }
+    }
+
+    /// The reading in which the URLs of Parquet and Arrow files are split.
+    #[doc(hidden)]
+    pub fn reading_of_cells(&self) -> Reading {
+        self.splitting.reading_for(Reading::Web)
+    }
+
     /// The workers that [`threads`](Self::threads) and [`pool`](Self::pool) ask for.
     ///
     /// # Errors
@@ -370,6 +384,12 @@ impl Reader {
 
     fn context(&self, stop: Stop) -> Context {
         let (opening, parsing) = (self.opening.clone(), self.parsing.clone());
-        Context { opening, parsing, monitor: self.monitor.clone(), stop }
+        Context {
+            opening,
+            parsing,
+            screen: self.screen.clone(),
+            monitor: self.monitor.clone(),
+            stop,
+        }
     }
 }

@@ -234,6 +234,46 @@ impl Columns {
         self.escaped.resize(rows, false);
     }
 
+    /// Adds so many `rows`, each with the offset 0.
+    #[inline(always)]
+    pub(crate) fn append(&mut self, rows: usize, mut cuts_of: impl FnMut(usize) -> Cuts) {
+        let first = self.len;
+        self.make_room(first + rows);
+        self.len += rows;
+        self.offset[first..][..rows].fill(0);
+        let [
+            scheme_end,
+            authority_start,
+            host_start,
+            host_end,
+            path_start,
+            path_end,
+            query_end,
+            length,
+        ] = [
+            &mut self.scheme_end[first..][..rows],
+            &mut self.authority_start[first..][..rows],
+            &mut self.host_start[first..][..rows],
+            &mut self.host_end[first..][..rows],
+            &mut self.path_start[first..][..rows],
+            &mut self.path_end[first..][..rows],
+            &mut self.query_end[first..][..rows],
+            &mut self.length[first..][..rows],
+        ];
+        for (row, escaped) in self.escaped[first..][..rows].iter_mut().enumerate() {
+            let cuts = cuts_of(row);
+            scheme_end[row] = cuts.scheme_end as u32;
+            authority_start[row] = cuts.authority_start as u32;
+            host_start[row] = cuts.host_start as u32;
+            host_end[row] = cuts.host_end as u32;
+            path_start[row] = cuts.path_start as u32;
+            path_end[row] = cuts.path_end as u32;
+            query_end[row] = cuts.query_end as u32;
+            length[row] = cuts.length as u32;
+            *escaped = cuts.escaped;
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn url_range(&self, row: usize) -> Range<usize> {
         let start = self.offset[row] as usize;

@@ -1,4 +1,4 @@
-//! The calls that split one URL, a buffer of lines, or ranges of a buffer.
+//! The calls that split one URL, a buffer of lines, ranges of a buffer, or separate strings.
 
 use std::ops::Range;
 
@@ -11,6 +11,9 @@ const MAX_BUFFER: usize = u32::MAX as usize - 512;
 
 /// The most rows to make room for on the word of an iterator's size hint.
 const MAX_ROWS_AHEAD: usize = 1 << 20;
+
+/// So many separate URLs go to the kernel in one call.
+const SLICES_AT_A_TIME: usize = 256;
 
 /// Splits URLs with a chosen [`Kernel`] and [`Reading`]. It is a few bytes, and free to copy.
 #[derive(Clone, Copy, Debug, Default)]
@@ -135,7 +138,46 @@ impl Tokenizer {
         Ok(())
     }
 
-    // These three are not generic, so the kernels are compiled once, in this crate.
+    /// Splits URLs that each lie on their own, replacing the rows of `columns`. This suits strings that are
+    /// held by pointer and length, as in DuckDB, Polars or a `Vec<String>`.
+    ///
+    /// Nothing is trimmed or copied. Every offset is 0, since each URL is its own buffer. Like
+    /// [`split`](Self::split), this ignores [`heads_only`](Self::heads_only).
+    ///
+    /// ```
+    /// use urlslice_core::{Columns, Tokenizer};
+    ///
+    /// let urls = ["http://a.example/".to_owned(), "http://b.example/?q".to_owned()];
+    /// let mut columns = Columns::new();
+    /// Tokenizer::new().split_each(&urls, &mut columns)?;
+    /// assert_eq!(columns.host_end(), [16, 16]);
+    /// assert_eq!(columns.row(&urls[1], 1).query(), Some("q"));
+    /// # Ok::<(), urlslice_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a URL is about 4 GiB or longer. `columns` is then empty.
+    pub fn split_each<'a, T: Text + ?Sized + 'a>(
+        &self,
+        urls: impl IntoIterator<Item = &'a T>,
+        columns: &mut Columns,
+    ) -> Result<(), Error> {
+        columns.clear();
+        let (mut urls, mut group) = (urls.into_iter(), [&[][..]; SLICES_AT_A_TIME]);
+        loop {
+            let mut count = 0;
+            for (slice, url) in group.iter_mut().zip(&mut urls) {
+                *slice = addressable(url.as_text().as_ref()).inspect_err(|_| columns.clear())?;
+                count += 1;
+            }
+            self.run_slices(&group[..count], columns);
+            if count < SLICES_AT_A_TIME {
+                return Ok(());
+            }
+        }
+    }
+
+    // These four are not generic, so the kernels are compiled once, in this crate.
 
     fn cuts(&self, url: &[u8]) -> Cuts {
         self.kernel.run(SplitOne { url, reading: self.options.reading })
@@ -147,6 +189,10 @@ impl Tokenizer {
 
     fn run_rows(&self, text: &[u8], columns: &mut Columns) {
         self.kernel.run(SplitRows { text, options: self.options, columns });
+    }
+
+    fn run_slices(&self, urls: &[&[u8]], columns: &mut Columns) {
+        self.kernel.run(SplitSlices { urls, reading: self.options.reading, columns });
     }
 }
 
@@ -207,5 +253,24 @@ impl Task for SplitRows<'_> {
     #[inline(always)]
     fn vector(self, isa: impl Isa) {
         vector::split_rows(isa, self.text, self.options, self.columns);
+    }
+}
+
+struct SplitSlices<'a> {
+    urls: &'a [&'a [u8]],
+    reading: Reading,
+    columns: &'a mut Columns,
+}
+
+impl Task for SplitSlices<'_> {
+    type Output = ();
+
+    fn scalar(self) {
+        self.columns.append(self.urls.len(), |row| scalar::split(self.urls[row], self.reading));
+    }
+
+    #[inline(always)]
+    fn vector(self, isa: impl Isa) {
+        vector::split_slices(isa, self.urls, self.reading, self.columns);
     }
 }

@@ -2,19 +2,17 @@
 
 use urlslice_core::{Columns, Kernel, Reading, Url};
 
-use crate::bulk::{AllPairs, Answers, TILE_ROWS};
+use crate::bulk::{AllPairs, Answer, Stage, Tile, answer_field};
 use crate::context::Context;
 use crate::families::host::Host;
-use crate::host::{DOTS_AND_UNUSUAL, Hostname};
+use crate::host::Hostname;
 use crate::{Basis, Charset, Field, Separators, SuffixList, Value};
 
 /// Derives fields from split URLs, in buffers that it reuses. Clone one for each thread.
 #[derive(Clone, Debug, Default)]
 pub struct Extractor {
     context: Context,
-    /// Each row's masks of `DOTS_AND_UNUSUAL`.
-    masks: Vec<[u64; 2]>,
-    answers: Answers,
+    stage: Stage<Answer>,
 }
 
 impl Extractor {
@@ -58,14 +56,7 @@ impl Extractor {
     /// To describe a link as seen from a page, [`resolve`](crate::resolve) it first.
     #[inline]
     pub fn get<'a>(&'a mut self, field: &Field, url: &Url<'a>) -> Value<'a> {
-        if field.basis() != Basis::Hostname {
-            return field.of_url(url, &mut self.context);
-        }
-        let Context { kernel, suffixes, buffer, spare, .. } = &mut self.context;
-        match url.host().and_then(|host| Hostname::new(host, *kernel, buffer)) {
-            Some(name) => field.of_host(Host { name, suffixes, buffer: spare }),
-            None => Value::Null,
-        }
+        value_of(field, url, &mut self.context)
     }
 
     /// Calls `each` with one field of every row. For most fields this is several times as quick as
@@ -79,13 +70,23 @@ impl Extractor {
         field: &Field,
         text: &[u8],
         columns: &Columns,
-        each: impl FnMut(Value<'_>),
+        mut each: impl FnMut(Value<'_>),
     ) {
-        match field {
-            // The commonest gets a loop of its own.
-            Field::Domain => self.for_each_host(&Field::Domain, text, columns, each),
-            _ if field.basis() == Basis::Hostname => self.for_each_host(field, text, columns, each),
-            _ => self.for_each_answer(field, text, columns, each),
+        let Self { context, stage } = self;
+        for tile in Tile::all(text, columns) {
+            if !answer_field(field, tile.clone(), context, stage) {
+                for url in columns.rows(text).skip(tile.rows.start).take(tile.rows.len()) {
+                    each(value_of(field, &url, context));
+                }
+                continue;
+            }
+            let written = &stage.written[..];
+            for (row, answer) in tile.rows.zip(&stage.answers) {
+                each(match answer.value(text, written) {
+                    Some(value) => value,
+                    None => value_of_row(field, text, columns, row, context),
+                });
+            }
         }
     }
 
@@ -114,49 +115,30 @@ impl Extractor {
     pub(crate) fn context(&self) -> &Context {
         &self.context
     }
+}
 
-    #[inline(always)]
-    fn for_each_answer(
-        &mut self,
-        field: &Field,
-        text: &[u8],
-        columns: &Columns,
-        mut each: impl FnMut(Value<'_>),
-    ) {
-        let Self { context, answers, .. } = self;
-        for first in (0..columns.len()).step_by(TILE_ROWS) {
-            let rows = first..columns.len().min(first + TILE_ROWS);
-            if answers.find(field, text, columns, rows.clone(), context) {
-                answers.for_each_value(field, (text, columns), first, context, &mut each);
-            } else {
-                for url in columns.rows(text).skip(first).take(rows.len()) {
-                    each(field.of_url(&url, context));
-                }
-            }
-        }
+/// The reference.
+#[inline(always)]
+fn value_of<'a>(field: &Field, url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
+    if field.basis() != Basis::Hostname {
+        return field.of_url(url, context);
     }
+    let Context { kernel, suffixes, buffer, spare, .. } = context;
+    match url.host().and_then(|host| Hostname::new(host, *kernel, buffer)) {
+        Some(name) => field.of_host(Host { name, suffixes, buffer: spare }),
+        None => Value::Null,
+    }
+}
 
-    #[inline(always)]
-    fn for_each_host(
-        &mut self,
-        field: &Field,
-        text: &[u8],
-        columns: &Columns,
-        mut each: impl FnMut(Value<'_>),
-    ) {
-        let in_text = |(&offset, &cut): (&u32, &u32)| offset as usize + cut as usize;
-        let starts = columns.offset().iter().zip(columns.host_start()).map(in_text);
-        let ends = columns.offset().iter().zip(columns.host_end()).map(in_text);
-        let hosts = starts.zip(ends).map(|(start, end)| start..end);
-        let Context { kernel, suffixes, buffer, spare, .. } = &mut self.context;
-        self.masks.clear();
-        kernel.masks_at(&DOTS_AND_UNUSUAL, text, hosts.clone(), &mut self.masks);
-        for (host, &masks) in hosts.zip(&self.masks) {
-            // An absent host is empty here, and neither has a name.
-            each(match Hostname::with_masks(&text[host], masks, *kernel, buffer) {
-                Some(name) => field.of_host(Host { name, suffixes, buffer: spare }),
-                None => Value::Null,
-            });
-        }
-    }
+/// Out of line, which keeps the loop over the answers small.
+#[cold]
+#[inline(never)]
+fn value_of_row<'a>(
+    field: &Field,
+    text: &'a [u8],
+    columns: &Columns,
+    row: usize,
+    context: &'a mut Context,
+) -> Value<'a> {
+    value_of(field, &columns.row(text, row), context)
 }

@@ -14,9 +14,11 @@ const MASK_BITS: usize = u64::BITS as usize;
 /// IDNA is not tried on a longer name. One in DNS has at most 253 characters.
 const MAX_IDNA_BYTES: usize = 4096;
 
-/// Dots, and the bytes that rule out the fast path, where a host is already its own hostname.
-pub(crate) static DOTS_AND_UNUSUAL: [ByteSet; 2] =
-    [ByteSet::of(b"."), ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement()];
+/// The bytes that rule out the fast path, where a host is already its own hostname.
+pub(crate) const UNUSUAL_IN_NAME: ByteSet =
+    ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement();
+
+pub(crate) static DOTS_AND_UNUSUAL: [ByteSet; 2] = [ByteSet::of(b"."), UNUSUAL_IN_NAME];
 
 /// The `hostname` field for a host: decoded, in lower-case ASCII, without brackets or a trailing
 /// dot. `None` if nothing is left, or if a browser would refuse it.
@@ -60,20 +62,10 @@ pub(crate) struct Hostname<'a> {
 impl<'a> Hostname<'a> {
     #[inline(always)]
     pub fn new(host: &'a [u8], kernel: Kernel, buffer: &'a mut Vec<u8>) -> Option<Self> {
-        Self::with_masks(host, kernel.masks(&DOTS_AND_UNUSUAL, host), kernel, buffer)
-    }
-
-    /// For a caller that has the host's masks of [`DOTS_AND_UNUSUAL`].
-    #[inline(always)]
-    pub fn with_masks(
-        host: &'a [u8],
-        [dots, unusual]: [u64; 2],
-        kernel: Kernel,
-        buffer: &'a mut Vec<u8>,
-    ) -> Option<Self> {
-        // The usual host has no unusual byte and no dot at its end.
-        if host.len() < MASK_BITS && unusual | dots >> host.len().checked_sub(1)? == 0 {
-            return Some(Self { text: host, dots, is_ipv6: false });
+        if let Some(plain) = Self::plain(host, kernel.masks(&DOTS_AND_UNUSUAL, host)) {
+            return Some(plain);
+        } else if host.is_empty() {
+            return None;
         }
         let is_ipv6 = host.starts_with(b"[");
         let text = if is_ipv6 { address(host, buffer) } else { name(host, buffer) }?;
@@ -81,14 +73,13 @@ impl<'a> Hostname<'a> {
         Some(Self { text, dots, is_ipv6 })
     }
 
-    /// For a host with no unusual byte. `None` if it is not its own hostname, or is too long for `dots`.
+    /// The usual host, which is short and has no [unusual](UNUSUAL_IN_NAME) byte and no dot at its end.
+    /// The masks are of its own bytes only.
     #[inline(always)]
-    pub fn plain(host: &'a [u8], dots: u64) -> Option<Self> {
-        (host.len() < MASK_BITS && dots >> host.len().checked_sub(1)? == 0).then_some(Self {
-            text: host,
-            dots,
-            is_ipv6: false,
-        })
+    pub fn plain(host: &'a [u8], [dots, unusual]: [u64; 2]) -> Option<Self> {
+        let is_plain =
+            (1..MASK_BITS).contains(&host.len()) && unusual | dots >> (host.len() - 1) == 0;
+        is_plain.then_some(Self { text: host, dots, is_ipv6: false })
     }
 
     #[inline(always)]

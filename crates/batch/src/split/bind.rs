@@ -37,7 +37,12 @@ pub(super) fn bind(
     let by_lines = |syntax| Box::new(TextFramer::new(syntax, offset, parsing, block_bytes));
     let framer = match cutting {
         Cutting::Decoded(file) => {
-            return Ok((bound, Ready::Sections(file.sections(&columns, &context.monitor)?)));
+            // A text that is searched for links is no URL to test.
+            let screen = context.screen.clone().filter(|_| !parsing.links);
+            return Ok((
+                bound,
+                Ready::Sections(file.sections(&columns, screen, &context.monitor)?),
+            ));
         }
         Cutting::Own(new_framer) => {
             new_framer(FramerOptions { schema, columns: &columns, parsing, offset, block_bytes })

@@ -4,6 +4,7 @@ use std::io::BufRead;
 use std::mem;
 use std::sync::Arc;
 
+use crate::decode::Screen;
 use crate::decode::{ColumnarFile, Decoder};
 use crate::description::InputProfile;
 use crate::error::Fault;
@@ -36,6 +37,7 @@ impl Default for Opening {
 pub(crate) struct Context {
     pub opening: Opening,
     pub parsing: Parsing,
+    pub screen: Option<Arc<dyn Screen>>,
     pub monitor: Monitor,
     pub stop: Stop,
 }

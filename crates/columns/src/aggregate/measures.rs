@@ -38,10 +38,10 @@ impl Measures {
                 let rows = keys.spans.len();
                 let (both, mut new) =
                     (joined::join(vec![keys.slice(0..rows), values.slice(0..rows)])?, Vec::new());
-                let pair_at = |row: usize| both.spans[row].get(&both.buffer);
+                let pair_at = |row: usize| both.get(row);
                 pairs.visit(rows, pair_at, |pairs, row, hash| {
                     if !values.spans[row].is_null() && pairs.entry(pair_at(row), hash).1 {
-                        new.push(keys.spans[row].get(&keys.buffer));
+                        new.push(keys.get(row));
                     }
                 });
                 counts.visit(

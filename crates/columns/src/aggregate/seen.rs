@@ -101,7 +101,7 @@ impl KeyLimit {
     }
 
     fn has_room(&self, keys: &Texts<'_>, lookup: Lookup) -> Vec<bool> {
-        let (buffer, rows) = (&*keys.buffer, keys.spans.len());
+        let (buffer, rows) = (keys.buffer.view(), keys.spans.len());
         let (key_at, mut has_room) =
             (|row: usize| -> Key<'_> { keys.spans[row].get(buffer) }, vec![false; rows]);
         match &self.taken {

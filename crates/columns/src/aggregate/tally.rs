@@ -29,7 +29,7 @@ pub(super) struct Tally {
 impl Tally {
     /// Adds one to the count of each key.
     pub fn add_all(&mut self, keys: &Texts<'_>) {
-        let buffer = &*keys.buffer;
+        let buffer = keys.buffer.view();
         let (mut short, mut hashes, mut others) =
             ([ShortKey::EMPTY; BATCH], [0; BATCH], [Span::NULL; BATCH]);
         for spans in keys.spans.chunks(BATCH) {
@@ -37,7 +37,7 @@ impl Tally {
             let (mut shorts, mut other_count) = (0, 0);
             for &span in spans {
                 let is_short = (span.len() <= ShortKey::MAX_BYTES) & !span.is_null();
-                short[shorts % BATCH] = ShortKey::new(&buffer[span.range().start..], span.len());
+                short[shorts % BATCH] = ShortKey::new(span.and_rest(buffer), span.len());
                 others[other_count % BATCH] = span;
                 (shorts, other_count) =
                     (shorts + usize::from(is_short), other_count + usize::from(!is_short));

@@ -79,7 +79,7 @@ impl Totals {
 
     fn add(&self, keys: Texts<'_>, count_at: impl Fn(usize) -> u64) {
         let keys = if self.folds_case { keys.to_lowercase() } else { keys };
-        let (buffer, spans) = (&*keys.buffer, &keys.spans[..]);
+        let (buffer, spans) = (keys.buffer.view(), &keys.spans[..]);
         let key_at = |index: usize| spans[index].get(buffer);
         self.shards.visit(spans.len(), key_at, |table, index, hash| {
             tally::add(table, key_at(index), hash, count_at(index));

@@ -120,8 +120,8 @@ impl BoundPlan {
         let sources = headings.iter().map(|heading| &heading.content);
         let mut sources =
             sources.chain(tests.iter().map(|(_, source)| source)).chain(aside.iter().flatten());
-        let heads_only = !goal.rewriting.has_base()
-            && !goal.rewriting.has_more_than_base()
+        let heads_only = goal.rewriting.keeps_to_heads()
+            && !(goal.edits() && goal.rewriting.as_browser)
             && sources.all(needs_only_head);
         let written =
             goal.fields.iter().filter(|name| name.field().is_none()).map(|name| &name.typed);
@@ -139,7 +139,7 @@ impl BoundPlan {
         let sums = spec.sum.iter().map(|_| Measure::Sum);
         Ok(Self {
             case: case_of(&goal, &headings),
-            rewrites: Chain::new(&goal.rewriting, kernel, &plan.extractor, base_column),
+            rewrites: Chain::new(&goal.rewriting, kernel, &plan.extractor, base_column, heads_only),
             needs_results: goal.needs_results(),
             heads_only,
             headings,
@@ -180,6 +180,26 @@ impl BoundPlan {
             Grouping::Count { .. } => reader.in_any_order(),
             Grouping::None | Grouping::Limited => reader.interleave(false),
         }
+    }
+
+    /// A plan of only the tests that need nothing but the URL, if they can spare reading other columns.
+    #[cfg(feature = "parquet")]
+    pub fn url_tests(&self) -> Result<Option<Self>, Error> {
+        use super::goal::Subject;
+        use crate::plan::Plan;
+
+        let is_of_url = |source: &CellSource| matches!(source, CellSource::Field(field) if field.basis() != Basis::Place);
+        let tests = self.tests.iter().filter(|(_, source)| is_of_url(source));
+        let conditions: Vec<_> = tests.map(|(condition, _)| condition.clone()).collect();
+        let rewriting = self.goal.rewriting.clone();
+        if conditions.is_empty() || self.columns.is_empty() || rewriting.base_column.is_some() {
+            return Ok(None);
+        }
+        let spec = Plan::fields([Field::Url])?.spec;
+        let plan = Plan { spec, conditions, ..self.goal.plan.clone() };
+        let goal =
+            Goal { rewriting, ..Goal::new(&plan, Subject::Urls { has_bases: false }, true)? };
+        Self::new(goal, &InputColumns::default(), Shown::default()).map(Some)
     }
 
     /// Whether there is a row for each query pair, and not for each URL.

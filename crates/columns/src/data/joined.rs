@@ -16,7 +16,7 @@ pub(crate) fn join(mut columns: Vec<Texts<'_>>) -> Result<Texts<'_>, Error> {
             for column in &columns {
                 let span = column.spans[row];
                 out.extend((span.len() as u32 + u32::from(!span.is_null())).to_le_bytes());
-                span.append_to(&column.buffer, out);
+                span.append_to(column.buffer.view(), out);
             }
             true
         });

@@ -5,6 +5,7 @@ pub(crate) mod annotation;
 #[cfg(feature = "arrow")]
 pub(crate) mod arrays;
 mod buckets;
+mod buffer;
 mod column;
 pub(crate) mod escape;
 pub(crate) mod joined;
@@ -23,6 +24,7 @@ mod urls;
 pub(crate) mod wide_integers;
 
 pub(crate) use buckets::Buckets;
+pub(crate) use buffer::{BufferView, TextBuffer};
 pub(crate) use column::{Column, Type};
 #[cfg(feature = "arrow")]
 pub(crate) use number::MAX_DIGITS;
@@ -30,5 +32,5 @@ pub(crate) use number::{Decimal, Number};
 pub(crate) use numbers::Numbers;
 pub(crate) use span::{COPY_BYTES, MAX_COLUMN_BYTES, Span};
 pub(crate) use table::{RecordSource, Table};
-pub(crate) use texts::{Texts, TextsBuilder};
+pub(crate) use texts::{SlicesBuilder, Texts, TextsBuilder};
 pub(crate) use urls::Urls;

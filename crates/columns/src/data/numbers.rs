@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::buffer::TextBuffer;
 use super::span::Span;
 use super::texts::Texts;
 
@@ -65,7 +66,7 @@ impl<N: Copy + Default + itoa::Integer> Numbers<N> {
             start..buffer.len()
         };
         let spans = self.spans(self.values.iter().map(write));
-        Texts { buffer: buffer.into(), spans }
+        Texts { buffer: TextBuffer::new(buffer), spans }
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::buffer::BufferView;
+
 /// The most bytes that a column may hold, which is also Arrow's limit for strings.
 pub(crate) const MAX_COLUMN_BYTES: usize = i32::MAX as usize;
 
@@ -63,20 +65,37 @@ impl Span {
     }
 
     #[inline(always)]
-    pub fn get(self, buffer: &[u8]) -> Option<&[u8]> {
-        (!self.is_null()).then(|| &buffer[self.range()])
+    pub fn get(self, buffer: BufferView<'_>) -> Option<&[u8]> {
+        (!self.is_null()).then(|| &self.and_rest(buffer)[..self.len()])
+    }
+
+    /// The cell and whatever follows it.
+    #[inline(always)]
+    pub fn and_rest(self, buffer: BufferView<'_>) -> &[u8] {
+        buffer.starting_at(self.start as usize)
     }
 
     /// Appends the cell. A fixed-size copy and a truncation beat a `memcpy` of variable length.
     #[inline(always)]
-    pub fn append_to(self, buffer: &[u8], out: &mut Vec<u8>) {
-        match buffer[self.start as usize..].first_chunk::<COPY_BYTES>() {
+    pub fn append_to(self, buffer: BufferView<'_>, out: &mut Vec<u8>) {
+        let bytes = self.and_rest(buffer);
+        match bytes.first_chunk::<COPY_BYTES>() {
             Some(chunk) if self.len() <= COPY_BYTES => {
                 let end = out.len() + self.len();
                 out.extend_from_slice(chunk);
                 out.truncate(end);
             }
-            _ => out.extend_from_slice(&buffer[self.range()]),
+            _ => out.extend_from_slice(&bytes[..self.len()]),
+        }
+    }
+
+    /// Writes the cell at the start of `out`, and perhaps rubbish up to [`COPY_BYTES`].
+    #[inline(always)]
+    pub fn write_to(self, buffer: BufferView<'_>, out: &mut [u8]) {
+        let bytes = self.and_rest(buffer);
+        match (bytes.first_chunk::<COPY_BYTES>(), out.first_chunk_mut()) {
+            (Some(chunk), Some(out)) if self.len() <= COPY_BYTES => *out = *chunk,
+            _ => out[..self.len()].copy_from_slice(&bytes[..self.len()]),
         }
     }
 }

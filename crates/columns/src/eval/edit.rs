@@ -5,6 +5,7 @@ use urlslice_batch::editing::{RecordEditor, check_editable};
 use urlslice_core::{Reading, Tokenizer};
 
 use super::rows::Rows;
+use crate::data::TextBuffer;
 use crate::data::{MAX_COLUMN_BYTES, Span, Texts, Urls};
 use crate::error::Error;
 use crate::rewrite::{Rewritten, SecretScrubber};
@@ -75,13 +76,12 @@ impl<'a> Rows<'a> {
         let cells =
             |column| Texts::within(text, (0..block.len()).map(move |row| block.kept(row, column)));
         let cells = editor.referrer_column().map(cells).transpose()?;
-        let split = |cells: &Texts<'_>| {
-            Ok::<_, Error>((cells.split(Tokenizer::new().kernel(plan.kernel))?, cells.nulls()))
+        let split = |cells: Texts<'a>| {
+            Ok::<_, Error>((cells.nulls(), cells.split(Tokenizer::new().kernel(plan.kernel))?))
         };
-        let split = cells.as_ref().map(split).transpose()?;
-        let referrers = (cells.as_ref().zip(split.as_ref())).map(|(cells, (columns, nulls))| {
-            Urls::new(&cells.buffer, columns, Reading::Web, nulls)
-        });
+        let split = cells.map(split).transpose()?;
+        let referrers = (split.as_ref())
+            .map(|(nulls, (text, columns))| Urls::new(text, columns, Reading::Web, nulls));
         let outcome =
             referrers.as_ref().map(|urls| plan.rewrites.apply(urls, block)).transpose()?;
         let results =
@@ -149,8 +149,7 @@ impl<'a> Rows<'a> {
         if text.len() + changed.len() > MAX_COLUMN_BYTES {
             return Err(Error::TooLarge);
         }
-        let buffer =
-            if changed.is_empty() { text.into() } else { [text, &changed].concat().into() };
+        let buffer = TextBuffer { main: text.into(), added: changed.into() };
         Ok((kept, Texts { buffer, spans }))
     }
 }

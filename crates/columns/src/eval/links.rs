@@ -39,9 +39,9 @@ impl<'a> Rows<'a> {
         let page_of_each_row: Vec<u32> = (0..spans.len()).map(page_of).collect();
         spans.dedup();
         let pages = Texts { buffer, spans };
-        let (columns, nulls) =
-            (pages.split(Tokenizer::new().kernel(self.plan.kernel))?, pages.nulls());
-        let urls = Urls::new(&pages.buffer, &columns, Reading::Web, &nulls);
+        let nulls = pages.nulls();
+        let (text, columns) = pages.split(Tokenizer::new().kernel(self.plan.kernel))?;
+        let urls = Urls::new(&text, &columns, Reading::Web, &nulls);
         let mut column =
             match Rows::new(self.plan, self.block, &urls, None, None).of_urls(field, &urls)? {
                 Column::Text(texts) if in_lowercase => Column::Text(texts.to_lowercase()),

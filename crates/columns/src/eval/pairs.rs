@@ -3,31 +3,35 @@
 use urlslice_core::Tokenizer;
 
 use crate::bind::{BoundPlan, CellSource};
-use crate::data::{Column, Table, Texts, TextsBuilder};
+use crate::data::{Column, SlicesBuilder, Table, Texts};
 use crate::error::Error;
 
 /// How many pairs of long queries are laid out at a time.
 const PAIRS_PER_TABLE: usize = 1 << 16;
 
 /// Query pairs, each with the row of its URL.
-#[derive(Default)]
-pub(super) struct Pairs {
+pub(super) struct Pairs<'a> {
     rows: Vec<u32>,
-    keys: TextsBuilder,
-    values: TextsBuilder,
+    keys: SlicesBuilder<'a>,
+    values: SlicesBuilder<'a>,
 }
 
-impl Pairs {
-    /// It is quickest where key and value are slices of `text`.
+impl<'a> Pairs<'a> {
+    /// With room for `count` pairs. Keys and values that are slices of `text` are not copied.
+    pub fn new(text: &'a [u8], count: usize) -> Self {
+        let [keys, values] = [(); 2].map(|()| SlicesBuilder::new(text, count));
+        Self { rows: Vec::with_capacity(count), keys, values }
+    }
+
     #[inline(always)]
-    pub fn push(&mut self, row: u32, text: &[u8], key: &[u8], value: &[u8]) {
+    pub fn push(&mut self, row: u32, key: &[u8], value: &[u8]) {
         self.rows.push(row);
-        self.keys.push_from(text, Some(key));
-        self.values.push_from(text, Some(value));
+        self.keys.push(Some(key));
+        self.values.push(Some(value));
     }
 
     /// `others` has the plan's other columns, with a row for each URL.
-    pub fn beside<'a>(self, plan: &BoundPlan, mut others: Table<'a>) -> Result<Table<'a>, Error> {
+    pub fn beside(self, plan: &BoundPlan, mut others: Table<'a>) -> Result<Table<'a>, Error> {
         others.select(&self.rows);
         let headings = plan.headings.iter();
         let index =
@@ -55,15 +59,16 @@ impl LongQueries {
         let tokenizer = Tokenizer::new().kernel(plan.kernel);
         let mut extractor = plan.goal.plan.extractor.clone();
         let mut hand_over =
-            |pairs: Pairs| each(pairs.beside(plan, self.others.slice(0..self.others.len()))?);
-        let (mut pairs, mut outcome) = (Pairs::default(), Ok(()));
+            |pairs: Pairs<'_>| each(pairs.beside(plan, self.others.slice(0..self.others.len()))?);
+        let no_pairs = || Pairs::new(&self.urls.buffer.main, PAIRS_PER_TABLE);
+        let (mut pairs, mut outcome) = (no_pairs(), Ok(()));
         for (row, url) in (0..).zip(self.urls.iter()) {
             extractor.for_each_pair(&tokenizer.split(url.unwrap_or_default()), |key, value| {
                 if outcome.is_ok() {
-                    pairs.push(row, &self.urls.buffer, key.as_bytes(), value.as_bytes());
+                    pairs.push(row, key.as_bytes(), value.as_bytes());
                 }
                 if pairs.rows.len() == PAIRS_PER_TABLE {
-                    outcome = hand_over(std::mem::take(&mut pairs));
+                    outcome = hand_over(std::mem::replace(&mut pairs, no_pairs()));
                 }
             });
         }

@@ -12,7 +12,8 @@ use super::parts;
 use super::rest::late_members;
 use crate::bind::{BoundPlan, Case, CellSource, Template};
 use crate::data::{
-    Column, Numbers, RecordSource, Span, Table, Texts, TextsBuilder, Type, Urls, escape, joined,
+    Column, Numbers, RecordSource, SlicesBuilder, Span, Table, Texts, TextsBuilder, Type, Urls,
+    escape, joined,
 };
 use crate::error::Error;
 use crate::plan::Condition;
@@ -233,7 +234,7 @@ impl<'a> Rows<'a> {
             && resolvers.any(self.block, |resolver| resolver == Resolver::Browser)
         {
             for (span, row) in spans.iter_mut().zip(self.rows()) {
-                if buffer[span.range()].starts_with(b"/.//")
+                if span.get(buffer.view()).is_some_and(|path| path.starts_with(b"/.//"))
                     && resolvers.of(self.block, row) == Resolver::Browser
                 {
                     *span = Span::new(Some(span.range().start + "/.".len()..span.range().end));
@@ -280,7 +281,7 @@ impl<'a> Rows<'a> {
             filled.push_with(|out| {
                 out.extend_from_slice(template.texts[0].as_bytes());
                 for (cells, after) in columns.iter().zip(&template.texts[1..]) {
-                    cells.spans[index].append_to(&cells.buffer, out);
+                    cells.spans[index].append_to(cells.buffer.view(), out);
                     out.extend_from_slice(after.as_bytes());
                 }
                 true
@@ -303,12 +304,12 @@ impl<'a> Rows<'a> {
 
     fn derive(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
         if field.info().value_type == ValueType::Text {
-            let mut texts = TextsBuilder::with_rows(self.len());
+            let mut texts = SlicesBuilder::new(urls.text, self.len());
             self.for_each_value(
                 field,
                 urls,
                 #[inline(always)]
-                |value| texts.push_from(urls.text, value.as_bytes()),
+                |value| texts.push(value.as_bytes()),
             );
             return Ok(Column::Text(texts.finish()?));
         }
@@ -317,15 +318,15 @@ impl<'a> Rows<'a> {
         Ok(Column::Int32(numbers))
     }
 
-    fn pairs(&self) -> Pairs {
+    fn pairs(&self) -> Pairs<'a> {
         let urls = self.described();
-        let (mut extractor, mut pairs) = (self.extractor(urls), Pairs::default());
+        let (mut extractor, mut pairs) = (self.extractor(urls), Pairs::new(urls.text, self.len()));
         extractor.for_each_pair_of_rows(
             urls.text,
             &self.cuts_of(urls),
             #[inline(always)]
             |index, key, value| {
-                pairs.push(index as u32, urls.text, key, value);
+                pairs.push(index as u32, key, value);
             },
         );
         pairs

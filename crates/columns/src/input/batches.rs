@@ -19,8 +19,16 @@ const FEW_ROWS: usize = 64;
 /// The URLs of some rows, and then each kept column.
 type Batch = Result<Vec<ArrayRef>, ArrowError>;
 
+pub(super) type BatchReader = Box<dyn Iterator<Item = Batch> + Send>;
+
+/// How many rows have about `bytes`, if `all_rows` have `all_bytes`.
+#[cfg(feature = "parquet")]
+pub(super) fn rows_per_batch(bytes: usize, all_rows: usize, all_bytes: f64) -> usize {
+    ((bytes as f64 * all_rows as f64 / all_bytes) as usize).clamp(1, MAX_BLOCK_ROWS)
+}
+
 pub(super) struct Batches {
-    reader: Box<dyn Iterator<Item = Batch> + Send>,
+    reader: BatchReader,
     /// For each of a batch's arrays, whether it keeps its type.
     is_typed: Vec<bool>,
     /// The current batch, less the rows that are delivered.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 use arrow_schema::{Field, FieldRef, SchemaRef};
-use urlslice_batch::decode::{ColumnarFile, Decoder, RandomAccess, Section};
+use urlslice_batch::decode::{ColumnarFile, Decoder, RandomAccess, Screen, Section};
 use urlslice_batch::schema::{ColumnId, NestedColumns, Projection};
 use urlslice_batch::{InputProfile, Monitor, Reader};
 
@@ -153,6 +153,7 @@ impl ColumnarFile for ArrowFile {
     fn sections(
         &self,
         columns: &Projection,
+        screen: Option<Arc<dyn Screen>>,
         monitor: &Monitor,
     ) -> io::Result<Vec<Box<dyn Section>>> {
         let projection = PathProjection::new(&self.schema, columns);
@@ -163,7 +164,7 @@ impl ColumnarFile for ArrowFile {
         guarded(|| match &self.storage {
             Storage::Ipc(file) => Ok(vec![file.section(projection)?]),
             #[cfg(feature = "parquet")]
-            Storage::Parquet(file) => file.sections(projection, monitor),
+            Storage::Parquet(file) => file.sections(projection, screen, monitor),
         })
     }
 }

@@ -35,6 +35,16 @@ impl PathProjection {
         Self { is_typed: vec![false; paths.len()], paths, roots }
     }
 
+    /// The paths at the positions that `is_wanted` picks.
+    #[cfg(feature = "parquet")]
+    pub fn only(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let positions = (0..self.paths.len()).filter(|&position| is_wanted(position));
+        let (paths, is_typed) = positions
+            .map(|position| (self.paths[position].clone(), self.is_typed[position]))
+            .unzip();
+        Self { is_typed, ..Self::of_paths(paths) }
+    }
+
     /// The values of each path, from a batch of the roots.
     pub fn values(&self, batch: &RecordBatch) -> Result<Vec<ArrayRef>, ArrowError> {
         let values = |path: &Path| match path.root {

@@ -63,7 +63,7 @@ impl<const N: usize> Shards<N> {
     }
 
     pub fn insert_all(&self, keys: &Texts<'_>) {
-        let (buffer, spans) = (&*keys.buffer, &keys.spans);
+        let (buffer, spans) = (keys.buffer.view(), &keys.spans);
         let key_at = |row: usize| spans[row].get(buffer);
         self.visit(spans.len(), key_at, |table, row, hash| {
             table.entry(key_at(row), hash);
@@ -72,8 +72,7 @@ impl<const N: usize> Shards<N> {
 
     /// The value of each key that has one.
     pub fn values(&self, keys: &Texts<'_>) -> Vec<Option<[u8; N]>> {
-        let (key_at, mut values) =
-            (|row: usize| keys.spans[row].get(&keys.buffer), vec![None; keys.spans.len()]);
+        let (key_at, mut values) = (|row: usize| keys.get(row), vec![None; keys.spans.len()]);
         self.visit(keys.spans.len(), key_at, |table, row, hash| {
             values[row] = table.get(key_at(row), hash)
         });

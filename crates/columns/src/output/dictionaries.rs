@@ -98,7 +98,7 @@ impl MergedDictionary {
         let mut added = Vec::new();
         for position in positions {
             if input.merged_keys[position].is_none()
-                && let Some(text) = input.texts.spans[position].get(&input.texts.buffer)
+                && let Some(text) = input.texts.get(position)
             {
                 let next = self.keys.len() as u32;
                 let key = *self.keys.entry(text.into()).or_insert(next);

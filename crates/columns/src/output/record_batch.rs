@@ -62,7 +62,7 @@ pub(crate) fn record_batch(
     shared: Option<&Block<'_>>,
 ) -> Result<RecordBatch, Error> {
     let urls = shared.and_then(Block::cells::<ArrowCells>).map(|cells| &cells.urls);
-    let is_raw = |text: &[u8], column: &Column<'_>| matches!(column, Column::Text(cells) if std::ptr::eq(text, &*cells.buffer));
+    let is_raw = |text: &[u8], column: &Column<'_>| matches!(column, Column::Text(cells) if std::ptr::eq(text, &*cells.buffer.main));
     let urls = urls.filter(|urls| table.columns.iter().any(|column| is_raw(&urls.text, column)));
     let shared = urls.and_then(SharedText::new);
     let arrays = table.columns.into_iter().zip(schema.fields());

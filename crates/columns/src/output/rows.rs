@@ -7,7 +7,7 @@ use urlslice_core::Kernel;
 use super::options::Options;
 use super::style::Style;
 use crate::bind::BoundPlan;
-use crate::data::{COPY_BYTES, Column, Span, Table, Texts, Type};
+use crate::data::{BufferView, COPY_BYTES, Column, Span, Table, Texts, Type};
 use crate::error::Error;
 
 /// The fast path writes this many rows unescaped, and then checks that none needed escaping.
@@ -50,7 +50,7 @@ impl CellFormat {
 }
 
 /// A column's buffer and spans.
-type Cells<'a> = (&'a [u8], &'a [Span]);
+type Cells<'a> = (BufferView<'a>, &'a [Span]);
 
 impl<'a, S: Style> RowEncoder<'a, S> {
     pub fn new(plan: &BoundPlan, style: &'a S, options: &Options) -> Self {
@@ -79,7 +79,7 @@ impl<'a, S: Style> RowEncoder<'a, S> {
         let texts: Vec<Texts<'_>> =
             table.columns.into_iter().zip(&self.columns).map(text_of).collect::<Result<_, _>>()?;
         let columns: Vec<Cells<'_>> =
-            texts.iter().map(|column| (&*column.buffer, &column.spans[..])).collect();
+            texts.iter().map(|column| (column.buffer.view(), &column.spans[..])).collect();
         let frame: usize = self.columns.iter().map(|(_, before)| before.len() + 1).sum();
         let cell_bytes: usize = texts.iter().map(Texts::bytes).sum();
         let mut out = Vec::with_capacity(cell_bytes + rows * frame + COPY_BYTES);
@@ -97,7 +97,7 @@ impl<'a, S: Style> RowEncoder<'a, S> {
                 out.truncate(mark);
             }
             for row in rows {
-                let rest = table.rest.as_ref().and_then(|rest| rest.spans[row].get(&rest.buffer));
+                let rest = table.rest.as_ref().and_then(|rest| rest.get(row));
                 self.write_row(&columns, row, rest, &mut out);
             }
         }
@@ -137,14 +137,20 @@ impl<'a, S: Style> RowEncoder<'a, S> {
     }
 }
 
+/// A position in a slice stays in a register, which the length of a growing vector does not.
 fn write_unescaped(columns: &[Cells<'_>], rows: Range<usize>, out: &mut Vec<u8>) {
-    let Some((&(last_buffer, last_spans), others)) = columns.split_last() else { return };
+    let cells = columns.iter().flat_map(|(_, spans)| &spans[rows.clone()]);
+    let (mut at, bytes) = (out.len(), cells.map(|span| span.len() + 1).sum::<usize>());
+    out.resize(at + bytes + COPY_BYTES, 0);
+    let room = &mut out[..];
     for row in rows {
-        for &(buffer, spans) in others {
-            spans[row].append_to(buffer, out);
-            out.push(b'\t');
+        for &(buffer, spans) in columns {
+            let span = spans[row];
+            span.write_to(buffer, &mut room[at..]);
+            room[at + span.len()] = b'\t';
+            at += span.len() + 1;
         }
-        last_spans[row].append_to(last_buffer, out);
-        out.push(b'\n');
+        room[at - 1] = b'\n';
     }
+    out.truncate(at);
 }

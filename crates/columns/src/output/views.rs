@@ -58,7 +58,7 @@ impl<'a> SharedText<'a> {
 
     /// `None` unless every cell is a slice of this text.
     pub fn views(&self, cells: &Texts<'_>, nulls: Option<NullBuffer>) -> Option<StringViewArray> {
-        if !std::ptr::eq(self.input, &*cells.buffer) {
+        if !std::ptr::eq(self.input, &*cells.buffer.main) || !cells.buffer.added.is_empty() {
             return None;
         }
         let mut are_slices = true;

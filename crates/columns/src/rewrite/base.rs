@@ -7,6 +7,7 @@ use urlslice_batch::{Block, Message};
 use urlslice_core::Tokenizer;
 
 use super::step::{Rewriting, Tools};
+use crate::data::BufferView;
 use crate::data::Span;
 
 /// The column of a log that has each request's host, which stands for an `http` base.
@@ -150,6 +151,6 @@ impl Bases {
 impl BlockBases<'_> {
     #[inline]
     pub fn get(&self, row: usize) -> Option<&[u8]> {
-        self.spans.get(row).and_then(|span| span.get(&self.text)).or(self.common)
+        self.spans.get(row).and_then(|span| span.get(BufferView::of(&self.text))).or(self.common)
     }
 }

@@ -10,7 +10,12 @@ use crate::data::Urls;
 
 pub(super) fn prepare(settings: &Rewriting, tools: &Tools<'_>) -> Option<Box<dyn Rewrite>> {
     let (resolvers, browser) = (settings.resolvers(), Browser::default().kernel(tools.kernel));
-    Some(Box::new(AsBrowser { resolvers, browser, bases: Some(Bases::new(settings, tools)) }))
+    Some(Box::new(AsBrowser {
+        resolvers,
+        browser,
+        heads_only: tools.heads_only && settings.as_browser,
+        bases: Some(Bases::new(settings, tools)),
+    }))
 }
 
 /// What a redirector held is absolute, so it needs no base.
@@ -19,12 +24,15 @@ pub(super) fn prepare_after_unwrapping(
     tools: &Tools<'_>,
 ) -> Option<Box<dyn Rewrite>> {
     let (resolvers, browser) = (settings.resolvers(), Browser::default().kernel(tools.kernel));
-    settings.unwrap.then(|| Box::new(AsBrowser { resolvers, browser, bases: None }) as _)
+    settings
+        .unwrap
+        .then(|| Box::new(AsBrowser { resolvers, browser, heads_only: false, bases: None }) as _)
 }
 
 struct AsBrowser {
     resolvers: Resolvers,
     browser: Browser,
+    heads_only: bool,
     bases: Option<Bases>,
 }
 
@@ -50,7 +58,12 @@ impl Rewrite for AsBrowser {
                 changes.push(row, text.filter(|_| !urls.is_null(row)), reading);
             }
         };
-        browser.for_each_change(urls.text, urls.columns, |row| bases.as_ref()?.get(row), change);
+        browser.heads_only(self.heads_only).for_each_change(
+            urls.text,
+            urls.columns,
+            |row| bases.as_ref()?.get(row),
+            change,
+        );
         changes
     }
 

@@ -56,8 +56,9 @@ impl Chain {
         kernel: Kernel,
         extractor: &Extractor,
         base_column: Option<usize>,
+        heads_only: bool,
     ) -> Self {
-        let tools = Tools { kernel, extractor, base_column };
+        let tools = Tools { kernel, extractor, base_column, heads_only };
         Self {
             steps: REWRITES.iter().filter_map(|prepare| prepare(settings, &tools)).collect(),
             edit: (!settings.editor.is_empty()).then(|| Edit::new(&settings.editor, &tools)),

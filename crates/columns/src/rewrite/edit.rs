@@ -23,7 +23,7 @@ impl Edit {
 
     pub fn apply(&self, urls: &Urls<'_>) -> Changes {
         let (mut editors, mut changes) = (self.editors(), Changes::default());
-        let rows = self.editor.rows_to_edit(urls.columns);
+        let rows = editors.of(urls.usual_reading).rows_to_edit(urls.text, urls.columns);
         for row in rows.into_iter().filter(|&row| !urls.is_null(row)) {
             let (url, editor) = (urls.columns.row(urls.text, row), editors.of(urls.reading(row)));
             let reading = editor.reading_after(&url);

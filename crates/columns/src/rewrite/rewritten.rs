@@ -5,7 +5,7 @@ use std::ops::Range;
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 
 use super::step::Changes;
-use crate::data::{MAX_COLUMN_BYTES, Texts, Urls};
+use crate::data::{MAX_COLUMN_BYTES, Urls};
 use crate::error::Error;
 
 /// With more than this between two URLs on average, gathering them beats copying the block.
@@ -56,7 +56,7 @@ impl Rewritten {
             let start = all.text.len();
             (all, start)
         };
-        let Texts { buffer, spans } = texts;
+        let (buffer, spans) = (texts.buffer.into_whole(), texts.spans);
         match start {
             0 => all.text = buffer.into_owned(),
             _ => all.text.extend_from_slice(&buffer),

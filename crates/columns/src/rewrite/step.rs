@@ -77,6 +77,11 @@ impl Rewriting {
         self.base.is_some() || self.base_column.is_some()
     }
 
+    /// Whether a result's head follows from that of its URL. It does if at most a browser reads it.
+    pub fn keeps_to_heads(&self) -> bool {
+        !self.has_base() && !Self { as_browser: false, ..self.clone() }.has_more_than_base()
+    }
+
     pub fn has_more_than_base(&self) -> bool {
         self.refang
             || self.default_scheme.is_some()
@@ -92,6 +97,9 @@ pub(super) struct Tools<'a> {
     pub extractor: &'a Extractor,
     /// The index for [`Block::kept`] of the column that holds the bases.
     pub base_column: Option<usize>,
+    /// Nothing after the authority of a result is read.
+    #[cfg_attr(not(feature = "browser"), expect(dead_code))]
+    pub heads_only: bool,
 }
 
 /// The rules by which one row's URL is resolved against its base.

@@ -35,6 +35,8 @@ impl<'a> Run<'a> {
         reader: Reader,
         inputs: Vec<Input>,
     ) -> Result<Self, Error> {
+        #[cfg(feature = "parquet")]
+        let reader = eval::with_screen(reader, plan)?;
         let (workers, hosts) = (reader.workers()?, HostWatch::new(plan.needs_hosts()));
         Ok(Self { plan, seen, reader, inputs, workers, hosts, counted: None })
     }

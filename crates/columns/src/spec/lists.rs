@@ -113,7 +113,7 @@ impl ListFile {
             for (row, line) in block.columns().rows(block.text()).enumerate() {
                 let entry =
                     entry_of(line.text()).map_err(|cause| Error::BadList(locate(row, cause)))?;
-                entries.push_from(block.text(), Some(&entry));
+                entries.push(Some(&entry));
             }
             entries.finish()
         };

@@ -181,14 +181,15 @@ fn string_views_are_valid_and_hold_what_strings_do() {
 }
 
 #[test]
-fn string_views_of_raw_fields_point_into_their_input() {
+fn string_views_of_slices_point_into_their_input() {
     let urls = StringViewArray::from(vec!["https://a.example/a/long/enough/path"; 20]);
-    let batch = fields("path,normalized").string_views(true).record_batch(&urls).unwrap();
+    let batch = fields("path,normalized,surt").string_views(true).record_batch(&urls).unwrap();
     let is_shared = |name: &str, row| {
         let cell = batch[name].as_string_view().value(row);
         urls.value(row).as_bytes().as_ptr_range().contains(&cell.as_ptr())
     };
-    assert!((0..20).all(|row| is_shared("path", row) && !is_shared("normalized", row)));
+    assert!((0..20).all(|row| is_shared("path", row) && is_shared("normalized", row)));
+    assert!((0..20).all(|row| !is_shared("surt", row)));
 }
 
 fn parquet_in_groups(

@@ -26,7 +26,7 @@ mod tails;
 mod tile;
 mod trim;
 
-pub(crate) use single::split;
+pub(crate) use single::{split, split_slices};
 use tile::TILE;
 
 use crate::Columns;

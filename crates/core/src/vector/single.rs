@@ -1,45 +1,79 @@
-//! Splits one URL, for callers that have no more at hand.
+//! Splits one URL on its own, without looking at any byte around it.
 
-use super::marks::MARKING;
+use std::hint::select_unpredictable;
+
 use super::search::ChunkSearch;
+use super::tail_bytes::TailBytes;
 use super::tails;
 use crate::cuts::{Head, Tail};
-use crate::isa::{CHUNK, Isa, Task, Window};
-use crate::{Cuts, Reading, grammar, scalar};
+use crate::isa::{CHUNK, Isa, Task, Window, prefetch};
+use crate::{Columns, Cuts, Reading, grammar, scalar};
 
 /// A shorter URL would need a padded copy, and a call that costs the others their registers.
 const SHORTEST: usize = 16;
 
-/// Takes `http(s)://host/path` from its first and last chunk, and leaves the rest to the grammar.
+/// While one of many URLs is split, the one this far on is fetched from memory.
+const AHEAD: usize = 8;
+
+/// Takes `http(s)://host/path` from its masks, and leaves the rest to the grammar.
 #[inline(always)]
 pub(crate) fn split(isa: impl Isa, url: &[u8], reading: Reading) -> Cuts {
-    let length = url.len();
-    if (SHORTEST..=2 * CHUNK).contains(&length)
-        && let Some(first_bytes) = url.first_chunk()
-    {
-        let word = u64::from_le_bytes(*first_bytes);
-        let is_https = word == u64::from_le_bytes(*b"https://");
-        // The shift drops the eighth byte, which is the host's first.
-        let is_http = word << 8 == u64::from_le_bytes(*b"\0http://");
-        let host_start = "http://".len() + usize::from(is_https);
-
-        let first = Window::of(isa, url);
-        let last = Window::of(isa, &url[length - length.min(CHUNK)..]);
-        let mut tail = Tail::empty(length);
-        if first.any_of(MARKING) | last.any_of(MARKING) != 0 {
-            tail = tails::of_url(first, url, 0..length);
-        }
-        let after_prefix = |mask: u64| host_start + (mask >> host_start).trailing_zeros() as usize;
-        let path_start = after_prefix(first.equal(b'/')).min(tail.path_end);
-        // The host must end within the first chunk, and before any port or userinfo shows.
-        if (is_https | is_http) && path_start <= after_prefix(first.any_of(*b":@")).min(CHUNK) {
-            let (scheme_end, authority_start, host_end) =
-                (host_start - "://".len(), host_start, path_start);
-            let head = Head { scheme_end, authority_start, host_start, host_end, path_start };
-            return Cuts::new(head, tail, length);
-        }
+    match usual_cuts(isa, url) {
+        Some((head, tail)) => Cuts::new(head, tail, url.len()),
+        None => isa.run(ByGrammar { url, reading }),
     }
-    isa.run(ByGrammar { url, reading })
+}
+
+/// Appends a row for each URL.
+#[inline(always)]
+pub(crate) fn split_slices(isa: impl Isa, urls: &[&[u8]], reading: Reading, columns: &mut Columns) {
+    columns.append(
+        urls.len(),
+        #[inline(always)]
+        |row| {
+            if let Some(later) = urls.get(row + AHEAD) {
+                prefetch(later, 0);
+                prefetch(later, CHUNK);
+            }
+            split(isa, urls[row], reading)
+        },
+    );
+}
+
+#[inline(always)]
+fn usual_cuts(isa: impl Isa, url: &[u8]) -> Option<(Head, Tail)> {
+    let word = u64::from_le_bytes(*url.get(..SHORTEST)?.first_chunk()?);
+    let is_https = word == u64::from_le_bytes(*b"https://");
+    // The shift drops the eighth byte, which is the host's first.
+    let is_http = word << 8 == u64::from_le_bytes(*b"\0http://");
+    let host_start = "http://".len() + usize::from(is_https);
+
+    let (first, mut tail) = (Window::of(isa, url), tail_after_first_chunk(isa, url));
+    TailBytes::of_window(first).put_before(0, &mut tail);
+    // The host must end within the first chunk, and before any port or userinfo shows.
+    let after_prefix = |mask: u64| host_start + (mask >> host_start).trailing_zeros() as usize;
+    let path_start = after_prefix(first.equal(b'/')).min(tail.path_end);
+    let is_plain = path_start <= after_prefix(first.any_of(*b":@")).min(CHUNK);
+    let (scheme_end, authority_start, host_end) =
+        (host_start - "://".len(), host_start, path_start);
+    let head = Head { scheme_end, authority_start, host_start, host_end, path_start };
+    ((is_https | is_http) & is_plain).then_some((head, tail))
+}
+
+/// Reads whole chunks from the URL's end backwards, until the first chunk covers the rest.
+///
+/// Whether a URL has a second chunk, or a query, is hard to predict. So neither takes a branch: one
+/// that is too short reads zeros in the place of its last chunk.
+#[inline(always)]
+fn tail_after_first_chunk(isa: impl Isa, url: &[u8]) -> Tail {
+    let mut tail = Tail::empty(url.len());
+    let long_enough = select_unpredictable(url.len() >= CHUNK, url, &[0; CHUNK]);
+    let mut rest = long_enough;
+    while let Some((before, chunk)) = rest.split_last_chunk() {
+        TailBytes::of(isa, isa.load(chunk)).put_before(before.len(), &mut tail);
+        rest = before;
+    }
+    tail
 }
 
 /// A task of its own, which keeps the common case above small.

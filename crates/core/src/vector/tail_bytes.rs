@@ -2,7 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::isa::Isa;
+use crate::cuts::Tail;
+use crate::isa::{Isa, Window};
 
 /// The `?`, `#` and `%` of a chunk. Two masks are enough to tell the three apart:
 ///
@@ -23,6 +24,23 @@ impl TailBytes {
     #[inline(always)]
     pub fn of<I: Isa>(isa: I, chunk: I::Chunk) -> Self {
         Self { stops: isa.any_of(chunk, *b"?#"), percent_or_hash: isa.any_of(chunk, *b"%#") }
+    }
+
+    #[inline(always)]
+    pub fn of_window<I: Isa>(window: Window<I>) -> Self {
+        let Self { stops, percent_or_hash } = Self::of(window.isa, window.chunk);
+        Self { stops: window.in_order(stops), percent_or_hash: window.in_order(percent_or_hash) }
+    }
+
+    /// Brings a tail up to date with a chunk at position `at`, which starts before all that it has seen.
+    #[inline(always)]
+    pub fn put_before(self, at: usize, tail: &mut Tail) {
+        let first_or = |mask: u64, later| {
+            select_unpredictable(mask == 0, later, at + mask.trailing_zeros() as usize)
+        };
+        tail.path_end = first_or(self.stops, tail.path_end);
+        tail.query_end = first_or(self.stops & self.percent_or_hash, tail.query_end);
+        tail.escaped |= self.percent_or_hash & !self.stops != 0;
     }
 
     #[inline(always)]

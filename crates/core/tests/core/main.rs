@@ -43,7 +43,7 @@ fn assert_heads_only(kernel: Kernel, got: &Columns, whole: &Columns) {
     }
 }
 
-/// Splits `text` as lines, as ranges and a URL at a time, on every kernel and in every reading.
+/// Splits `text` as lines, as ranges, as separate strings and a URL at a time, on every kernel and in every reading.
 fn assert_kernels_agree(text: &[u8]) {
     for (reading, keep_blank) in READINGS.into_iter().zip([false, true, false]) {
         let scalar =
@@ -56,8 +56,12 @@ fn assert_kernels_agree(text: &[u8]) {
             let tokenizer = scalar.kernel(kernel);
             assert_same_rows(kernel, text, &lines(tokenizer, text), &want);
             assert!(ranges(tokenizer, text, &urls) == want, "{kernel:?}, as ranges");
-            for url in want.rows(text) {
+            let mut each = want.clone();
+            tokenizer.split_each(want.rows(text).map(|url| url.text()), &mut each).unwrap();
+            assert_eq!(each.offset(), vec![0; want.len()], "{kernel:?}");
+            for (row, url) in want.rows(text).enumerate() {
                 assert_eq!(tokenizer.split(url.text()).cuts(), url.cuts(), "{kernel:?}: {url:?}");
+                assert_eq!(&each.cuts(row), url.cuts(), "{kernel:?}, separately: {url:?}");
             }
             let heads = lines(tokenizer.heads_only(true), text);
             assert_heads_only(kernel, &heads, &want);

@@ -1,8 +1,9 @@
 //! The fast path of the browser's reading: finds the URLs that need no full WHATWG parser.
 
-use urlslice_core::{ByteSet, Columns, Scan, Url, Vectors};
+use urlslice_core::{ByteSet, Url, Vectors};
 
-const CHUNK: usize = 64;
+use crate::bulk::{CHUNK, Pattern, Row, Shortcut, Window, first_bits};
+use crate::host::UNUSUAL_IN_NAME;
 
 macro_rules! all_but {
     ($($more:literal)*) => {
@@ -24,9 +25,6 @@ static CHANGED_IN_QUERY: ByteSet = all_but!("\\^`{}");
 static CHANGED_IN_FRAGMENT: ByteSet = all_but!("#'\\^{}");
 static CHANGED_SOMEWHERE: ByteSet = all_but!("#");
 
-static NOT_IN_PLAIN_HOST: ByteSet =
-    ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.").complement();
-
 /// What starts a dot segment, also one that is escaped.
 static DOT_OR_PERCENT: ByteSet = ByteSet::of(b".%");
 
@@ -39,42 +37,15 @@ pub(super) enum Form {
     Declined,
 }
 
-/// Appends the form of each row.
-pub(super) struct Forms<'a> {
-    pub text: &'a [u8],
-    pub columns: &'a Columns,
-    pub out: &'a mut Vec<Form>,
-}
-
-impl Scan for Forms<'_> {
-    type Output = ();
-
-    fn scalar(self) {
-        self.out.extend(self.columns.rows(self.text).map(|url| form_of(&url)));
-    }
-
-    #[inline(always)]
-    fn vector(self, vectors: impl Vectors) {
-        let Self { text, columns, out } = self;
-        out.reserve(columns.len());
-        for url in columns.rows(text) {
-            let offset = url.text().as_ptr().addr() - text.as_ptr().addr();
-            let form = form_from_masks(vectors, &url, &text[offset..]);
-            out.push(form.unwrap_or_else(|| form_of(&url)));
-        }
-    }
-}
-
 /// The reference, a byte at a time.
-#[inline(never)]
-fn form_of(url: &Url<'_>) -> Form {
+pub(super) fn form_of(url: &Url<'_>) -> Form {
     let lacks = |part: Option<&[u8]>, set: &ByteSet| {
         !part.unwrap_or_default().iter().any(|&byte| set.contains(byte))
     };
     let (host, path) = (url.host(), url.path());
     let last_label = host.and_then(|host| host.rsplit(|&byte| byte == b'.').next());
     let is_plain = has_plain_head(url, last_label.unwrap_or_default())
-        && lacks(host, &NOT_IN_PLAIN_HOST)
+        && lacks(host, &UNUSUAL_IN_NAME)
         && lacks(Some(path), &CHANGED_IN_PATH)
         && lacks(url.query(), &CHANGED_IN_QUERY)
         && lacks(url.fragment(), &CHANGED_IN_FRAGMENT)
@@ -90,57 +61,88 @@ fn form_of(url: &Url<'_>) -> Form {
     }
 }
 
-/// The fast path. `None` falls back to [`form_of`]. `from_start` is the URL and what follows.
+/// Marks what a browser may change.
 ///
 /// ```text
-/// URL         https://a.example/b/../c?d={}
-/// changed     ...........................11    may be at home in their part, as these are
-/// segments    ....................1........    a dot or % after a slash, in the path
+/// URL        https://a.example/b/../c?d={}
+/// changed    ...........................11    may be at home in their part, as these are
+/// segments   ...................1.........    a slash before a dot or a %
 /// ```
-#[inline(always)]
-fn form_from_masks(vectors: impl Vectors, url: &Url<'_>, from_start: &[u8]) -> Option<Form> {
-    let (cuts, text) = (url.cuts(), url.text());
-    if cuts.host_end >= CHUNK {
-        return None;
-    }
-    let first = load(vectors, from_start);
-    let in_host = below(cuts.host_end) & !below(cuts.host_start);
-    let dots = vectors.equal(first, b'.') & in_host;
-    let last_label = (CHUNK - dots.leading_zeros() as usize).max(cuts.host_start)..cuts.host_end;
-    let mut suspects = vectors.members(first, &NOT_IN_PLAIN_HOST) & in_host;
+pub(super) struct Suspect;
 
-    // A relative path starts a segment without a slash.
-    let (mut at, mut after_slash) = (0, 1);
-    // Two chunks hold most URLs, so this loop's end is easier to predict than if it took one.
-    while at < text.len() {
-        for _ in 0..2 {
-            let chunk = load(vectors, from_start.get(at..).unwrap_or_default());
-            let slashes = vectors.equal(chunk, b'/');
-            let segments = (slashes << 1 | after_slash) & vectors.members(chunk, &DOT_OR_PERCENT);
-            suspects |= segments & below(cuts.path_end.saturating_sub(at));
-            suspects |=
-                vectors.members(chunk, &CHANGED_SOMEWHERE) & below(text.len().saturating_sub(at));
-            (at, after_slash) = (at + CHUNK, slashes >> (CHUNK - 1));
+impl Pattern for Suspect {
+    #[inline(always)]
+    fn of_chunk(window: Window<'_, impl Vectors>) -> u64 {
+        let segments = window.equal(0, b'/') & window.members(1, &DOT_OR_PERCENT);
+        window.members(0, &CHANGED_SOMEWHERE) | segments
+    }
+}
+
+/// Gives `None` for a row that is left to [`form_of`].
+pub(super) struct Forms;
+
+impl Shortcut for Forms {
+    type Pattern = Suspect;
+    type Answer = Option<Form>;
+
+    #[inline(always)]
+    fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Option<Form> {
+        let (cuts, text) = (row.url.cuts(), row.url.text());
+        if !is_plain_before_path(row)? {
+            return Some(Form::Declined);
         }
+        // A relative path starts a segment without a slash.
+        if cuts.path_start == 0 && may_be_dot_segment(text) {
+            return None;
+        }
+        let mut from = cuts.path_start;
+        let has_marks = row.count_marks(from..cuts.length) > 0;
+        while has_marks && let Some(mark) = row.first_mark(from..cuts.length) {
+            from = mark + 1;
+            let changed = match mark {
+                _ if mark < cuts.path_end => &CHANGED_IN_PATH,
+                _ if mark < cuts.query_end => &CHANGED_IN_QUERY,
+                _ => &CHANGED_IN_FRAGMENT,
+            };
+            if changed.contains(text[mark]) {
+                return Some(Form::Declined);
+            } else if mark < cuts.path_end && may_be_dot_segment(&text[from..]) {
+                return None;
+            }
+        }
+        Some(if is_whole(&row.url) { Form::Settled } else { Form::Plain })
     }
-    let form = if is_whole(url) { Form::Settled } else { Form::Plain };
-    (suspects == 0 && has_plain_head(url, &text[last_label])).then_some(form)
+}
+
+/// For a caller that needs nothing after the authority. No path, query or fragment can make a browser
+/// refuse a URL with a plain head, or change that head. So such a URL counts as settled.
+pub(super) struct HeadForms;
+
+impl Shortcut for HeadForms {
+    type Pattern = ();
+    type Answer = Option<Form>;
+
+    #[inline(always)]
+    fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Option<Form> {
+        (is_plain_before_path(row)? & (row.url.cuts().scheme_end > 0)).then_some(Form::Settled)
+    }
 }
 
 #[inline(always)]
-fn load<V: Vectors>(vectors: V, bytes: &[u8]) -> V::Chunk {
-    if let Some(chunk) = bytes.first_chunk() {
-        return vectors.load(chunk);
-    }
-    let mut padded = [0; CHUNK];
-    padded[..bytes.len()].copy_from_slice(bytes);
-    vectors.load(&padded)
+fn may_be_dot_segment(from_start: &[u8]) -> bool {
+    matches!(from_start, [b'.', ..] | [b'%', b'2', b'e' | b'E', ..])
 }
 
-/// The mask of the first `count` bytes.
+/// `None` if the URL's first chunk cannot tell.
 #[inline(always)]
-fn below(count: usize) -> u64 {
-    !u64::MAX.unbounded_shl(count.min(CHUNK) as u32)
+fn is_plain_before_path(row: &Row<'_, impl Vectors>) -> Option<bool> {
+    let cuts = row.url.cuts();
+    let first = row.chunk_at(0).filter(|_| cuts.host_end < CHUNK)?;
+    let in_host = first_bits(cuts.host_end) & !first_bits(cuts.host_start);
+    let dots = row.vectors.equal(first, b'.') & in_host;
+    let last_label = (CHUNK - dots.leading_zeros() as usize).max(cuts.host_start)..cuts.host_end;
+    let unusual = row.vectors.members(first, &UNUSUAL_IN_NAME) & in_host;
+    Some((unusual == 0) & has_plain_head(&row.url, &row.url.text()[last_label]))
 }
 
 /// Whether the URL starts with its path, or with `http://`, `https://` or `//` and then a name
@@ -173,23 +175,24 @@ fn is_whole(url: &Url<'_>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use urlslice_core::{Kernel, Tokenizer};
+    use urlslice_core::{Columns, Kernel, Tokenizer};
 
     use super::*;
+    use crate::bulk::{Stage, Tile};
 
     #[test]
     fn ordinary_urls_need_no_parser() {
-        let text =
-            b"https://a.example/b's/.c?d={}#e\nhttp://a.example\n../a?b\nhttp://a.example:1/\n/a b";
-        let mut columns = Columns::new();
-        Tokenizer::new().split_lines(text, &mut columns).unwrap();
-        for kernel in Kernel::variants() {
-            let mut forms = Vec::new();
-            kernel.scan(Forms { text, columns: &columns, out: &mut forms });
-            assert_eq!(
-                forms,
-                [Form::Settled, Form::Plain, Form::Plain, Form::Declined, Form::Declined]
-            );
+        use Form::{Declined, Plain, Settled};
+        let urls =
+            "https://a.example/b's/%C3?d={}#e\nhttp://a.example\na?b\nhttp://a.example:1/\n/a b";
+        let (text, mut columns) = (urls.to_owned() + &"\n".repeat(CHUNK), Columns::new());
+        Tokenizer::new().split_lines(&text, &mut columns).unwrap();
+        let forms = [Settled, Plain, Plain, Declined, Declined];
+        assert!(columns.rows(text.as_bytes()).map(|url| form_of(&url)).eq(forms));
+        for kernel in Kernel::variants().filter(|&kernel| kernel != Kernel::scalar()) {
+            let mut stage = Stage::default();
+            assert!(stage.run(kernel, Tile::all(text.as_bytes(), &columns).next().unwrap(), Forms));
+            assert_eq!(stage.answers, forms.map(Some));
         }
     }
 }

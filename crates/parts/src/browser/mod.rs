@@ -2,9 +2,10 @@
 
 mod form;
 
-use form::{Form, Forms};
+use form::{Form, Forms, HeadForms, form_of};
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer, Url};
 
+use crate::bulk::{Stage, Tile};
 use crate::{Field, Value, resolve};
 
 /// Stands in for the server of a request target that has no base.
@@ -27,7 +28,8 @@ pub struct Browser {
     given_base: Option<Vec<u8>>,
     base: Option<String>,
     columns: Columns,
-    forms: Vec<Form>,
+    heads_only: bool,
+    forms: Stage<Option<Form>>,
     buffer: Vec<u8>,
 }
 
@@ -43,6 +45,14 @@ impl Browser {
     #[must_use]
     pub fn reading(self, reading: Reading) -> Self {
         Self { reading, ..self }
+    }
+
+    /// Makes [`for_each_change`](Self::for_each_change) pass over a URL in which only what follows the
+    /// authority changes. It then takes columns that were split with `heads_only` too.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn heads_only(self, heads_only: bool) -> Self {
+        Self { heads_only, ..self }
     }
 
     /// The URL that a browser makes of `text`, or `None` if that or the base fails.
@@ -81,30 +91,50 @@ impl Browser {
         mut each: impl FnMut(usize, Option<&[u8]>),
     ) {
         let mut forms = std::mem::take(&mut self.forms);
-        forms.clear();
-        self.kernel.scan(Forms { text, columns, out: &mut forms });
         let (mut last_base, mut is_base_good) = (None, self.set_base(None));
-        for (row, &form) in forms.iter().enumerate() {
-            // Links come page by page, so most have the very same base as the last.
-            let base = base_of(row);
-            if base.map(<[u8]>::as_ptr_range) != last_base {
-                (last_base, is_base_good) = (base.map(<[u8]>::as_ptr_range), self.set_base(base));
+        for tile in Tile::all(text, columns) {
+            let is_answered = match self.heads_only {
+                true => forms.run(self.kernel, tile.clone(), HeadForms),
+                false => forms.run(self.kernel, tile.clone(), Forms),
+            };
+            if !is_answered {
+                forms.answers.clear();
+                forms.answers.resize(tile.rows.len(), None);
             }
-            if !is_base_good {
-                each(row, None);
-            } else if form != Form::Settled {
-                self.buffer.clear();
-                let link = columns.row(text, row);
-                let is_url = (form == Form::Plain && self.resolve_plain(&link))
-                    || self.parse_fully(link.text());
-                // To a browser, `shop.example:8080/a` has the scheme `shop.example`, and no host.
-                let has_other_parts = link.scheme().is_none() && link.host().is_some();
-                if !is_url || has_other_parts || self.buffer != link.text() {
-                    each(row, is_url.then_some(&self.buffer));
+            for (row, &form) in tile.rows.zip(&forms.answers) {
+                // Links come page by page, so most have the very same base as the last.
+                let base = base_of(row);
+                if base.map(<[u8]>::as_ptr_range) != last_base {
+                    (last_base, is_base_good) =
+                        (base.map(<[u8]>::as_ptr_range), self.set_base(base));
+                }
+                if !is_base_good {
+                    each(row, None);
+                } else if form != Some(Form::Settled)
+                    && let Some(result) = self.change(columns.row(text, row), form)
+                {
+                    each(row, result);
                 }
             }
         }
         self.forms = forms;
+    }
+
+    /// `None` if the link stays as it is, and else its result, if it has one.
+    fn change(&mut self, mut link: Url<'_>, form: Option<Form>) -> Option<Option<&[u8]>> {
+        if self.heads_only {
+            link = Tokenizer::new().kernel(self.kernel).reading(self.reading).split(link.text());
+        }
+        self.buffer.clear();
+        let is_url = match form.unwrap_or_else(|| form_of(&link)) {
+            Form::Settled => return None,
+            Form::Plain => self.resolve_plain(&link) || self.parse_fully(link.text()),
+            Form::Declined => self.parse_fully(link.text()),
+        };
+        // To a browser, `shop.example:8080/a` has the scheme `shop.example`, and no host.
+        let has_other_parts = link.scheme().is_none() && link.host().is_some();
+        (!is_url || has_other_parts || self.buffer != link.text())
+            .then(|| is_url.then_some(&self.buffer[..]))
     }
 
     /// Returns whether the base is absent or valid.

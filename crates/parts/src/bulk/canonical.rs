@@ -78,6 +78,7 @@ impl Canonical<'_> {
 
 impl Shortcut for Canonical<'_> {
     type Pattern = Abnormal;
+    type Answer = Answer;
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Answer {

@@ -82,6 +82,7 @@ pub(super) struct Valid;
 
 impl Shortcut for Valid {
     type Pattern = Illegal;
+    type Answer = Answer;
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Answer {
@@ -94,6 +95,7 @@ pub(super) struct Problem;
 
 impl Shortcut for Problem {
     type Pattern = Illegal;
+    type Answer = Answer;
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Answer {
@@ -145,6 +147,7 @@ pub(super) struct Normalized;
 
 impl Shortcut for Normalized {
     type Pattern = Abnormal;
+    type Answer = Answer;
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Answer {
@@ -160,6 +163,7 @@ pub(super) struct Origin;
 
 impl Shortcut for Origin {
     type Pattern = ();
+    type Answer = Answer;
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Answer {

@@ -11,7 +11,7 @@ const LOOK_AHEAD: usize = 2;
 
 /// A chunk and the bytes that follow it.
 #[derive(Clone, Copy)]
-pub(super) struct Window<'a, V> {
+pub(crate) struct Window<'a, V> {
     pub vectors: V,
     pub bytes: &'a [u8; CHUNK + LOOK_AHEAD],
 }
@@ -44,14 +44,17 @@ impl<V: Vectors> Window<'_, V> {
 /// Which bytes to mark. It knows no rows, so near a row's end it may look into the next.
 ///
 /// Its methods must be `#[inline(always)]`.
-pub(super) trait Pattern {
+pub(crate) trait Pattern {
     /// Nothing is marked, so the pass is skipped.
     const IS_EMPTY: bool = false;
 
     fn of_chunk(window: Window<'_, impl Vectors>) -> u64;
 
     /// Which bytes are to be marked if they are a `%`. This is asked only of the few chunks that have one.
-    fn of_escapes(window: Window<'_, impl Vectors>) -> u64;
+    #[inline(always)]
+    fn of_escapes(_: Window<'_, impl Vectors>) -> u64 {
+        0
+    }
 }
 
 impl Pattern for () {
@@ -60,14 +63,10 @@ impl Pattern for () {
     fn of_chunk(_: Window<'_, impl Vectors>) -> u64 {
         0
     }
-
-    fn of_escapes(_: Window<'_, impl Vectors>) -> u64 {
-        0
-    }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Marks {
+pub(crate) struct Marks {
     /// The position in the block that the first bit stands for.
     start: usize,
     chunks: Vec<ChunkMarks>,
@@ -120,7 +119,7 @@ impl Marks {
 
 /// Marks that have been found. It is small enough to stay in registers.
 #[derive(Clone, Copy)]
-pub(super) struct MarksView<'a> {
+pub(crate) struct MarksView<'a> {
     start: usize,
     chunks: &'a [ChunkMarks],
 }

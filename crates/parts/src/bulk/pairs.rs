@@ -5,7 +5,7 @@ use std::ops::Range;
 use urlslice_core::{ByteSet, Vectors};
 
 use super::CHUNK;
-use super::row::first_bits;
+use super::chunk::first_bits;
 use crate::pair_list::key_prefix;
 
 /// Up to so many pairs, comparing each with all others is quicker than a sort's mispredicted branches.
@@ -14,7 +14,7 @@ const FEW: usize = 32;
 /// Calls `each` with the pieces of `text[query]` between separators, empty ones included. Gives up
 /// unless a chunk's length of `text` follows the query.
 #[inline(always)]
-pub(super) fn for_each_piece(
+pub(crate) fn for_each_piece(
     vectors: impl Vectors,
     separators: &ByteSet,
     text: &[u8],

@@ -2,8 +2,9 @@
 
 use urlslice_core::{ByteSet, Vectors};
 
+use super::chunk::first_bits;
 use super::marks::Window;
-use super::row::{Row, first_bits};
+use super::row::Row;
 use super::{Answer, CHUNK, Shortcut};
 use crate::context::Context;
 use crate::percent::Plus;
@@ -40,19 +41,14 @@ impl<'a> Param<'a> {
         if charset.decode_bytes(key, Plus::Space, true, buffer) != self.key {
             return None;
         }
-        let decoded = charset.decode_bytes(value, Plus::Space, true, buffer);
-        if std::ptr::eq(decoded, value) {
-            let start = value.as_ptr().addr() - block.as_ptr().addr();
-            return Some(Answer::slice(start..start + value.len(), false));
-        }
-        out.extend_from_slice(decoded);
-        Some(Answer::since(out.len() - decoded.len(), out))
+        Some(Answer::of_text(charset.decode_bytes(value, Plus::Space, true, buffer), block, out))
     }
 }
 
 impl Shortcut for Param<'_> {
     type Pattern = ();
-    const NEEDS_QUERY: bool = true;
+    type Answer = Answer;
+    const WITHOUT_QUERY: Option<Answer> = Some(Answer::NULL);
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Answer {

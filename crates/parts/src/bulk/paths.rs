@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use urlslice_core::{ByteSet, Vectors};
 
-use super::row::{Row, first_bits};
+use super::chunk::first_bits;
+use super::row::Row;
 use super::{Answer, CHUNK, Shortcut};
 use crate::families::path::{MIN_HEX_DIGITS, is_identifier};
 
@@ -19,6 +20,7 @@ pub(super) struct Extension;
 
 impl Shortcut for Extension {
     type Pattern = ();
+    type Answer = Answer;
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Answer {
@@ -85,6 +87,7 @@ fn replace(
 
 impl Shortcut for Route {
     type Pattern = ();
+    type Answer = Answer;
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Answer {

@@ -4,16 +4,17 @@ use std::ops::Range;
 
 use urlslice_core::{ByteSet, Url, Vectors};
 
+use super::Answer;
+use super::chunk::first_bits;
 use super::marks::MarksView;
-use super::{Answer, CHUNK};
-use crate::host::Hostname;
+use crate::host::{Hostname, UNUSUAL_IN_NAME};
 
 /// All but the bytes of `https://www.example.com`, which no field decodes or changes.
 static UNUSUAL_IN_HEAD: ByteSet =
     ByteSet::of(b"abcdefghijklmnopqrstuvwxyz0123456789-_.:/").complement();
 
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a, V> {
+pub(crate) struct Row<'a, V> {
     pub vectors: V,
     /// The whole block.
     pub text: &'a [u8],
@@ -72,13 +73,14 @@ impl<'a, V: Vectors> Row<'a, V> {
         self.has_only_host() & (self.url.cuts().path_start <= usual)
     }
 
-    /// The hostname in a [plain head](Self::has_plain_head), unless the host is empty or ends in a dot.
+    /// The hostname, if that is the host as it is written.
     #[inline(always)]
     pub fn plain_hostname(&self) -> Option<Hostname<'a>> {
         let cuts = self.url.cuts();
         let host = &self.url.text()[cuts.host_start..cuts.host_end];
-        let dots = self.vectors.equal(self.chunk_at(cuts.host_start)?, b'.');
-        Hostname::plain(host, dots & first_bits(host.len()))
+        let (chunk, in_host) = (self.chunk_at(cuts.host_start)?, first_bits(host.len()));
+        let unusual = self.vectors.members(chunk, &UNUSUAL_IN_NAME);
+        Hostname::plain(host, [self.vectors.equal(chunk, b'.') & in_host, unusual & in_host])
     }
 
     /// Whether the URL starts with `http://` or `https://`.
@@ -98,10 +100,4 @@ impl<'a, V: Vectors> Row<'a, V> {
     pub fn in_block(&self, range: Range<usize>) -> Range<usize> {
         self.start + range.start..self.start + range.end
     }
-}
-
-/// The mask of a chunk's first `count` bytes, or of them all.
-#[inline(always)]
-pub(super) fn first_bits(count: usize) -> u64 {
-    !u64::MAX.unbounded_shl(count.min(CHUNK) as u32)
 }

@@ -168,6 +168,7 @@ impl Surt<'_> {
 
 impl Shortcut for Surt<'_> {
     type Pattern = Untidy;
+    type Answer = Answer;
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Answer {

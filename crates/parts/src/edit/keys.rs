@@ -8,11 +8,23 @@ pub(super) struct Keys {
     whole: HashSet<Box<[u8]>>,
     /// The entries that have a `*`.
     patterns: Vec<Box<[u8]>>,
+    /// A bit for each byte that a matching key may start with.
+    starts: [u64; 4],
 }
 
 impl Keys {
     pub fn add(&mut self, key: &str) {
         let key: Box<[u8]> = key.to_lowercase().as_bytes().into();
+        match key.first() {
+            Some(&first) if first.is_ascii() && first != b'*' => {
+                for byte in [first, first.to_ascii_uppercase()] {
+                    self.starts[usize::from(byte / 64)] |= 1 << (byte % 64);
+                }
+                // The lower case of the Kelvin sign is `k`.
+                self.starts[2..].fill(u64::MAX);
+            }
+            _ => self.starts.fill(u64::MAX),
+        }
         if key.contains(&b'*') {
             self.patterns.push(key);
         } else {
@@ -22,6 +34,11 @@ impl Keys {
 
     pub fn is_empty(&self) -> bool {
         self.whole.is_empty() && self.patterns.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn may_start_with(&self, byte: u8) -> bool {
+        self.starts[usize::from(byte / 64)] >> (byte % 64) & 1 == 1
     }
 
     /// Whether the decoded `key` matches, ignoring case. `lower` is a scratch buffer.

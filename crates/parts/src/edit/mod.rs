@@ -3,13 +3,16 @@
 mod keys;
 mod pairs;
 mod parts;
+mod suspects;
 
 use std::sync::Arc;
+use suspects::Suspects;
 
 use pairs::{Cleaning, REDACTED, Workspace};
 use parts::Parts;
 use urlslice_core::{Columns, Part, Reading, Tokenizer, Url};
 
+use crate::bulk::{Stage, Tile};
 use crate::{Error, Extractor};
 
 /// Drops, redacts and sorts query pairs, and then sets or drops parts. Clone one for each thread.
@@ -136,17 +139,33 @@ impl Editor {
 
     /// The rows that [`edit`](Self::edit) may change.
     #[doc(hidden)]
-    pub fn rows_to_edit(&self, columns: &Columns) -> Vec<usize> {
-        let (mut rows, mut count) = (vec![0; columns.len()], 0);
-        let tails = columns.path_end().iter().zip(columns.length());
-        let userinfos = columns.authority_start().iter().zip(columns.host_start());
-        // Each row is written, and only some are kept, since which have a query is hard to predict.
-        for (row, (tail, userinfo)) in tails.zip(userinfos).enumerate() {
-            rows[count] = row;
-            let has_more = (tail.0 ^ tail.1) | (userinfo.0 ^ userinfo.1) | self.parts.len() as u32;
-            count += has_more.min(1) as usize;
+    pub fn rows_to_edit(&self, text: &[u8], columns: &Columns) -> Vec<usize> {
+        let Self { cleaning, workspace: Workspace { kernel, separators, .. }, .. } = self;
+        if !self.parts.is_empty() {
+            return (0..columns.len()).collect();
         }
-        rows.truncate(count);
+        let (mut stage, mut rows) = (Stage::default(), Vec::new());
+        let (reads_fragment, reads_userinfo) = (!cleaning.redacted.is_empty(), self.hides_password);
+        for tile in Tile::all(text, columns) {
+            let is_answered = stage.run(
+                *kernel,
+                tile.clone(),
+                Suspects { cleaning, separators: separators.set() },
+            );
+            for (index, row) in tile.rows.enumerate() {
+                let has = |start: &[u32], end: &[u32]| start[row] < end[row];
+                let by_query = match is_answered {
+                    true => stage.answers[index],
+                    false => has(columns.path_end(), columns.query_end()),
+                };
+                let by_fragment = reads_fragment && has(columns.query_end(), columns.length());
+                let by_userinfo =
+                    reads_userinfo && has(columns.authority_start(), columns.host_start());
+                if by_query | by_fragment | by_userinfo {
+                    rows.push(row);
+                }
+            }
+        }
         rows
     }
 

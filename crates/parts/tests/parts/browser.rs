@@ -101,6 +101,28 @@ fn compare_with_ada(text: &[u8], base: Option<&str>) -> usize {
         for (row, (result, want)) in results.iter().zip(&want).enumerate() {
             assert!(result == want, "{:?} against {base:?} on {kernel}", columns.row(text, row));
         }
+
+        let (tokenizer, mut heads) = (Tokenizer::new().reading(Reading::Reference), Columns::new());
+        tokenizer.heads_only(true).split_lines(text, &mut heads).unwrap();
+        let mut results: Vec<_> = heads.rows(text).map(|url| Some(url.text().to_vec())).collect();
+        let mut browser =
+            Browser::default().kernel(kernel).reading(Reading::Reference).heads_only(true);
+        browser.for_each_change(
+            text,
+            &heads,
+            |_| base.map(str::as_bytes),
+            |row, new| results[row] = new.map(Vec::from),
+        );
+        let head = |url: &Option<Vec<u8>>| {
+            url.as_ref().map(|url| url[..tokenizer.split(url).cuts().path_start].to_vec())
+        };
+        for (row, (result, want)) in results.iter().zip(&want).enumerate() {
+            assert!(
+                head(result) == head(want),
+                "the head of {:?} on {kernel}",
+                columns.row(text, row)
+            );
+        }
     }
     kept
 }

@@ -1,10 +1,10 @@
 //! The second vector stage gives what the fields' own functions give, above all where it gives up.
 
 use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
-use urlslice_parts::{Charset, Extractor, Field};
+use urlslice_parts::{Charset, Editor, Extractor, Field};
 
 const FIELDS: &str = "valid problem problem_at normalized origin extension route canonical surt \
-    domain private_domain param:id param:q param:%i param:i+ param:é param:long_key_1";
+    domain private_domain suffix subdomain hostname host_reversed host_type param:id param:q param:%i param:i+ param:é param:long_key_1";
 
 #[rustfmt::skip]
 const HEADS: &[&str] = &[
@@ -114,4 +114,34 @@ fn every_kernel_gives_each_row_the_value_that_it_has_alone() {
             }
         }
     }
+}
+
+#[test]
+fn no_row_that_an_editor_changes_is_passed_over() {
+    let mut random = fastrand::Rng::with_seed(24);
+    let editors = [
+        Editor::default().drop_tracking(true),
+        Editor::default().drop_params(["ID", "é"]),
+        Editor::default().drop_params(["*_1", " "]),
+        Editor::default().redact(["q"]),
+        Editor::default().sort_params(true),
+    ];
+    let mut changed = editors.each_ref().map(|_| 0);
+    for (round, editor) in editors.iter().cycle().take(30).enumerate() {
+        let ((text, ranges), mut columns) = (block(&mut random, 600), Columns::new());
+        Tokenizer::new().split_ranges(&text, ranges, &mut columns).unwrap();
+        let extractor = Extractor::default().separators(["", ";"][round % 2].parse().unwrap());
+        for kernel in Kernel::variants() {
+            let mut editor = editor.clone().like(&extractor.clone().kernel(kernel));
+            let listed = editor.rows_to_edit(text.as_bytes(), &columns);
+            for (row, url) in columns.rows(text.as_bytes()).enumerate() {
+                if editor.edit(&url).is_some() {
+                    assert!(listed.contains(&row), "on {kernel} in round {round}: {url:?}");
+                    changed[round % editors.len()] += 1;
+                }
+            }
+            assert!(listed.len() < columns.len(), "round {round}");
+        }
+    }
+    assert!(changed.iter().all(|&rows| rows > 20), "{changed:?}");
 }

@@ -72,7 +72,7 @@ fn sites_in(
     for (row, cell) in block.columns().rows(block.text()).enumerate() {
         let cell = cell.text().trim_ascii();
         let meaning = read_line(cell, dialect, |site| match site {
-            Site::Name(name) => names.push_from(block.text(), Some(&name)),
+            Site::Name(name) => names.push(Some(&name)),
             Site::Addresses(range) => ranges.push(range),
         });
         // Only a table gives a row with nothing in it.

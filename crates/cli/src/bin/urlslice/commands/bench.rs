@@ -25,6 +25,7 @@ const ROUNDS: usize = 9;
 
 /// A round repeats a small input until the clock can tell.
 const ROUND_BYTES: usize = 1 << 20;
+const MAX_PASSES: usize = 200;
 
 /// URLs as lines, in blocks of the size that real runs use.
 struct Corpus {
@@ -140,7 +141,7 @@ impl Corpus {
     }
 
     fn passes(&self) -> usize {
-        ROUND_BYTES.div_ceil(self.bytes)
+        ROUND_BYTES.div_ceil(self.bytes).min(MAX_PASSES)
     }
 
     /// Each kernel's time for one pass.
