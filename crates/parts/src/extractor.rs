@@ -5,7 +5,7 @@ use urlslice_core::{Columns, Kernel, Reading, Url};
 use crate::bulk::{AllPairs, Answer, Stage, Tile, answer_field};
 use crate::context::Context;
 use crate::families::host::Host;
-use crate::host::Hostname;
+use crate::host::{DOTS_AND_UNUSUAL, Hostname};
 use crate::{Basis, Charset, Field, Separators, SuffixList, Value};
 
 /// Derives fields from split URLs, in buffers that it reuses. Clone one for each thread.
@@ -13,6 +13,8 @@ use crate::{Basis, Charset, Field, Separators, SuffixList, Value};
 pub struct Extractor {
     context: Context,
     stage: Stage<Answer>,
+/// Each row's masks of `DOTS_AND_UNUSUAL`.
+masks: Vec<[u64; 2]>,
 }
 
 impl Extractor {
@@ -72,7 +74,10 @@ impl Extractor {
         columns: &Columns,
         mut each: impl FnMut(Value<'_>),
     ) {
-        let Self { context, stage } = self;
+        if field.basis() == Basis::Hostname && !matches!(field, Field::Domain | Field::PrivateDomain) {
+            return self.for_each_host(field, text, columns, each);
+        }
+        let Self { context, stage, .. } = self;
         for tile in Tile::all(text, columns) {
             if !answer_field(field, tile.clone(), context, stage) {
                 for url in columns.rows(text).skip(tile.rows.start).take(tile.rows.len()) {
@@ -82,10 +87,14 @@ impl Extractor {
             }
             let written = &stage.written[..];
             for (row, answer) in tile.rows.zip(&stage.answers) {
-                each(match answer.value(text, written) {
-                    Some(value) => value,
-                    None => value_of_row(field, text, columns, row, context),
-                });
+                // With a call in each branch, the value stays in registers.
+                if let Some(value) = answer.as_text(text, written) {
+                    each(value);
+                } else if let Some(truth) = answer.as_boolean() {
+                    each(Value::Boolean(truth));
+                } else {
+                    each(value_of_row(field, text, columns, row, context));
+                }
             }
         }
     }
@@ -113,9 +122,34 @@ impl Extractor {
     }
 
     pub(crate) fn context(&self) -> &Context {
-        &self.context
+        &self.context }
+
+/// These fields are so cheap that storing an answer for each row would slow them.
+    #[inline(always)]
+    fn for_each_host(
+        &mut self,
+        field: &Field,
+        text: &[u8],
+        columns: &Columns,
+        mut each: impl FnMut(Value<'_>),
+    ) {
+        let in_text = |(&offset, &cut): (&u32, &u32)| offset as usize + cut as usize;
+        let starts = columns.offset().iter().zip(columns.host_start()).map(in_text);
+        let ends = columns.offset().iter().zip(columns.host_end()).map(in_text);
+        let hosts = starts.zip(ends).map(|(start, end)| start..end);
+        let Context { kernel, suffixes, buffer, spare, .. } = &mut self.context;
+        self.masks.clear();
+        kernel.masks_at(&DOTS_AND_UNUSUAL, text, hosts.clone(), &mut self.masks);
+        for (host, &masks) in hosts.zip(&self.masks) {
+            // An absent host is empty here, and neither has a name.
+            each(match Hostname::with_masks(&text[host], masks, *kernel, buffer) {
+                Some(name) => field.of_host(Host { name, suffixes, buffer: spare }),
+                None => Value::Null,
+            });
+        }
     }
 }
+
 
 /// The reference.
 #[inline(always)]

@@ -62,7 +62,13 @@ pub(crate) struct Hostname<'a> {
 impl<'a> Hostname<'a> {
     #[inline(always)]
     pub fn new(host: &'a [u8], kernel: Kernel, buffer: &'a mut Vec<u8>) -> Option<Self> {
-        if let Some(plain) = Self::plain(host, kernel.masks(&DOTS_AND_UNUSUAL, host)) {
+        Self::with_masks(host, kernel.masks(&DOTS_AND_UNUSUAL, host), kernel, buffer)
+    }
+
+    /// For a caller that has the host's masks of [`DOTS_AND_UNUSUAL`].
+    #[inline(always)]
+    pub fn with_masks(host: &'a [u8], masks: [u64; 2], kernel: Kernel, buffer: &'a mut Vec<u8>) -> Option<Self> {
+        if let Some(plain) = Self::plain(host, masks) {
             return Some(plain);
         } else if host.is_empty() {
             return None;

@@ -117,8 +117,20 @@ pub(crate) fn push_escape(byte: u8, out: &mut Vec<u8>) {
 #[inline]
 pub(crate) fn leading_escape(text: &[u8]) -> Option<u8> {
     let [b'%', high, low, ..] = *text else { return None };
-    Some((char::from(high).to_digit(16)? << 4 | char::from(low).to_digit(16)?) as u8)
+    u8::try_from(DIGIT_VALUES[usize::from(high)] << 4 | DIGIT_VALUES[usize::from(low)]).ok()
 }
+
+/// The value of each hex digit. Any other byte has one that makes its escape too large for a byte.
+static DIGIT_VALUES: [u16; 256] = {
+    let (mut values, mut byte) = ([0x100; _], 0_u8);
+    while byte.is_ascii() {
+        if let Some(value) = (byte as char).to_digit(16) {
+            values[byte as usize] = value as u16;
+        }
+        byte += 1;
+    }
+    values
+};
 
 pub(crate) fn unescape(mut text: &[u8], plus: Plus, has_double_percent: bool, out: &mut Vec<u8>) {
     while let Some(at) = memchr::memchr2(b'%', b'+', text) {

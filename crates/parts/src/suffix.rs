@@ -100,7 +100,7 @@ impl SuffixList {
     }
 
     #[inline(always)]
-    fn rules(&self, rules: Rules) -> &SuffixRules {
+    pub(crate) fn rules(&self, rules: Rules) -> &SuffixRules {
         match (&self.0, rules) {
             (None, Rules::Icann) => &BUILT_IN_ICANN,
             (None, Rules::All) => &BUILT_IN_ALL,

@@ -1,9 +1,10 @@
 //! The rules of a Public Suffix List, as a tree of labels that is walked from the right.
 
+
 use std::borrow::Cow;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::Error;
 use crate::host::{Hostname, to_ascii};
@@ -22,49 +23,90 @@ pub(crate) enum Rules {
 #[derive(Debug)]
 pub(crate) struct SuffixRules {
     pub tree: SuffixTree,
-    /// A bit for the hash of the last two labels of each rule, or of its TLD if a wildcard precedes that.
-    /// A name with neither bit matches no rule that is longer than its TLD.
+    /// A bit for the hash of the last two and three labels of each rule, and for the last two bytes of each TLD that
+    /// a wildcard precedes. A name with neither bit matches no rule that is longer than its TLD.
     endings: Box<[u64; FILTER_BITS / 64]>,
+    /// The rules of two labels and at most eight bytes, such as `co.uk`, unless a wildcard is near.
+short_rules: HashSet<u64>,
 }
 
 /// About thirty times the rules of the built-in list, so that few names find a bit by chance.
 const FILTER_BITS: usize = 1 << 18;
 
-/// Hashes the last `length` bytes of a name by their number and the last eight of them.
+/// The last `length` bytes of a name, or the last eight of them, as a number.
 #[inline(always)]
-fn ending_bit(last: [u8; 8], length: usize) -> usize {
+fn ending(last: [u8; 8], length: usize) -> u64 {
+    // A comparison would be compiled to a branch that is hard to predict.
+    const UNWANTED_BITS: [u8; 256] = {
+        let (mut bits, mut length) = ([0; _], 1);
+        while length < 8 {
+            bits[length] = 64 - 8 * length as u8;
+            length += 1;
+        }
+        bits
+    };
+    u64::from_le_bytes(last) >> (UNWANTED_BITS[length.min(255)] % 64)
+}
+
+#[inline(always)]
+fn bit_of_ending(last: [u8; 8], length: usize) -> usize {
     const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
-    let ending = u64::from_le_bytes(last) >> (64 - 8 * length.clamp(1, 8));
-    let hash = ending.wrapping_add(length as u64).wrapping_mul(MULTIPLIER);
+    let hash = ending(last, length).wrapping_add(length as u64).wrapping_mul(MULTIPLIER);
     (hash >> (u64::BITS - FILTER_BITS.ilog2())) as usize
+}
+
+#[inline(always)]
+fn bit_of_wildcard(last: [u8; 8]) -> usize {
+    ending(last, 2) as usize
 }
 
 impl SuffixRules {
     pub fn parse(text: &str, wanted: Rules) -> Result<Self, Error> {
         let tree = SuffixTree::parse(text, wanted)?;
         let mut endings = Box::new([if tree.any.is_some() { u64::MAX } else { 0 }; _]);
-        let mut add = |ending: &[u8]| {
-            let padded = [&[0; 8], ending].concat();
-            let bit = ending_bit(*padded.last_chunk().expect("it is padded"), ending.len());
-            endings[bit / 64] |= 1 << (bit % 64);
-        };
+        let (mut add, mut short_rules) = (|bit: usize| endings[bit / 64] |= 1 << (bit % 64), HashSet::default());
+        let last_of = |name: &[u8]| *[b"........", name].concat().last_chunk().expect("it is padded");
         for (tld, below) in &tree.named {
-            below.any.iter().for_each(|_| add(tld));
-            below.named.keys().for_each(|label| add(&[label, &b"."[..], tld].concat()));
+            below.any.iter().for_each(|_| add(bit_of_wildcard(last_of(tld))));
+            for (label, node) in &below.named {
+                let name = [label, &b"."[..], tld].concat();
+                add(bit_of_ending(last_of(&name), name.len()));
+                for longer in node.named.keys().map(|label| [label, &b"."[..], &name].concat()) {
+ add(bit_of_ending(last_of(&longer), longer.len()));
+}
+let has_wildcard = [&tree, below, node].iter().any(|node| node.any.is_some());
+if !has_wildcard && node.rule == Some(Rule::Suffix) && name.len() <= 8 {
+                    short_rules.insert(ending(last_of(&name), name.len()));
+                }
+            }
         }
-        Ok(Self { tree, endings })
+        Ok(Self { tree, endings, short_rules })
+    }
+
+    /// Whether a rule may be longer than the TLD, for a name that ends in these bytes and whose last two
+    /// labels have this `length`.
+    #[inline(always)]
+    pub fn may_pass_tld(&self, last: [u8; 8], length: usize) -> bool {
+        self.has(bit_of_wildcard(last)) | self.has(bit_of_ending(last, length))
+    }
+
+    #[inline(always)]
+    fn has(&self, bit: usize) -> bool {
+        self.endings[bit / 64] >> (bit % 64) & 1 == 1
     }
 
     /// Where the public suffix starts, in a name that has no empty label.
     #[inline(always)]
     pub fn suffix_start(&self, name: Hostname<'_>, tld_start: usize) -> usize {
         if let (Some(&last), Some(dot)) = (name.text.last_chunk(), tld_start.checked_sub(1)) {
-            let has_bit = |start: usize| {
-                let bit = ending_bit(last, name.text.len() - start);
-                self.endings[bit / 64] >> (bit % 64) & 1 == 1
-            };
-            if !(has_bit(tld_start) | has_bit(name.label_start(dot))) {
+            let start = name.label_start(dot);
+            let length = name.text.len() - start;
+            if !self.may_pass_tld(last, length) {
                 return tld_start;
+            }
+            let of_three = name.text.len() - name.label_start(start.saturating_sub(1));
+            if length <= 8 && self.short_rules.contains(&ending(last, length)) && !self.has(bit_of_ending(last, of_three)) {
+                return start;
             }
         }
         self.tree.suffix_start(name, tld_start)

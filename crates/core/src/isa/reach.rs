@@ -26,4 +26,10 @@ impl<'a, const N: usize> Reach<'a, N> {
         // SAFETY: `position < len - (N - 1)`, so all `N` bytes lie in `text`.
         Some(unsafe { &*self.text.as_ptr().add(position as usize).cast() })
     }
+
+    /// The same as a copy, or zeros.
+    #[inline(always)]
+    pub fn read(self, position: u32) -> [u8; N] {
+        self.get(position).map_or([0; N], |bytes| *bytes)
+    }
 }

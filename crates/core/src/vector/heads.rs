@@ -18,7 +18,8 @@ use std::ops::Range;
 use super::search::ChunkSearch;
 use super::tails;
 use super::tile::{MAX_LANES, TILE, TINY, lane_groups, tile_mut};
-use crate::isa::{HALF, Isa, Lanes, Reach, Window};
+use crate::cuts::Head;
+use crate::isa::{CHUNK, HALF, Isa, Lanes, Reach, Window, first_bits};
 use crate::options::Options;
 use crate::scalar::WordSearch;
 use crate::{Columns, Reading, grammar};
@@ -87,11 +88,14 @@ pub(super) fn of_tile(
             let range = columns.url_range(row);
             let url = &text[range.clone()];
             let path_end = if heads_only {
-                tails::of_url(Window::at(isa, text, range.clone()), text, range).path_end
+                tails::of_url(Window::at(isa, text, range.clone()), text, range.clone()).path_end
             } else {
                 columns.path_end[row] as usize
             };
-            let head = if url.len() < TINY {
+            let prefix = columns.host_start[row] as usize;
+            let head = if let Some(head) = longer_head(isa, text, range.start, prefix, path_end) {
+                head
+            } else if url.len() < TINY {
                 grammar::head(WordSearch, url, path_end, reading)
             } else {
                 grammar::head(ChunkSearch { isa, text }, url, path_end, reading)
@@ -100,6 +104,23 @@ pub(super) fn of_tile(
             declined &= declined - 1;
         }
     }
+}
+
+/// The commonest of the declined heads: `http://` or `https://`, which are the `prefix`, and then a
+/// long host or one with a port.
+#[inline(always)]
+fn longer_head(isa: impl Isa, text: &[u8], start: usize, prefix: usize, path_end: usize) -> Option<Head> {
+    let chunk = isa.load(text[start + prefix..].first_chunk()?);
+    let authority = (isa.equal(chunk, b'/').trailing_zeros() as usize).min(path_end - prefix);
+    let host = (isa.equal(chunk, b':').trailing_zeros() as usize).min(authority);
+    let has_more = isa.any_of(chunk, *b"@[") & first_bits(authority) != 0;
+    (prefix > 0 && authority < CHUNK && !has_more).then(|| Head {
+        scheme_end: prefix - "://".len(),
+        authority_start: prefix,
+        host_start: prefix,
+        host_end: prefix + host,
+        path_start: prefix + authority,
+    })
 }
 
 impl Probes {
@@ -125,12 +146,11 @@ impl Probes {
         columns: &mut Columns,
     ) -> usize {
         let offsets = &*tile_mut(&mut columns.offset, rows.start);
-        let reach = Reach::new(text);
-        let words = self.first_words.as_chunks_mut::<MAX_LANES>().0.iter_mut();
+        let reach = Reach::<8>::new(text); let words = self.first_words.as_chunks_mut::<MAX_LANES>().0.iter_mut();
         let groups = words.zip(offsets.as_chunks::<MAX_LANES>().0);
         for (words, offsets) in groups.take(rows.len().div_ceil(MAX_LANES)) {
             for (word, &offset) in words.iter_mut().zip(offsets) {
-                *word = bytemuck::cast(*reach.get(offset).unwrap_or(&[0; 8]));
+                *word = bytemuck::cast(reach.read(offset));
             }
         }
 

@@ -1,19 +1,24 @@
 //! Gives the `?`, `#` and `%` of a marked chunk to the lines that they are on.
 
+use std::hint::select_unpredictable;
+
 use super::tail_bytes::TailBytes;
 use super::tile::TILE;
 
 /// Stands for the position of a byte that a line does not hold.
 const NOWHERE: u32 = u32::MAX;
 
+/// The place for what a chunk does not have. Writing there spares a branch.
+const UNUSED: usize = TILE + 1;
+
 /// The tails of a tile's lines, and then of the *open* line, which runs on into the next tile.
 /// Positions count from the start of the buffer, since lines are not yet trimmed.
 pub(super) struct LineTails {
     /// Each line's first `?` or `#`.
-    pub stops: [u32; TILE + 1],
+    pub stops: [u32; UNUSED + 1],
     /// Each line's first `#`.
-    pub hashes: [u32; TILE + 1],
-    pub escaped: [bool; TILE + 1],
+    pub hashes: [u32; UNUSED + 1],
+    pub escaped: [bool; UNUSED + 1],
 }
 
 impl LineTails {
@@ -23,7 +28,9 @@ impl LineTails {
     }
 
     /// Takes in the chunk at position `at`, which starts on `first_line` and has these line `ends`.
-    /// The loop turns once for each line that has something, which is seldom more than once.
+    /// Chunks must come from last to first, since each overwrites what a later one has found.
+///
+/// The loop turns once for each line that has something, which is seldom more than once.
     ///
     /// ```text
     /// text          ab$c?d%$e#$    $ stands for a line end
@@ -37,10 +44,15 @@ impl LineTails {
         let mut left = found.all();
         loop {
             let to_first = up_to_lowest(left);
-            let line = first_line + (ends & to_first).count_ones() as usize;
+            let line = (first_line + (ends & to_first).count_ones() as usize).min(TILE);
             let this_line = up_to_lowest(ends & !to_first);
-            let (stop, hash) = (&mut self.stops[line], &mut self.hashes[line]);
-            found.within(this_line).update(at, stop, hash, &mut self.escaped[line]);
+            let own = found.within(this_line);
+            let place = |mask: u64| select_unpredictable(mask == 0, UNUSED, line);
+            self.stops[place(own.stops)] = at + own.stops.trailing_zeros();
+            self.escaped[place(own.percents())] = true;
+            if own.hashes() != 0 {
+                self.hashes[line] = at + own.hashes().trailing_zeros();
+            }
             left &= !this_line;
             if left == 0 {
                 return;

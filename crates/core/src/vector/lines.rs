@@ -9,7 +9,8 @@
 use std::slice;
 
 use super::line_tails::LineTails;
-use super::marks::{MarkedChunk, Marks};
+use super::marks::Marks;
+use super::tail_bytes::TailBytes;
 use super::tile::{MAX_CHUNKS, TILE};
 use super::trim::{Starts, Trimmer};
 use crate::Columns;
@@ -46,7 +47,8 @@ pub(super) fn for_each_tile(
         last[rest.len()] = b'\n';
     }
 
-    let (mut scan, mut tails) = (Scan::new(), LineTails::new());
+    let mut scan = Scan::new();
+let mut tails = LineTails::new();
     let mut trimmer = Trimmer::new(text, options.keep_blank);
     let (mut done, mut line_length) = (0, SHORT_LINE);
     while done <= whole.len() {
@@ -122,9 +124,7 @@ impl Scan {
         &mut self,
         isa: impl Isa,
         strides: &[Stride],
-        mut at: u32,
-    ) {
-        let (mut done, mut lines) = (0, 0);
+        mut at: u32, ) { let (mut done, mut lines) = (0, 0);
         while done < strides.len().min(MAX_CHUNKS / STRIDE) && lines <= FULL {
             let mut ends = [0; STRIDE];
             for place in 0..STRIDE {
@@ -160,16 +160,17 @@ impl Scan {
         at: u32,
         tails: &mut LineTails,
     ) {
-        let marked = self.marks.read_again(
+        // What an earlier tile has found in the first line comes before anything here.
+let (earlier_stop, earlier_hash) = (tails.stops[0], tails.hashes[0]);
+self.marks.for_each(
             isa,
             self.chunks,
             #[inline(always)]
-            |number| isa.load(&chunks[number]),
-        );
-        for &MarkedChunk { number, found } in marked {
-            let number = number % MAX_CHUNKS;
-            let at = at + (number * CHUNK) as u32;
-            tails.add(found, at, self.ends[number], self.first_lines[number] as usize);
-        }
+            |number| {
+                let found = TailBytes::of(isa, isa.load(&chunks[number]));
+                let at = at + (number * CHUNK) as u32;
+                tails.add(found, at, self.ends[number], self.first_lines[number] as usize); }, );
+tails.stops[0] = tails.stops[0].min(earlier_stop);
+tails.hashes[0] = tails.hashes[0].min(earlier_hash);
     }
 }

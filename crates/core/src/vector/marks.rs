@@ -1,29 +1,21 @@
 //! Notes which chunks hold a `?`, `#` or `%`, so that only those are read again.
 
-use super::tail_bytes::TailBytes;
+
 use super::tile::MAX_CHUNKS;
 use crate::isa::{CHUNK, Isa, Window};
 
 /// The bytes that give a URL a tail.
-pub(super) const MARKING: [u8; 3] = *b"?#%";
+const MARKING: [u8; 3] = *b"?#%";
 
 /// A flag for each of up to [`MAX_CHUNKS`] chunks. Setting one takes no branch.
 pub(super) struct Marks {
     flags: [u8; MAX_CHUNKS],
-    marked: [MarkedChunk; MAX_CHUNKS],
-}
-
-/// What the second reading finds in a chunk.
-#[derive(Clone, Copy, Default)]
-pub(super) struct MarkedChunk {
-    pub number: usize,
-    pub found: TailBytes,
-}
+    }
 
 impl Marks {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { flags: [0; _], marked: [MarkedChunk::default(); _] }
+        Self { flags: [0; _] }
     }
 
     /// Marks the chunk with this `number`, or clears its mark.
@@ -32,34 +24,24 @@ impl Marks {
         self.flags[number] = u8::from(isa.has_any(chunk, MARKING));
     }
 
-    /// Reads the marked ones among the first `count` chunks again; `load` gives a chunk by its
-    /// number. Listing them first keeps the caller's branches from waiting for vector results.
-    ///
-    /// The flags are bytes, so 64 of them are a chunk themselves, and one comparison finds them:
+    /// Calls `each` with the number of every marked one among the first `count` chunks, from last to first.
+///
+/// The flags are bytes, so 64 of them are a chunk themselves, and one comparison finds them:
     ///
     /// ```text
     /// flags     0 1 0 0 1 1 0 0
     /// marked    . 1 . . 1 1 . .    chunks 1, 4 and 5
     /// ```
     #[inline(always)]
-    pub fn read_again<I: Isa>(
-        &mut self,
-        isa: I,
-        count: usize,
-        load: impl Fn(usize) -> I::Chunk,
-    ) -> &[MarkedChunk] {
-        let mut listed = 0;
-        for (group, flags) in self.flags.as_chunks().0[..count.div_ceil(CHUNK)].iter().enumerate() {
+    pub fn for_each<I: Isa>(&self, isa: I, count: usize, mut each: impl FnMut(usize)) {
+        for (group, flags) in self.flags.as_chunks().0[..count.div_ceil(CHUNK)].iter().enumerate().rev() {
             let first = group * CHUNK;
             let mut marked = Window::new(isa, isa.load(flags), count - first).equal(1);
             while marked != 0 {
-                let number = (first + marked.trailing_zeros() as usize) % MAX_CHUNKS;
-                self.marked[listed % MAX_CHUNKS] =
-                    MarkedChunk { number, found: TailBytes::of(isa, load(number)) };
-                listed += 1;
-                marked &= marked - 1;
+                let last = marked.ilog2();
+each((first + last as usize) % MAX_CHUNKS);
+marked ^= 1 << last;
             }
         }
-        &self.marked[..listed]
     }
 }

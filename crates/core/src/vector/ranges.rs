@@ -15,8 +15,9 @@
 
 use std::ops::Range;
 
-use super::marks::{MarkedChunk, Marks};
+use super::marks::Marks;
 use super::padded::Padded;
+use super::tail_bytes::TailBytes;
 use super::tile::{MAX_CHUNKS, TILE, tile_mut};
 use crate::Columns;
 use crate::isa::{CHUNK, Isa, Lanes, first_bits, prefetch, rarely};
@@ -80,19 +81,18 @@ impl ChunkList {
         while next.row < rows.len() {
             let count = self.fill(isa, &offsets[..rows.len()], lengths, &mut next);
             self.mark(isa, text, padded, count);
-            let marked = self.marks.read_again(
+            self.marks.for_each(
                 isa,
                 count,
                 #[inline(always)]
-                |number| isa.load(padded.chunk(self.positions[number])),
+                |number| {
+                    let (position, row) = (self.positions[number], self.rows[number] as usize % TILE);
+                    let at = position - offsets[row];
+                    let found = TailBytes::of(isa, isa.load(padded.chunk(position)));
+                    let found = found.within(first_bits((lengths[row] - at) as usize));
+                    found.update(at, &mut path_ends[row], &mut query_ends[row], &mut escaped[row]);
+                },
             );
-            for &MarkedChunk { number, found } in marked {
-                let number = number % MAX_CHUNKS;
-                let row = self.rows[number] as usize % TILE;
-                let at = self.positions[number] - offsets[row];
-                let found = found.within(first_bits((lengths[row] - at) as usize));
-                found.update(at, &mut path_ends[row], &mut query_ends[row], &mut escaped[row]);
-            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::search::ChunkSearch;
-use super::tail_bytes::TailBytes;
+
 use super::tails;
 use crate::cuts::{Head, Tail};
 use crate::isa::{CHUNK, Isa, Task, Window, prefetch};
@@ -48,32 +48,41 @@ fn usual_cuts(isa: impl Isa, url: &[u8]) -> Option<(Head, Tail)> {
     let is_http = word << 8 == u64::from_le_bytes(*b"\0http://");
     let host_start = "http://".len() + usize::from(is_https);
 
-    let (first, mut tail) = (Window::of(isa, url), tail_after_first_chunk(isa, url));
-    TailBytes::of_window(first).put_before(0, &mut tail);
-    // The host must end within the first chunk, and before any port or userinfo shows.
-    let after_prefix = |mask: u64| host_start + (mask >> host_start).trailing_zeros() as usize;
-    let path_start = after_prefix(first.equal(b'/')).min(tail.path_end);
-    let is_plain = path_start <= after_prefix(first.any_of(*b":@")).min(CHUNK);
+    let first = Window::of(isa, url);
+    let tail = tail_without_fragment(first, url)?;
+    // The host must end within the first chunk, and at no port or userinfo.
+    let ends = first.any_of(*b"/:@") >> host_start;
+    let path_start = (host_start + ends.trailing_zeros() as usize).min(tail.path_end);
+    let is_plain = (path_start < CHUNK) & !matches!(url[path_start.min(url.len() - 1)], b':' | b'@');
     let (scheme_end, authority_start, host_end) =
         (host_start - "://".len(), host_start, path_start);
     let head = Head { scheme_end, authority_start, host_start, host_end, path_start };
     ((is_https | is_http) & is_plain).then_some((head, tail))
 }
 
-/// Reads whole chunks from the URL's end backwards, until the first chunk covers the rest.
+/// Reads whole chunks from the URL's end backwards, until the `first` covers the rest. `None` for the
+/// few URLs that have a `#`.
 ///
 /// Whether a URL has a second chunk, or a query, is hard to predict. So neither takes a branch: one
 /// that is too short reads zeros in the place of its last chunk.
 #[inline(always)]
-fn tail_after_first_chunk(isa: impl Isa, url: &[u8]) -> Tail {
-    let mut tail = Tail::empty(url.len());
-    let long_enough = select_unpredictable(url.len() >= CHUNK, url, &[0; CHUNK]);
-    let mut rest = long_enough;
-    while let Some((before, chunk)) = rest.split_last_chunk() {
-        TailBytes::of(isa, isa.load(chunk)).put_before(before.len(), &mut tail);
+fn tail_without_fragment<I: Isa>(first: Window<I>, url: &[u8]) -> Option<Tail> {
+    let (isa, mut tail) = (first.isa, Tail::empty(url.len()));
+    let mut has_hash = isa.has_any(first.chunk, [b'#']);
+    tail.escaped = isa.has_any(first.chunk, [b'%']);
+    let first_or = |mask: u64, at: usize, later: usize| {
+        select_unpredictable(mask == 0, later, at + mask.trailing_zeros() as usize)
+    };
+    let mut rest = select_unpredictable(url.len() >= CHUNK, url, &[0; CHUNK]);
+    while let Some((before, bytes)) = rest.split_last_chunk() {
+        let chunk = isa.load(bytes);
+        tail.path_end = first_or(isa.equal(chunk, b'?'), before.len(), tail.path_end);
+        tail.escaped |= isa.has_any(chunk, [b'%']);
+        has_hash |= isa.has_any(chunk, [b'#']);
         rest = before;
     }
-    tail
+    tail.path_end = first_or(first.equal(b'?'), 0, tail.path_end);
+    (!has_hash).then_some(tail)
 }
 
 /// A task of its own, which keeps the common case above small.

@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::cuts::Tail;
-use crate::isa::{Isa, Window};
+
+use crate::isa::Isa;
 
 /// The `?`, `#` and `%` of a chunk. Two masks are enough to tell the three apart:
 ///
@@ -14,11 +14,9 @@ use crate::isa::{Isa, Window};
 /// hashes             .......1.    in both
 /// percents           ..1......    in the second only
 /// ```
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct TailBytes {
-    stops: u64,
-    percent_or_hash: u64,
-}
+    pub stops: u64, percent_or_hash: u64, }
 
 impl TailBytes {
     #[inline(always)]
@@ -27,25 +25,18 @@ impl TailBytes {
     }
 
     #[inline(always)]
-    pub fn of_window<I: Isa>(window: Window<I>) -> Self {
-        let Self { stops, percent_or_hash } = Self::of(window.isa, window.chunk);
-        Self { stops: window.in_order(stops), percent_or_hash: window.in_order(percent_or_hash) }
-    }
-
-    /// Brings a tail up to date with a chunk at position `at`, which starts before all that it has seen.
-    #[inline(always)]
-    pub fn put_before(self, at: usize, tail: &mut Tail) {
-        let first_or = |mask: u64, later| {
-            select_unpredictable(mask == 0, later, at + mask.trailing_zeros() as usize)
-        };
-        tail.path_end = first_or(self.stops, tail.path_end);
-        tail.query_end = first_or(self.stops & self.percent_or_hash, tail.query_end);
-        tail.escaped |= self.percent_or_hash & !self.stops != 0;
-    }
-
-    #[inline(always)]
     pub fn all(self) -> u64 {
         self.stops | self.percent_or_hash
+    }
+
+    #[inline(always)]
+    pub fn hashes(self) -> u64 {
+        self.percent_or_hash & self.stops
+    }
+
+    #[inline(always)]
+    pub fn percents(self) -> u64 {
+        self.percent_or_hash & !self.stops
     }
 
     /// Only those among the bytes of `mask`.
@@ -62,8 +53,8 @@ impl TailBytes {
             select_unpredictable(self.stops == 0, u32::MAX, at + self.stops.trailing_zeros());
         // `min` would be compiled to a branch here.
         *path_end = select_unpredictable(stop < *path_end, stop, *path_end);
-        *escaped |= self.percent_or_hash & !self.stops != 0;
-        let hashes = self.percent_or_hash & self.stops;
+        *escaped |= self.percents() != 0;
+        let hashes = self.hashes();
         if hashes != 0 {
             *query_end = (at + hashes.trailing_zeros()).min(*query_end);
         }

@@ -76,7 +76,7 @@ impl<'a> Trimmer<'a> {
         let turns = seams.zip(starts[1..].as_chunks::<SEAMS_PER_TURN>().0);
         for (seams, starts) in turns.take((lines - 1).div_ceil(SEAMS_PER_TURN)) {
             for (seam, start) in seams.iter_mut().zip(starts) {
-                *seam = u32::from_le_bytes(*reach.get(start.wrapping_sub(3)).unwrap_or(&[0; 4]));
+                *seam = u32::from_le_bytes(reach.read(start.wrapping_sub(3)));
             }
         }
         self.seams[lines - 1..][..MAX_LANES].fill(tidy_seam);

@@ -82,6 +82,6 @@ impl Shortcut for Canonical<'_> {
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Answer {
-        self.try_answer(row, out).unwrap_or(Answer::Unknown)
+        self.try_answer(row, out).unwrap_or(Answer::UNKNOWN)
     }
 }

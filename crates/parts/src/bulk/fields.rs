@@ -1,9 +1,9 @@
 //! Which shortcut each field has.
 
-use super::{Answer, Stage, Tile, canonical, grammar, hosts, param, paths, surt};
+use super::{Answer, Stage, Tile, canonical, domain, grammar, param, paths, surt};
 use crate::context::Context;
 use crate::suffix_tree::Rules;
-use crate::{Basis, Field};
+use crate::Field;
 
 /// Answers a tile's rows. Returns false if there is no shortcut for them.
 pub(crate) fn answer_field(
@@ -12,7 +12,7 @@ pub(crate) fn answer_field(
     context: &mut Context,
     stage: &mut Stage<Answer>,
 ) -> bool {
-    let Context { kernel, ref suffixes, ref mut spare, .. } = *context;
+    let Context { kernel, ref suffixes,  .. } = *context;
     match field {
         Field::Valid => stage.run(kernel, tile, grammar::Valid),
         Field::Problem | Field::ProblemAt => stage.run(kernel, tile, grammar::Problem),
@@ -25,11 +25,8 @@ pub(crate) fn answer_field(
         Field::Param(key) => {
             param::Param::new(key, context).is_some_and(|param| stage.run(kernel, tile, param))
         }
-        Field::Domain => stage.run(kernel, tile, hosts::Domain(suffixes, Rules::Icann)),
-        Field::PrivateDomain => stage.run(kernel, tile, hosts::Domain(suffixes, Rules::All)),
-        _ if field.basis() == Basis::Hostname => {
-            stage.run(kernel, tile, hosts::OfHostname { field, suffixes, buffer: spare })
-        }
+        Field::Domain => stage.run(kernel, tile, domain::Domain(suffixes.rules(Rules::Icann))),
+        Field::PrivateDomain => stage.run(kernel, tile, domain::Domain(suffixes.rules(Rules::All))),
         _ => false,
     }
 }

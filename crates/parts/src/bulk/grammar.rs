@@ -86,7 +86,7 @@ impl Shortcut for Valid {
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Answer {
-        is_valid(row).map_or(Answer::Unknown, Answer::Boolean)
+        is_valid(row).map_or(Answer::UNKNOWN, Answer::boolean)
     }
 }
 
@@ -99,7 +99,7 @@ impl Shortcut for Problem {
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Answer {
-        if is_valid(row) == Some(true) { Answer::NULL } else { Answer::Unknown }
+        if is_valid(row) == Some(true) { Answer::NULL } else { Answer::UNKNOWN }
     }
 }
 
@@ -155,7 +155,7 @@ impl Shortcut for Normalized {
             return row.slice(0..row.url.cuts().length);
         }
         let start = out.len();
-        write_normal(row, out).map_or(Answer::Unknown, |()| Answer::since(start, out))
+        write_normal(row, out).map_or(Answer::UNKNOWN, |()| Answer::since(start, out))
     }
 }
 
@@ -171,6 +171,6 @@ impl Shortcut for Origin {
         if (cuts.scheme_end == 0) | (cuts.host_start == cuts.host_end) {
             return Answer::NULL;
         }
-        if row.has_plain_head() { row.slice(0..cuts.host_end) } else { Answer::Unknown }
+        if row.has_plain_head() { row.slice(0..cuts.host_end) } else { Answer::UNKNOWN }
     }
 }

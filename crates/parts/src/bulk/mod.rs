@@ -17,7 +17,7 @@ mod canonical;
 mod chunk;
 mod fields;
 mod grammar;
-mod hosts;
+mod domain;
 mod marks;
 mod pairs;
 mod param;

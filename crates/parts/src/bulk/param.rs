@@ -11,7 +11,9 @@ use crate::percent::Plus;
 
 pub(super) struct Param<'a> {
     key: &'a [u8],
-    separators: ByteSet,
+/// The key's first two bytes, of which the second may be any if it has just one.
+start: [u8; 2],
+any_second: u64, separators: ByteSet,
     context: &'a mut Context,
 }
 
@@ -19,18 +21,17 @@ impl<'a> Param<'a> {
     /// `None` if the key's first bytes may be written in a third way, as a space is by `+`.
     pub fn new(key: &'a str, context: &'a mut Context) -> Option<Self> {
         let is_plain = !key.is_empty() && key.bytes().take(2).all(|byte| byte.is_ascii_graphic());
-        let separators = context.separators.set().clone();
-        is_plain.then_some(Self { key: key.as_bytes(), separators, context })
+        let (key, separators) = (key.as_bytes(), context.separators.set().clone());
+        let start = [0, 1].map(|at| key.get(at).copied().unwrap_or_default());
+        let any_second = if key.len() == 1 { u64::MAX } else { 0 };
+        is_plain.then_some(Self { key, start, any_second, separators, context })
     }
 
     /// The mask of the bytes that the key's first two bytes follow, or an escape in their place.
     #[inline(always)]
     fn before_key(&self, window: Window<'_, impl Vectors>) -> u64 {
-        let second = match self.key.get(1) {
-            Some(&byte) => window.equal(2, byte) | window.equal(2, b'%'),
-            None => u64::MAX,
-        };
-        window.equal(1, b'%') | (window.equal(1, self.key[0]) & second)
+        let second = (window.equal(2, self.start[1]) | window.equal(2, b'%')) | self.any_second;
+        window.equal(1, b'%') | (window.equal(1, self.start[0]) & second)
     }
 
     /// The value of the first pair in `query`, if that has the key. `query` is a slice of `block`.
@@ -56,7 +57,7 @@ impl Shortcut for Param<'_> {
         let (mut at, end) = (row.start + cuts.path_end, row.start + cuts.query_end);
         let mut question_mark = 1;
         while at < end {
-            let Some(bytes) = row.text[at..].first_chunk() else { return Answer::Unknown };
+            let Some(bytes) = row.text[at..].first_chunk() else { return Answer::UNKNOWN };
             let window = Window { vectors: row.vectors, bytes };
             let before_pairs = window.members(0, &self.separators) | question_mark;
             let mut found = before_pairs & self.before_key(window) & first_bits(end - at);

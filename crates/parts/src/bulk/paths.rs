@@ -25,12 +25,12 @@ impl Shortcut for Extension {
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Answer {
         let cuts = row.url.cuts();
-        let Some(end) = row.chunk_before(cuts.path_end) else { return Answer::Unknown };
+        let Some(end) = row.chunk_before(cuts.path_end) else { return Answer::UNKNOWN };
         // How many bytes follow the last dot, and the last slash.
         let after_dot = row.vectors.equal(end, b'.').leading_zeros() as usize;
         let after_slash = row.vectors.equal(end, b'/').leading_zeros() as usize;
         if !has_rooted_path(row) | (after_dot.min(after_slash) >= CHUNK - 1) {
-            return Answer::Unknown;
+            return Answer::UNKNOWN;
         }
         // A leading dot, as in `/.profile`, starts no extension.
         let has_one =
@@ -94,10 +94,10 @@ impl Shortcut for Route {
         let (cuts, text, first) = (row.url.cuts(), row.url.text(), out.len());
         let (mut slash, mut copied) = (cuts.path_start, cuts.path_start);
         if !has_rooted_path(row) {
-            return Answer::Unknown;
+            return Answer::UNKNOWN;
         }
         loop {
-            let Some(chunk) = row.chunk_at(slash) else { return Answer::Unknown };
+            let Some(chunk) = row.chunk_at(slash) else { return Answer::UNKNOWN };
             let left = cuts.path_end - slash;
             let slashes = row.vectors.equal(chunk, b'/') & first_bits(left);
             let ends = slashes | 1_u64.unbounded_shl(left.min(CHUNK) as u32);

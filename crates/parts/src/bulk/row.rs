@@ -5,7 +5,7 @@ use std::ops::Range;
 use urlslice_core::{ByteSet, Url, Vectors};
 
 use super::Answer;
-use super::chunk::first_bits;
+use super::chunk::CHUNK;
 use super::marks::MarksView;
 use crate::host::{Hostname, UNUSUAL_IN_NAME};
 
@@ -76,11 +76,22 @@ impl<'a, V: Vectors> Row<'a, V> {
     /// The hostname, if that is the host as it is written.
     #[inline(always)]
     pub fn plain_hostname(&self) -> Option<Hostname<'a>> {
+        Some(self.plain_hostname_and_end()?.0)
+    }
+
+    /// The same, with the eight bytes that end at its end.
+    #[inline(always)]
+    pub fn plain_hostname_and_end(&self) -> Option<(Hostname<'a>, [u8; 8])> {
         let cuts = self.url.cuts();
-        let host = &self.url.text()[cuts.host_start..cuts.host_end];
-        let (chunk, in_host) = (self.chunk_at(cuts.host_start)?, first_bits(host.len()));
-        let unusual = self.vectors.members(chunk, &UNUSUAL_IN_NAME);
-        Hostname::plain(host, [self.vectors.equal(chunk, b'.') & in_host, unusual & in_host])
+        let bytes: &[u8; CHUNK] = self.text.get(..self.start + cuts.host_end)?.last_chunk()?;
+        let (chunk, length) = (self.vectors.load(bytes), cuts.host_end - cuts.host_start);
+        if !(1..CHUNK).contains(&length) {
+            return None;
+        }
+        // The shift drops the bytes before the host.
+        let before = CHUNK - length;
+        let masks = [self.vectors.equal(chunk, b'.'), self.vectors.members(chunk, &UNUSUAL_IN_NAME)];
+        Some((Hostname::plain(&bytes[before..], [masks[0] >> before, masks[1] >> before])?, *bytes.last_chunk()?))
     }
 
     /// Whether the URL starts with `http://` or `https://`.

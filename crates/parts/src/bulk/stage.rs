@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use urlslice_core::{Columns, Kernel, Scan, Vectors};
 
+use super::chunk::CHUNK;
 use super::marks::{Marks, Pattern};
 use super::row::Row;
 
@@ -62,19 +63,26 @@ impl<'a> Tile<'a> {
         (span.len() <= bytes + MAX_GAP_BYTES * self.rows.len()).then_some(span)
     }
 
-    /// The indices in the tile of the rows that have a query. Every index is written but few are kept,
-    /// which spares a branch.
+    /// Lists the indices in the tile of the rows that have a query. Their flags are bytes, so one
+    /// comparison finds those of 64 rows.
     #[inline(always)]
-    pub(super) fn rows_with_query<'r>(&self, room: &'r mut Vec<u32>) -> &'r [u32] {
-        room.resize(self.rows.len(), 0);
-        let (room, mut count) = (&mut room[..], 0);
-        let path_ends = &self.columns.path_end()[self.rows.clone()];
-        let ends = path_ends.iter().zip(&self.columns.query_end()[self.rows.clone()]);
-        for (index, (path_end, query_end)) in ends.enumerate() {
-            room[count] = index as u32;
-            count += usize::from(path_end < query_end);
+    pub(super) fn rows_with_query<'r>(&self, vectors: impl Vectors, list: &'r mut Vec<u32>) -> &'r [u32] {
+        let path_ends = self.columns.path_end()[self.rows.clone()].chunks(CHUNK);
+        let groups = path_ends.zip(self.columns.query_end()[self.rows.clone()].chunks(CHUNK));
+        list.clear();
+        for (first, (path_ends, query_ends)) in (0..).step_by(CHUNK).zip(groups) {
+            let mut flags = [0; CHUNK];
+            for ((flag, path_end), query_end) in flags.iter_mut().zip(path_ends).zip(query_ends) {
+                *flag = u8::from(path_end != query_end);
+            }
+            let mut found = vectors.equal(vectors.load(&flags), 1);
+            list.extend((0..found.count_ones()).map(|_| {
+                let index = first + found.trailing_zeros();
+                found &= found - 1;
+                index
+            }));
         }
-        &room[..count]
+        list
     }
 }
 
@@ -133,7 +141,7 @@ impl<S: Shortcut> Scan for Pass<'_, S> {
             answers.clear();
             answers.resize(rows.len(), usual);
             let (answers, mut next) = (&mut answers[..], 0);
-            for &index in tile.rows_with_query(with_query) {
+            for &index in tile.rows_with_query(vectors, with_query) {
                 let (index, marks) = (index as usize, marks.view());
                 let Some(url) = urls.nth(index - next) else { break };
                 let row = Row { vectors, text, start: offsets[index] as usize, url, marks };

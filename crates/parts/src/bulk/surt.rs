@@ -1,4 +1,4 @@
-//! The shortcut to `surt`, for URLs with a plain host, a tidy path and no session.
+//! The shortcut to `surt`, for URLs with a host and a path that has no dot segment.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::row::Row;
 use super::{Answer, CHUNK, Shortcut};
 use crate::context::Context;
 use crate::percent::{ESCAPE_LEN, leading_escape};
-use crate::surt::{may_have_session, without_www};
+use crate::surt::{may_have_session, strip_query_sessions, without_www};
 
 /// Marks what takes more than lower case: a byte that is to be escaped, an escape that is to be
 /// decoded, and a slash before a slash, a dot or the bracket of a session.
@@ -45,13 +45,42 @@ fn append_lowercase(
     range: Range<usize>,
     out: &mut Vec<u8>,
 ) -> Option<()> {
-    let end = out.len() + range.len();
-    for at in row.in_block(range).step_by(CHUNK) {
+    let (Range { start: mut at, end }, length) = (row.in_block(range.clone()), out.len() + range.len());
+    loop {
         let mut chunk: [u8; CHUNK] = *row.text[at..].first_chunk()?;
         chunk.make_ascii_lowercase();
         out.extend_from_slice(&chunk);
+        at += CHUNK;
+        if at >= end {
+            out.truncate(length);
+            return Some(());
+        }
     }
-    out.truncate(end);
+}
+
+/// Appends a name's labels from last to first, and a `)`. Gives up unless it is a plain one.
+#[inline(always)]
+fn append_labels(row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Option<()> {
+    /// So many labels are copied whether or not they exist, since their number is hard to predict.
+    const USUAL_LABELS: usize = 4;
+    let name = row.plain_hostname()?;
+    if !(row.has_only_host() & name.is_made_of_labels() & name.text.last()?.is_ascii_lowercase()) {
+        return None;
+    }
+    let host: &[u8; 2 * CHUNK] = row.text[row.start + row.url.cuts().host_start..].first_chunk()?;
+    let (first, length) = (out.len(), without_www(name.text).len());
+    out.extend_from_slice(&[0; 2 * CHUNK]);
+    let room: &mut [u8; 2 * CHUNK] = out.last_chunk_mut()?;
+    // A label goes to the place that is as far from the start as its end is from the name's end.
+    let (mut end, mut copied) = (name.text.len(), 0);
+    while copied < USUAL_LABELS || end > 0 {
+        let (start, place) = (name.label_start(end % CHUNK) % CHUNK, (name.text.len() - end) % CHUNK);
+        room[place..place + CHUNK].copy_from_slice(&host[start..start + CHUNK]);
+        room[place + (end - start) % CHUNK] = b',';
+        (end, copied) = (start.saturating_sub(1), copied + 1);
+    }
+    room[length] = b')';
+    out.truncate(first + length + 1);
     Some(())
 }
 
@@ -69,7 +98,16 @@ fn append_clean(
     let has_marks = row.count_marks(part.clone()) > 0;
     while has_marks && let Some(mark) = row.first_mark(from..part.end) {
         from = mark + 1;
-        if text[mark] == b'/' && !is_path {
+        if text[mark] == b'/' {
+            match text.get(from) {
+                _ if !is_path => {}
+                // Of several slashes, only the last stays.
+                Some(b'/') => {
+                    append_lowercase(row, part.start..mark, out)?;
+                    part.start = from;
+                }
+                _ => return None,
+            }
             continue;
         }
         let (mut byte, mut end) = (leading_escape(&text[mark..part.end])?, mark + ESCAPE_LEN);
@@ -112,27 +150,17 @@ impl Surt<'_> {
     #[inline(always)]
     fn try_answer(&mut self, row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Option<Answer> {
         static AMPERSAND: ByteSet = ByteSet::of(b"&");
-        let Context { spare: query, sorter, .. } = &mut *self.0;
+        let Context { spare: query, sorter, surt, kernel, .. } = &mut *self.0;
         let (cuts, first) = (row.url.cuts(), out.len());
-        let name =
-            row.plain_hostname().filter(|_| row.has_plain_head() & !row.may_end_in_escape())?;
-        if !name.is_made_of_labels() | !name.text.last()?.is_ascii_lowercase() {
+        if row.may_end_in_escape() {
             return None;
         }
-        let (first_label, mut end) =
-            (name.text.len() - without_www(name.text).len(), name.text.len());
-        loop {
-            let start = name.label_start(end);
-            row.append(cuts.host_start + start..cuts.host_start + end, out);
-            if start <= first_label {
-                break;
-            }
-            out.push(b',');
-            end = start - 1;
+        if append_labels(row, out).is_none() {
+            surt.write_authority(&{ row.url }, row.url.host().filter(|host| !host.is_empty())?, *kernel, out)?;
         }
 
         // The first slash is written even for an empty path, and the last only if it is the first.
-        out.extend_from_slice(b")/");
+        out.push(b'/');
         let after_slash = out.len();
         if cuts.path_start < cuts.path_end {
             out.pop();
@@ -144,10 +172,12 @@ impl Surt<'_> {
         if cuts.path_end + 1 < cuts.query_end {
             query.clear();
             append_clean(row, cuts.path_end + 1..cuts.query_end, query)?;
-            let length = query.len();
-            query.extend_from_slice(&[0; 2 * CHUNK]);
+            let mut length = query.len(); query.extend_from_slice(&[0; 2 * CHUNK]);
             if has_id(row.vectors, query, length)? && may_have_session(&query[..length]) {
-                return None;
+                query.truncate(length);
+                strip_query_sessions(query);
+                length = Some(query.len()).filter(|&left| left > 0)?;
+                query.extend_from_slice(&[0; 2 * CHUNK]);
             }
             sorter.clear();
             for_each_piece(
@@ -172,6 +202,6 @@ impl Shortcut for Surt<'_> {
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Answer {
-        self.try_answer(row, out).unwrap_or(Answer::Unknown)
+        self.try_answer(row, out).unwrap_or(Answer::UNKNOWN)
     }
 }

@@ -10,8 +10,8 @@ use std::net::Ipv4Addr;
 
 use escapes::{decode_fully, write_clean, write_escaped};
 pub(crate) use pairs::append;
-pub(crate) use sessions::may_have_session;
-use sessions::{strip_path_session, strip_query_sessions};
+pub(crate) use sessions::{may_have_session, strip_query_sessions};
+use sessions::strip_path_session;
 use tail::{CHUNK, TailScan};
 use urlslice_core::{Kernel, Url};
 
@@ -32,14 +32,20 @@ impl Surt {
     pub fn write(&mut self, url: &Url<'_>, kernel: Kernel, out: &mut Vec<u8>) -> Option<()> {
         let host = url.host().filter(|host| !host.is_empty());
         if let Some(host) = host {
-            self.host(host, kernel, out);
-            write_port(url, out)?;
-            out.push(b')');
+            self.write_authority(url, host, kernel, out)?;
         } else {
             out.extend(url.scheme()?.iter().map(u8::to_ascii_lowercase));
             out.push(b':');
         }
         self.tail(url, host.is_some(), kernel, out);
+        Some(())
+    }
+
+    /// Appends all before the path, for a `host` that is not empty.
+    pub fn write_authority(&mut self, url: &Url<'_>, host: &[u8], kernel: Kernel, out: &mut Vec<u8>) -> Option<()> {
+        self.host(host, kernel, out);
+        write_port(url, out)?;
+        out.push(b')');
         Some(())
     }
 

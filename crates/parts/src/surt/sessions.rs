@@ -59,7 +59,7 @@ pub(crate) fn may_have_session(query: &[u8]) -> bool {
 }
 
 /// Removes the last session identifier of each known kind, with the `&` after it.
-pub(super) fn strip_query_sessions(query: &mut Vec<u8>) {
+pub(crate) fn strip_query_sessions(query: &mut Vec<u8>) {
     /// Given the text from a name on and the name's length, says where the identifier ends.
     type Measure = fn(&[u8], usize) -> Option<usize>;
     /// The end of `range`, if all its bytes are of the class.
@@ -88,6 +88,7 @@ pub(super) fn strip_query_sessions(query: &mut Vec<u8>) {
         ("cfid=", cold_fusion),
     ];
     for (name, measure) in kinds {
+if memchr::memmem::find(query, name.as_bytes()).is_none() { continue; }
         // An identifier ends with its pair, so only the name's last mention there can start one.
         let mut pair_end = query.len();
         let found = query.rsplit(|&byte| byte == b'&').find_map(|pair| {
