@@ -202,6 +202,15 @@ impl<'a> Block<'a> {
         self.offset.filter(|_| start < self.source.len()).map(|offset| offset + start as u64)
     }
 
+    /// What to add to each offset of the [`columns`](Self::columns), if that gives every row's
+    /// [`offset`](Self::offset).
+    #[doc(hidden)]
+    pub fn common_offset(&self) -> Option<u64> {
+        let last = self.columns.offset().iter().fold(0, |last, &start| last.max(start));
+        self.offset
+            .filter(|_| matches!(self.rows, Rows::List) && (last as usize) < self.source.len())
+    }
+
     /// The line on which a row starts, or its record's number in a binary format, from 1.
     pub fn line(&self, row: usize) -> u64 {
         let before_row = match self.rows {

@@ -13,8 +13,8 @@ use crate::{Basis, Charset, Field, Separators, SuffixList, Value};
 pub struct Extractor {
     context: Context,
     stage: Stage<Answer>,
-/// Each row's masks of `DOTS_AND_UNUSUAL`.
-masks: Vec<[u64; 2]>,
+    /// Each row's masks of `DOTS_AND_UNUSUAL`.
+    masks: Vec<[u64; 2]>,
 }
 
 impl Extractor {
@@ -74,7 +74,9 @@ impl Extractor {
         columns: &Columns,
         mut each: impl FnMut(Value<'_>),
     ) {
-        if field.basis() == Basis::Hostname && !matches!(field, Field::Domain | Field::PrivateDomain) {
+        if field.basis() == Basis::Hostname
+            && !matches!(field, Field::Domain | Field::PrivateDomain)
+        {
             return self.for_each_host(field, text, columns, each);
         }
         let Self { context, stage, .. } = self;
@@ -122,9 +124,10 @@ impl Extractor {
     }
 
     pub(crate) fn context(&self) -> &Context {
-        &self.context }
+        &self.context
+    }
 
-/// These fields are so cheap that storing an answer for each row would slow them.
+    /// These fields are so cheap that storing an answer for each row would slow them.
     #[inline(always)]
     fn for_each_host(
         &mut self,
@@ -149,7 +152,6 @@ impl Extractor {
         }
     }
 }
-
 
 /// The reference.
 #[inline(always)]

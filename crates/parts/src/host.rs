@@ -67,7 +67,12 @@ impl<'a> Hostname<'a> {
 
     /// For a caller that has the host's masks of [`DOTS_AND_UNUSUAL`].
     #[inline(always)]
-    pub fn with_masks(host: &'a [u8], masks: [u64; 2], kernel: Kernel, buffer: &'a mut Vec<u8>) -> Option<Self> {
+    pub fn with_masks(
+        host: &'a [u8],
+        masks: [u64; 2],
+        kernel: Kernel,
+        buffer: &'a mut Vec<u8>,
+    ) -> Option<Self> {
         if let Some(plain) = Self::plain(host, masks) {
             return Some(plain);
         } else if host.is_empty() {

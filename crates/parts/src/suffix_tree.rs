@@ -1,6 +1,5 @@
 //! The rules of a Public Suffix List, as a tree of labels that is walked from the right.
 
-
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -27,7 +26,7 @@ pub(crate) struct SuffixRules {
     /// a wildcard precedes. A name with neither bit matches no rule that is longer than its TLD.
     endings: Box<[u64; FILTER_BITS / 64]>,
     /// The rules of two labels and at most eight bytes, such as `co.uk`, unless a wildcard is near.
-short_rules: HashSet<u64>,
+    short_rules: HashSet<u64>,
 }
 
 /// About thirty times the rules of the built-in list, so that few names find a bit by chance.
@@ -64,18 +63,20 @@ impl SuffixRules {
     pub fn parse(text: &str, wanted: Rules) -> Result<Self, Error> {
         let tree = SuffixTree::parse(text, wanted)?;
         let mut endings = Box::new([if tree.any.is_some() { u64::MAX } else { 0 }; _]);
-        let (mut add, mut short_rules) = (|bit: usize| endings[bit / 64] |= 1 << (bit % 64), HashSet::default());
-        let last_of = |name: &[u8]| *[b"........", name].concat().last_chunk().expect("it is padded");
+        let (mut add, mut short_rules) =
+            (|bit: usize| endings[bit / 64] |= 1 << (bit % 64), HashSet::default());
+        let last_of =
+            |name: &[u8]| *[b"........", name].concat().last_chunk().expect("it is padded");
         for (tld, below) in &tree.named {
             below.any.iter().for_each(|_| add(bit_of_wildcard(last_of(tld))));
             for (label, node) in &below.named {
                 let name = [label, &b"."[..], tld].concat();
                 add(bit_of_ending(last_of(&name), name.len()));
                 for longer in node.named.keys().map(|label| [label, &b"."[..], &name].concat()) {
- add(bit_of_ending(last_of(&longer), longer.len()));
-}
-let has_wildcard = [&tree, below, node].iter().any(|node| node.any.is_some());
-if !has_wildcard && node.rule == Some(Rule::Suffix) && name.len() <= 8 {
+                    add(bit_of_ending(last_of(&longer), longer.len()));
+                }
+                let has_wildcard = [&tree, below, node].iter().any(|node| node.any.is_some());
+                if !has_wildcard && node.rule == Some(Rule::Suffix) && name.len() <= 8 {
                     short_rules.insert(ending(last_of(&name), name.len()));
                 }
             }
@@ -105,7 +106,10 @@ if !has_wildcard && node.rule == Some(Rule::Suffix) && name.len() <= 8 {
                 return tld_start;
             }
             let of_three = name.text.len() - name.label_start(start.saturating_sub(1));
-            if length <= 8 && self.short_rules.contains(&ending(last, length)) && !self.has(bit_of_ending(last, of_three)) {
+            if length <= 8
+                && self.short_rules.contains(&ending(last, length))
+                && !self.has(bit_of_ending(last, of_three))
+            {
                 return start;
             }
         }

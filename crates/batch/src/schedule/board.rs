@@ -16,6 +16,10 @@ const BLOCKS_PER_THREAD: usize = 4;
 /// because it limits how far compressed files are read in parallel while their results wait.
 const READ_AHEAD_PER_THREAD: usize = 64;
 
+/// How far work may go ahead, in queues for each thread. Small sections that are done wait for a slow
+/// one before them, and should not keep the other threads idle.
+const QUEUES_PER_THREAD: usize = 8;
+
 /// The limit on pieces loaded or loading: per thread for the first queue, in total for others.
 const PIECES: usize = 2;
 
@@ -80,7 +84,7 @@ pub(super) struct Board<S: Stages> {
     threads: usize,
     order: Order,
     doorbell: Doorbell,
-    /// One queue for each source. Only the first `threads` queues get new work.
+    /// One queue for each source. Of those that are not yet cut to their end, the first `threads` get new work.
     queues: BTreeMap<QueueId, Queue<S>>,
     /// How many blocks are cut but not yet delivered, in all queues.
     blocks: usize,
@@ -199,7 +203,9 @@ impl<S: Stages> Board<S> {
             return None;
         }
         let in_first = self.queues.first_key_value()?.1.outputs.len();
-        for (position, (&id, queue)) in self.queues.iter().take(self.threads).enumerate() {
+        let queues = self.queues.iter().take(QUEUES_PER_THREAD * self.threads).enumerate();
+        let unfinished = queues.filter(|(_, (_, queue))| !matches!(queue.turn, Turn::Ended));
+        for (position, (&id, queue)) in unfinished.take(self.threads) {
             let (has_room, most_pieces) = match position {
                 0 => (in_first < BLOCKS_PER_THREAD * self.threads, PIECES * self.threads),
                 _ => (self.blocks - in_first < READ_AHEAD_PER_THREAD * (self.threads - 1), PIECES),

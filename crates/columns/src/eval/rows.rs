@@ -191,7 +191,7 @@ impl<'a> Rows<'a> {
                 Column::Text(Texts::borrowing(name.unwrap_or_default(), spans))
             }
             Field::Line => self.places(|block, row| Some(block.line(row))),
-            Field::Offset => self.places(Block::offset),
+            Field::Offset => self.offsets(),
             Field::Url => self.of_urls(field, self.redacted.unwrap_or(self.input))?,
             Field::Kind => self.of_urls(field, self.input)?,
             Field::Resolved => self.resolved()?,
@@ -355,6 +355,15 @@ impl<'a> Rows<'a> {
         let column =
             Column::Int32(Numbers::without_nulls(all.iter().map(|&cell| convert(cell)).collect()));
         self.with_nulls(self.only_selected(column), self.input)
+    }
+
+    fn offsets(&self) -> Column<'a> {
+        let Some(common) = self.block.common_offset().filter(|_| self.has_places()) else {
+            return self.places(Block::offset);
+        };
+        let offsets =
+            self.block.columns().offset().iter().map(|&start| common as i64 + i64::from(start));
+        self.only_selected(Column::Int64(Numbers::without_nulls(offsets.collect())))
     }
 
     #[inline(always)]

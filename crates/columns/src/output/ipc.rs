@@ -25,6 +25,9 @@ use crate::run::Run;
 /// The bytes after the footer: its length, and `ARROW1`.
 const TRAILER_BYTES: usize = 10;
 
+/// The library writes each buffer of each column on its own. They are gathered up to this size.
+const WRITE_BYTES: usize = 128 << 10;
+
 /// The bytes before a message: a marker, and its length.
 const MESSAGE_PREFIX_BYTES: usize = 8;
 
@@ -33,8 +36,11 @@ pub(super) fn write(mut run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Rep
     let schema = schema(&headings, &run.plan.metadata, false)?;
     schema.fields().iter().try_for_each(|column| check(column))?;
     let mut file = File::new(sink, &described(&schema, &headings, &run.plan.metadata))?;
-    let encode =
-        |table: Table<'_>| map_columns(&record_batch(&schema, table, None)?, &schema, stored);
+    let is_plain = !schema.fields().iter().any(|column| changes_when_stored(column));
+    let encode = |table: Table<'_>| {
+        let batch = record_batch(&schema, table, None)?;
+        if is_plain { Ok(batch) } else { map_columns(&batch, &schema, stored) }
+    };
     let report = run.drive(&|table, _| encode(table), &mut |batch: RecordBatch| {
         if batch.num_rows() > 0 {
             file.write(&batch)?;
@@ -56,12 +62,16 @@ fn is_dictionary(leaf: &Field) -> bool {
     matches!(leaf.data_type(), DataType::Dictionary(..))
 }
 
-/// A column as it is stored, but for its dictionaries.
-fn stored(array: ArrayRef, column: &Field) -> Result<ArrayRef, ArrowError> {
+fn changes_when_stored(column: &Field) -> bool {
     let is_view =
         |leaf: &Field| matches!(leaf.data_type(), DataType::Utf8View | DataType::BinaryView);
-    let changes = |leaf| is_view(leaf) || is_dictionary(leaf) || wide_integers::is_wide(leaf);
-    if !nested::leaves(column).any(changes) {
+    nested::leaves(column)
+        .any(|leaf| is_view(leaf) || is_dictionary(leaf) || wide_integers::is_wide(leaf))
+}
+
+/// A column as it is stored, but for its dictionaries.
+fn stored(array: ArrayRef, column: &Field) -> Result<ArrayRef, ArrowError> {
+    if !changes_when_stored(column) {
         return Ok(array);
     }
     nested::map_arrays(own_items(array), column, &mut |array, leaf| {
@@ -98,7 +108,8 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(sink: Sink<'a>, schema: &Schema) -> io::Result<Self> {
-        let sink = HeldSink { sink: BufWriter::new(sink), held: Some(Vec::new()) };
+        let sink =
+            HeldSink { sink: BufWriter::with_capacity(WRITE_BYTES, sink), held: Some(Vec::new()) };
         let mut writer = FileWriter::try_new(sink, &declared(schema)).map_err(into_io)?;
         writer.get_mut().release(|header| {
             // The first message follows the magic bytes and their padding.

@@ -72,7 +72,9 @@ impl<I: Isa> Window<I> {
             return Self::new(isa, isa.load(bytemuck::cast_ref(&quarters)), bytes.len());
         };
         let quarter = |index: usize| -> [u8; QUARTER] {
-            *bytes[..bytes.len().min(QUARTER * (index + 1))].last_chunk().expect("there is a quarter")
+            *bytes[..bytes.len().min(QUARTER * (index + 1))]
+                .last_chunk()
+                .expect("there is a quarter")
         };
         let quarters = [quarter(0), quarter(1), quarter(2), quarter(3)];
         Self {

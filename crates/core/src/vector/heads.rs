@@ -109,7 +109,13 @@ pub(super) fn of_tile(
 /// The commonest of the declined heads: `http://` or `https://`, which are the `prefix`, and then a
 /// long host or one with a port.
 #[inline(always)]
-fn longer_head(isa: impl Isa, text: &[u8], start: usize, prefix: usize, path_end: usize) -> Option<Head> {
+fn longer_head(
+    isa: impl Isa,
+    text: &[u8],
+    start: usize,
+    prefix: usize,
+    path_end: usize,
+) -> Option<Head> {
     let chunk = isa.load(text[start + prefix..].first_chunk()?);
     let authority = (isa.equal(chunk, b'/').trailing_zeros() as usize).min(path_end - prefix);
     let host = (isa.equal(chunk, b':').trailing_zeros() as usize).min(authority);
@@ -146,7 +152,8 @@ impl Probes {
         columns: &mut Columns,
     ) -> usize {
         let offsets = &*tile_mut(&mut columns.offset, rows.start);
-        let reach = Reach::<8>::new(text); let words = self.first_words.as_chunks_mut::<MAX_LANES>().0.iter_mut();
+        let reach = Reach::<8>::new(text);
+        let words = self.first_words.as_chunks_mut::<MAX_LANES>().0.iter_mut();
         let groups = words.zip(offsets.as_chunks::<MAX_LANES>().0);
         for (words, offsets) in groups.take(rows.len().div_ceil(MAX_LANES)) {
             for (word, &offset) in words.iter_mut().zip(offsets) {

@@ -29,8 +29,8 @@ impl LineTails {
 
     /// Takes in the chunk at position `at`, which starts on `first_line` and has these line `ends`.
     /// Chunks must come from last to first, since each overwrites what a later one has found.
-///
-/// The loop turns once for each line that has something, which is seldom more than once.
+    ///
+    /// The loop turns once for each line that has something, which is seldom more than once.
     ///
     /// ```text
     /// text          ab$c?d%$e#$    $ stands for a line end

@@ -48,7 +48,7 @@ pub(super) fn for_each_tile(
     }
 
     let mut scan = Scan::new();
-let mut tails = LineTails::new();
+    let mut tails = LineTails::new();
     let mut trimmer = Trimmer::new(text, options.keep_blank);
     let (mut done, mut line_length) = (0, SHORT_LINE);
     while done <= whole.len() {
@@ -124,7 +124,9 @@ impl Scan {
         &mut self,
         isa: impl Isa,
         strides: &[Stride],
-        mut at: u32, ) { let (mut done, mut lines) = (0, 0);
+        mut at: u32,
+    ) {
+        let (mut done, mut lines) = (0, 0);
         while done < strides.len().min(MAX_CHUNKS / STRIDE) && lines <= FULL {
             let mut ends = [0; STRIDE];
             for place in 0..STRIDE {
@@ -161,16 +163,18 @@ impl Scan {
         tails: &mut LineTails,
     ) {
         // What an earlier tile has found in the first line comes before anything here.
-let (earlier_stop, earlier_hash) = (tails.stops[0], tails.hashes[0]);
-self.marks.for_each(
+        let (earlier_stop, earlier_hash) = (tails.stops[0], tails.hashes[0]);
+        self.marks.for_each(
             isa,
             self.chunks,
             #[inline(always)]
             |number| {
                 let found = TailBytes::of(isa, isa.load(&chunks[number]));
                 let at = at + (number * CHUNK) as u32;
-                tails.add(found, at, self.ends[number], self.first_lines[number] as usize); }, );
-tails.stops[0] = tails.stops[0].min(earlier_stop);
-tails.hashes[0] = tails.hashes[0].min(earlier_hash);
+                tails.add(found, at, self.ends[number], self.first_lines[number] as usize);
+            },
+        );
+        tails.stops[0] = tails.stops[0].min(earlier_stop);
+        tails.hashes[0] = tails.hashes[0].min(earlier_hash);
     }
 }

@@ -1,6 +1,5 @@
 //! Notes which chunks hold a `?`, `#` or `%`, so that only those are read again.
 
-
 use super::tile::MAX_CHUNKS;
 use crate::isa::{CHUNK, Isa, Window};
 
@@ -10,7 +9,7 @@ const MARKING: [u8; 3] = *b"?#%";
 /// A flag for each of up to [`MAX_CHUNKS`] chunks. Setting one takes no branch.
 pub(super) struct Marks {
     flags: [u8; MAX_CHUNKS],
-    }
+}
 
 impl Marks {
     #[inline(always)]
@@ -25,8 +24,8 @@ impl Marks {
     }
 
     /// Calls `each` with the number of every marked one among the first `count` chunks, from last to first.
-///
-/// The flags are bytes, so 64 of them are a chunk themselves, and one comparison finds them:
+    ///
+    /// The flags are bytes, so 64 of them are a chunk themselves, and one comparison finds them:
     ///
     /// ```text
     /// flags     0 1 0 0 1 1 0 0
@@ -34,13 +33,15 @@ impl Marks {
     /// ```
     #[inline(always)]
     pub fn for_each<I: Isa>(&self, isa: I, count: usize, mut each: impl FnMut(usize)) {
-        for (group, flags) in self.flags.as_chunks().0[..count.div_ceil(CHUNK)].iter().enumerate().rev() {
+        for (group, flags) in
+            self.flags.as_chunks().0[..count.div_ceil(CHUNK)].iter().enumerate().rev()
+        {
             let first = group * CHUNK;
             let mut marked = Window::new(isa, isa.load(flags), count - first).equal(1);
             while marked != 0 {
                 let last = marked.ilog2();
-each((first + last as usize) % MAX_CHUNKS);
-marked ^= 1 << last;
+                each((first + last as usize) % MAX_CHUNKS);
+                marked ^= 1 << last;
             }
         }
     }

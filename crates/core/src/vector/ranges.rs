@@ -86,7 +86,8 @@ impl ChunkList {
                 count,
                 #[inline(always)]
                 |number| {
-                    let (position, row) = (self.positions[number], self.rows[number] as usize % TILE);
+                    let (position, row) =
+                        (self.positions[number], self.rows[number] as usize % TILE);
                     let at = position - offsets[row];
                     let found = TailBytes::of(isa, isa.load(padded.chunk(position)));
                     let found = found.within(first_bits((lengths[row] - at) as usize));

@@ -53,7 +53,8 @@ fn usual_cuts(isa: impl Isa, url: &[u8]) -> Option<(Head, Tail)> {
     // The host must end within the first chunk, and at no port or userinfo.
     let ends = first.any_of(*b"/:@") >> host_start;
     let path_start = (host_start + ends.trailing_zeros() as usize).min(tail.path_end);
-    let is_plain = (path_start < CHUNK) & !matches!(url[path_start.min(url.len() - 1)], b':' | b'@');
+    let is_plain =
+        (path_start < CHUNK) & !matches!(url[path_start.min(url.len() - 1)], b':' | b'@');
     let (scheme_end, authority_start, host_end) =
         (host_start - "://".len(), host_start, path_start);
     let head = Head { scheme_end, authority_start, host_start, host_end, path_start };

@@ -2,7 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-
 use crate::isa::Isa;
 
 /// The `?`, `#` and `%` of a chunk. Two masks are enough to tell the three apart:
@@ -16,7 +15,9 @@ use crate::isa::Isa;
 /// ```
 #[derive(Clone, Copy)]
 pub(super) struct TailBytes {
-    pub stops: u64, percent_or_hash: u64, }
+    pub stops: u64,
+    percent_or_hash: u64,
+}
 
 impl TailBytes {
     #[inline(always)]

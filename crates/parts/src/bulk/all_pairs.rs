@@ -46,7 +46,9 @@ impl<F: FnMut(usize, &[u8], &[u8])> Scan for AllPairs<'_, F> {
         .complement();
         let Self { text, columns, .. } = self;
         let (separators, mut room) = (self.context.separators.set().clone(), Vec::new());
-        for &row in (Tile { text, columns, rows: 0..columns.len() }).rows_with_query(vectors, &mut room) {
+        for &row in
+            (Tile { text, columns, rows: 0..columns.len() }).rows_with_query(vectors, &mut room)
+        {
             let row = row as usize;
             let in_block = |cut: &[u32]| columns.offset()[row] as usize + cut[row] as usize;
             let (mut start, end) =

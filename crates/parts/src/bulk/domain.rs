@@ -7,8 +7,6 @@ use super::{Answer, Row, Shortcut};
 use crate::host::Hostname;
 use crate::suffix_tree::SuffixRules;
 
-
-
 pub(super) struct Domain<'a>(pub &'a SuffixRules);
 
 impl Shortcut for Domain<'_> {
@@ -17,9 +15,13 @@ impl Shortcut for Domain<'_> {
 
     #[inline(always)]
     fn answer(&mut self, row: &Row<'_, impl Vectors>, _: &mut Vec<u8>) -> Answer {
-        let Some((name, last)) = row.plain_hostname_and_end() else { return without_plain_name(row) };
-        let (end, tld_start) = (row.start + row.url.cuts().host_end, name.label_start(name.text.len()));
-        let is_usual = name.is_made_of_labels() & (tld_start > 0) & name.text[tld_start].is_ascii_lowercase();
+        let Some((name, last)) = row.plain_hostname_and_end() else {
+            return without_plain_name(row);
+        };
+        let (end, tld_start) =
+            (row.start + row.url.cuts().host_end, name.label_start(name.text.len()));
+        let is_usual =
+            name.is_made_of_labels() & (tld_start > 0) & name.text[tld_start].is_ascii_lowercase();
         if !is_usual {
             return Answer::UNKNOWN;
         }
@@ -33,7 +35,12 @@ impl Shortcut for Domain<'_> {
 
 /// For a name that ends at `end` of the block.
 #[inline(never)]
-fn below_longer_rule(rules: &SuffixRules, name: Hostname<'_>, tld_start: usize, end: usize) -> Answer {
+fn below_longer_rule(
+    rules: &SuffixRules,
+    name: Hostname<'_>,
+    tld_start: usize,
+    end: usize,
+) -> Answer {
     let Some(dot) = rules.suffix_start(name, tld_start).checked_sub(1) else { return Answer::NULL };
     Answer::slice(end - (name.text.len() - name.label_start(dot))..end, false)
 }

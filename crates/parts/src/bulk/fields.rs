@@ -1,9 +1,9 @@
 //! Which shortcut each field has.
 
 use super::{Answer, Stage, Tile, canonical, domain, grammar, param, paths, surt};
+use crate::Field;
 use crate::context::Context;
 use crate::suffix_tree::Rules;
-use crate::Field;
 
 /// Answers a tile's rows. Returns false if there is no shortcut for them.
 pub(crate) fn answer_field(
@@ -12,7 +12,7 @@ pub(crate) fn answer_field(
     context: &mut Context,
     stage: &mut Stage<Answer>,
 ) -> bool {
-    let Context { kernel, ref suffixes,  .. } = *context;
+    let Context { kernel, ref suffixes, .. } = *context;
     match field {
         Field::Valid => stage.run(kernel, tile, grammar::Valid),
         Field::Problem | Field::ProblemAt => stage.run(kernel, tile, grammar::Problem),

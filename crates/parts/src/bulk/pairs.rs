@@ -11,7 +11,6 @@ use crate::pair_list::key_prefix;
 /// Up to so many pairs, comparing each with all others is quicker than a sort's mispredicted branches.
 const FEW: usize = 63;
 
-
 /// Calls `each` with the pieces of `text[query]` between separators, empty ones included. Gives up
 /// unless a chunk's length of `text` follows the query.
 #[inline(always)]
@@ -124,7 +123,7 @@ fn sort_indices(numbers: &[u64], order: &mut Vec<u32>) -> bool {
     let (mut taken, mut has_ties) = (0_u64, false);
     for (&number, index) in numbers.iter().zip(0..) {
         let smaller = numbers.iter().filter(|&&other| other < number).count();
-let equal = (taken >> smaller).trailing_ones() as usize;
+        let equal = (taken >> smaller).trailing_ones() as usize;
         order[smaller + equal] = index;
         (taken, has_ties) = (taken | 1 << (smaller + equal), has_ties | (equal > 0));
     }

@@ -11,9 +11,10 @@ use crate::percent::Plus;
 
 pub(super) struct Param<'a> {
     key: &'a [u8],
-/// The key's first two bytes, of which the second may be any if it has just one.
-start: [u8; 2],
-any_second: u64, separators: ByteSet,
+    /// The key's first two bytes, of which the second may be any if it has just one.
+    start: [u8; 2],
+    any_second: u64,
+    separators: ByteSet,
     context: &'a mut Context,
 }
 

@@ -90,8 +90,12 @@ impl<'a, V: Vectors> Row<'a, V> {
         }
         // The shift drops the bytes before the host.
         let before = CHUNK - length;
-        let masks = [self.vectors.equal(chunk, b'.'), self.vectors.members(chunk, &UNUSUAL_IN_NAME)];
-        Some((Hostname::plain(&bytes[before..], [masks[0] >> before, masks[1] >> before])?, *bytes.last_chunk()?))
+        let masks =
+            [self.vectors.equal(chunk, b'.'), self.vectors.members(chunk, &UNUSUAL_IN_NAME)];
+        Some((
+            Hostname::plain(&bytes[before..], [masks[0] >> before, masks[1] >> before])?,
+            *bytes.last_chunk()?,
+        ))
     }
 
     /// Whether the URL starts with `http://` or `https://`.

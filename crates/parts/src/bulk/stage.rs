@@ -66,7 +66,11 @@ impl<'a> Tile<'a> {
     /// Lists the indices in the tile of the rows that have a query. Their flags are bytes, so one
     /// comparison finds those of 64 rows.
     #[inline(always)]
-    pub(super) fn rows_with_query<'r>(&self, vectors: impl Vectors, list: &'r mut Vec<u32>) -> &'r [u32] {
+    pub(super) fn rows_with_query<'r>(
+        &self,
+        vectors: impl Vectors,
+        list: &'r mut Vec<u32>,
+    ) -> &'r [u32] {
         let path_ends = self.columns.path_end()[self.rows.clone()].chunks(CHUNK);
         let groups = path_ends.zip(self.columns.query_end()[self.rows.clone()].chunks(CHUNK));
         list.clear();

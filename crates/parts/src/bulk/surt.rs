@@ -45,7 +45,8 @@ fn append_lowercase(
     range: Range<usize>,
     out: &mut Vec<u8>,
 ) -> Option<()> {
-    let (Range { start: mut at, end }, length) = (row.in_block(range.clone()), out.len() + range.len());
+    let (Range { start: mut at, end }, length) =
+        (row.in_block(range.clone()), out.len() + range.len());
     loop {
         let mut chunk: [u8; CHUNK] = *row.text[at..].first_chunk()?;
         chunk.make_ascii_lowercase();
@@ -74,7 +75,8 @@ fn append_labels(row: &Row<'_, impl Vectors>, out: &mut Vec<u8>) -> Option<()> {
     // A label goes to the place that is as far from the start as its end is from the name's end.
     let (mut end, mut copied) = (name.text.len(), 0);
     while copied < USUAL_LABELS || end > 0 {
-        let (start, place) = (name.label_start(end % CHUNK) % CHUNK, (name.text.len() - end) % CHUNK);
+        let (start, place) =
+            (name.label_start(end % CHUNK) % CHUNK, (name.text.len() - end) % CHUNK);
         room[place..place + CHUNK].copy_from_slice(&host[start..start + CHUNK]);
         room[place + (end - start) % CHUNK] = b',';
         (end, copied) = (start.saturating_sub(1), copied + 1);
@@ -156,7 +158,12 @@ impl Surt<'_> {
             return None;
         }
         if append_labels(row, out).is_none() {
-            surt.write_authority(&{ row.url }, row.url.host().filter(|host| !host.is_empty())?, *kernel, out)?;
+            surt.write_authority(
+                &{ row.url },
+                row.url.host().filter(|host| !host.is_empty())?,
+                *kernel,
+                out,
+            )?;
         }
 
         // The first slash is written even for an empty path, and the last only if it is the first.
@@ -172,7 +179,8 @@ impl Surt<'_> {
         if cuts.path_end + 1 < cuts.query_end {
             query.clear();
             append_clean(row, cuts.path_end + 1..cuts.query_end, query)?;
-            let mut length = query.len(); query.extend_from_slice(&[0; 2 * CHUNK]);
+            let mut length = query.len();
+            query.extend_from_slice(&[0; 2 * CHUNK]);
             if has_id(row.vectors, query, length)? && may_have_session(&query[..length]) {
                 query.truncate(length);
                 strip_query_sessions(query);

@@ -10,8 +10,8 @@ use std::net::Ipv4Addr;
 
 use escapes::{decode_fully, write_clean, write_escaped};
 pub(crate) use pairs::append;
-pub(crate) use sessions::{may_have_session, strip_query_sessions};
 use sessions::strip_path_session;
+pub(crate) use sessions::{may_have_session, strip_query_sessions};
 use tail::{CHUNK, TailScan};
 use urlslice_core::{Kernel, Url};
 
@@ -42,7 +42,13 @@ impl Surt {
     }
 
     /// Appends all before the path, for a `host` that is not empty.
-    pub fn write_authority(&mut self, url: &Url<'_>, host: &[u8], kernel: Kernel, out: &mut Vec<u8>) -> Option<()> {
+    pub fn write_authority(
+        &mut self,
+        url: &Url<'_>,
+        host: &[u8],
+        kernel: Kernel,
+        out: &mut Vec<u8>,
+    ) -> Option<()> {
         self.host(host, kernel, out);
         write_port(url, out)?;
         out.push(b')');

@@ -88,7 +88,9 @@ pub(crate) fn strip_query_sessions(query: &mut Vec<u8>) {
         ("cfid=", cold_fusion),
     ];
     for (name, measure) in kinds {
-if memchr::memmem::find(query, name.as_bytes()).is_none() { continue; }
+        if memchr::memmem::find(query, name.as_bytes()).is_none() {
+            continue;
+        }
         // An identifier ends with its pair, so only the name's last mention there can start one.
         let mut pair_end = query.len();
         let found = query.rsplit(|&byte| byte == b'&').find_map(|pair| {

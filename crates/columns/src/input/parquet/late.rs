@@ -14,10 +14,10 @@ use urlslice_batch::decode::Screen;
 
 use super::columns::{ColumnReader, GroupRows};
 use crate::data::nested;
-use crate::input::batches::{BatchReader, Batches, rows_per_batch};
+use crate::input::batches::{BatchReader, Batches, damaged, rows_per_batch};
 use crate::input::projection::PathProjection;
 
-/// The URLs are decoded twice, which pays only if the late columns are this many times their size.
+/// The URLs are tested twice, which pays only if the late columns are this many times their size.
 const MIN_WIDTH: f64 = 2.0;
 
 /// If more than one row in this many passes, too little could be skipped.
@@ -66,7 +66,8 @@ impl LateReader {
             return Ok(None);
         }
         let (mut passing, mut seen) = (VecDeque::new(), 0);
-        let mut urls = Batches::new(self.urls.read(all_of(&self.urls))?, self.urls.is_typed());
+        let (urls, early) = self.urls_and_early(all_of(&self.urls), all_of(&self.early), rows)?;
+        let mut urls = Batches::new(urls, self.urls.is_typed());
         while let Some(cells) = urls.next_block(bytes)? {
             passing.extend(self.screen.passing_rows(&*cells)?.into_iter().map(|row| seen + row));
             seen += cells.urls().len();
@@ -79,7 +80,7 @@ impl LateReader {
         let only =
             RowSelection::from_consecutive_ranges(passing.iter().map(|&row| row..row + 1), seen);
         let mut joined = Joined {
-            early: self.early.read(all_of(&self.early))?,
+            early,
             late: match passing.is_empty() {
                 true => Box::new(std::iter::empty()),
                 false => self.late.read(GroupRows { group, only: Some(only), per_batch })?,
@@ -91,6 +92,20 @@ impl LateReader {
             late_left: Vec::new(),
         };
         Ok(Some(Box::new(std::iter::from_fn(move || joined.next_batch().transpose()))))
+    }
+
+    /// Where the early columns are just the URLs, and those are one batch, it is decoded only once.
+    fn urls_and_early(
+        &self,
+        urls: GroupRows,
+        early: GroupRows,
+        rows: usize,
+    ) -> io::Result<(BatchReader, BatchReader)> {
+        if self.is_late[1..].contains(&false) || urls.per_batch < rows {
+            return Ok((self.urls.read(urls)?, self.early.read(early)?));
+        }
+        let batches: Vec<_> = self.urls.read(urls)?.collect::<Result<_, _>>().map_err(damaged)?;
+        Ok((Box::new(batches.clone().into_iter().map(Ok)), Box::new(batches.into_iter().map(Ok))))
     }
 }
 
