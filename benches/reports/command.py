@@ -12,7 +12,7 @@ import chdb
 import duckdb
 
 from markdown import figure, print_table
-from race import HEADING, THREADS, Job, best_times, peak_bytes, process, race
+from race import HEADING, LIST_SETTINGS, THREADS, Job, best_times, peak_bytes, process, race
 
 SIX_PARTS = "scheme,host,port,path,query,fragment"
 SIX_FUNCTIONS = "protocol(u), domain(u), port(u), path(u), queryString(u), fragment(u)"
@@ -38,7 +38,7 @@ class Jobs:
 
     def clickhouse(self, query: str) -> Job:
         source = f"file('{self.urls}', LineAsString, 'u String')"
-        return lambda: chdb.query(query.format(source) + f" SETTINGS max_threads = {THREADS}")
+        return lambda: chdb.query(query.format(source) + f" SETTINGS {LIST_SETTINGS}")
 
     def duck(self, query: str) -> Job:
         return lambda: self.duckdb.execute(query).fetchall()

@@ -14,7 +14,7 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from markdown import print_table
-from race import HEADING, THREADS, Job, process, race
+from race import HEADING, LIST_SETTINGS, THREADS, Job, process, race
 
 ROUNDS = 9
 TEXT_BYTES = 2500
@@ -67,8 +67,8 @@ def races(binary: str, folder: Path) -> Iterator[list[str]]:
 
     def clickhouse(expression: str) -> Job:
         query = (
-            f"INSERT INTO FUNCTION file('/dev/null', TSV) SELECT {expression}"
-            f" FROM file('{urls}', LineAsString, 'u String') SETTINGS max_threads = {THREADS}"
+            f"INSERT INTO FUNCTION file('/dev/null', TSVRaw) SELECT {expression}"
+            f" FROM file('{urls}', LineAsString, 'u String') SETTINGS {LIST_SETTINGS}"
         )
         return lambda: chdb.query(query)
 

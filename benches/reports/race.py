@@ -10,6 +10,9 @@ from markdown import figure, ratio
 THREADS = 2
 HEADING = ["job", "urlslice, ms", "peer", "its time, ms", "speed-up"]
 
+# On two cores, ClickHouse reads a plain list faster without threads of its own for parsing.
+LIST_SETTINGS = f"max_threads = {THREADS}, input_format_parallel_parsing = 0"
+
 Job = Callable[[], object]
 
 

@@ -59,25 +59,32 @@ fn bit_of_wildcard(last: [u8; 8]) -> usize {
     ending(last, 2) as usize
 }
 
+/// The last eight bytes of a name that ends in a dot and these labels, and the length of the labels.
+fn end_of_rule(labels: &[&[u8]]) -> ([u8; 8], usize) {
+    let bytes = labels.iter().flat_map(|label| b".".iter().chain(*label));
+    let (last, length) =
+        bytes.fold((0, 0), |(last, length), &byte| (last << 8 | u64::from(byte), length + 1));
+    (last.to_be_bytes(), length - ".".len())
+}
+
 impl SuffixRules {
     pub fn parse(text: &str, wanted: Rules) -> Result<Self, Error> {
         let tree = SuffixTree::parse(text, wanted)?;
         let mut endings = Box::new([if tree.any.is_some() { u64::MAX } else { 0 }; _]);
         let (mut add, mut short_rules) =
             (|bit: usize| endings[bit / 64] |= 1 << (bit % 64), HashSet::default());
-        let last_of =
-            |name: &[u8]| *[b"........", name].concat().last_chunk().expect("it is padded");
         for (tld, below) in &tree.named {
-            below.any.iter().for_each(|_| add(bit_of_wildcard(last_of(tld))));
+            below.any.iter().for_each(|_| add(bit_of_wildcard(end_of_rule(&[tld]).0)));
             for (label, node) in &below.named {
-                let name = [label, &b"."[..], tld].concat();
-                add(bit_of_ending(last_of(&name), name.len()));
-                for longer in node.named.keys().map(|label| [label, &b"."[..], &name].concat()) {
-                    add(bit_of_ending(last_of(&longer), longer.len()));
+                let (last, length) = end_of_rule(&[label, tld]);
+                add(bit_of_ending(last, length));
+                for third in node.named.keys() {
+                    let (last, length) = end_of_rule(&[third, label, tld]);
+                    add(bit_of_ending(last, length));
                 }
                 let has_wildcard = [&tree, below, node].iter().any(|node| node.any.is_some());
-                if !has_wildcard && node.rule == Some(Rule::Suffix) && name.len() <= 8 {
-                    short_rules.insert(ending(last_of(&name), name.len()));
+                if !has_wildcard && node.rule == Some(Rule::Suffix) && length <= 8 {
+                    short_rules.insert(ending(last, length));
                 }
             }
         }
@@ -149,8 +156,10 @@ impl SuffixTree {
         for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
             let line = line.trim_ascii();
             if line.starts_with("//") {
-                is_private |= line.contains("BEGIN PRIVATE DOMAINS");
-                is_private &= !line.contains("BEGIN ICANN DOMAINS");
+                if line.contains(" DOMAINS") {
+                    is_private |= line.contains("BEGIN PRIVATE DOMAINS");
+                    is_private &= !line.contains("BEGIN ICANN DOMAINS");
+                }
             } else if (wanted == Rules::All || !is_private)
                 && let Some(rule) = line.split_ascii_whitespace().next()
                 && tree.insert(rule).is_none()

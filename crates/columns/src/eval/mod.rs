@@ -7,6 +7,7 @@ mod links;
 mod pairs;
 mod parts;
 mod redacted;
+mod repeats;
 mod rest;
 mod rows;
 #[cfg(feature = "parquet")]

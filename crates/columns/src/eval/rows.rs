@@ -9,6 +9,7 @@ use urlslice_parts::{Basis, Extractor, Field, Value, ValueType};
 
 use super::pairs::{LongQueries, Pairs};
 use super::parts;
+use super::repeats::Repeats;
 use super::rest::late_members;
 use crate::bind::{BoundPlan, Case, CellSource, Template};
 use crate::data::{
@@ -297,9 +298,24 @@ impl<'a> Rows<'a> {
             None if matches!(field, Field::Url | Field::Rewritten) => {
                 slices(parts::of_urls(urls.columns))
             }
-            None => self.derive(field, urls)?,
+            None => self.derive_once_each(field, urls)?,
         };
         Ok(self.with_nulls(column, urls))
+    }
+
+    fn derive_once_each(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {
+        let may_repeat = self.selected.is_none() && urls.readings.is_empty();
+        let Some(Repeats { distinct, places }) =
+            may_repeat.then(|| Repeats::find(urls.text, urls.columns)).flatten()
+        else {
+            return self.derive(field, urls);
+        };
+        let entries = Urls::new(urls.text, &distinct, urls.usual_reading, &[]);
+        let mut column = Rows::new(self.plan, self.block, &entries, None, None)
+            .derive(field, &entries)?
+            .into_owned();
+        column.select(&places);
+        Ok(column)
     }
 
     fn derive(&self, field: &Field, urls: &Urls<'a>) -> Result<Column<'a>, Error> {

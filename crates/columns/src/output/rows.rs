@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use urlslice_core::Kernel;
+use urlslice_core::{Kernel, Scan, Vectors};
 
 use super::options::Options;
 use super::style::Style;
@@ -88,7 +88,11 @@ impl<'a, S: Style> RowEncoder<'a, S> {
         for start in (0..rows).step_by(ROWS_PER_GUESS) {
             let (rows, mark) = (start..rows.min(start + ROWS_PER_GUESS), out.len());
             if may_guess {
-                write_unescaped(&columns, rows.clone(), &mut out);
+                self.kernel.scan(Unescaped {
+                    columns: &columns,
+                    rows: rows.clone(),
+                    out: &mut out,
+                });
                 // If the only special bytes are those after each cell, the guess was right.
                 let cells = rows.len() * columns.len();
                 if self.is_verbatim || self.kernel.count(S::SPECIAL, &out[mark..]) == cells {
@@ -137,10 +141,33 @@ impl<'a, S: Style> RowEncoder<'a, S> {
     }
 }
 
+/// Rows to append as they are. This runs on the kernel, whose registers copy more bytes at a time.
+struct Unescaped<'a> {
+    columns: &'a [Cells<'a>],
+    rows: Range<usize>,
+    out: &'a mut Vec<u8>,
+}
+
+impl Scan for Unescaped<'_> {
+    type Output = ();
+
+    fn scalar(self) {
+        write_unescaped(self.columns, self.rows, self.out);
+    }
+
+    #[inline(always)]
+    fn vector(self, _: impl Vectors) {
+        write_unescaped(self.columns, self.rows, self.out);
+    }
+}
+
 /// A position in a slice stays in a register, which the length of a growing vector does not.
+#[inline(always)]
 fn write_unescaped(columns: &[Cells<'_>], rows: Range<usize>, out: &mut Vec<u8>) {
-    let cells = columns.iter().flat_map(|(_, spans)| &spans[rows.clone()]);
-    let (mut at, bytes) = (out.len(), cells.map(|span| span.len() + 1).sum::<usize>());
+    let (mut at, mut bytes) = (out.len(), rows.len() * columns.len());
+    for (_, spans) in columns {
+        bytes += spans[rows.clone()].iter().map(|span| span.len()).sum::<usize>();
+    }
     out.resize(at + bytes + COPY_BYTES, 0);
     let room = &mut out[..];
     for row in rows {

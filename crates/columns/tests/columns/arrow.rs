@@ -192,6 +192,16 @@ fn string_views_of_slices_point_into_their_input() {
     assert!((0..20).all(|row| !is_shared("surt", row)));
 }
 
+#[test]
+fn a_dictionary_gives_what_its_rows_give_one_by_one() {
+    let entries =
+        [Some("HTTP://www.A.co.uk/12?id=%41"), None, Some(""), Some("http://b.example/x")];
+    let rows = || (0..200).map(|row| entries[row * row % 7 % entries.len()]).chain(entries);
+    let plan = fields("surt,domain,valid,param:id,depth,route").prepare().unwrap();
+    let coded: arrow_array::DictionaryArray<arrow_array::types::Int8Type> = rows().collect();
+    assert_eq!(plan.apply(&coded).unwrap(), plan.apply(&StringArray::from_iter(rows())).unwrap());
+}
+
 fn parquet_in_groups(
     urls: impl IntoIterator<Item = String>,
     group_rows: usize,

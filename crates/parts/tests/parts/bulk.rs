@@ -145,3 +145,21 @@ fn no_row_that_an_editor_changes_is_passed_over() {
     }
     assert!(changed.iter().all(|&rows| rows > 20), "{changed:?}");
 }
+
+#[test]
+fn a_name_at_or_below_any_rule_has_the_domain_that_it_has_alone() {
+    let list = include_str!("../../data/public_suffix_list.dat").lines();
+    let rules = list.filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let names = rules.map(|rule| rule.replace('*', "any").replace('!', ""));
+    let text: String =
+        names.map(|name| format!("//{name}\n//a.{name}\n//www.abc.{name}\n")).collect();
+    let mut columns = Columns::new();
+    Tokenizer::new().split_lines(&text, &mut columns).unwrap();
+    for field in [Field::Domain, Field::PrivateDomain] {
+        let (mut alone, mut urls) = (Extractor::default(), columns.rows(text.as_bytes()));
+        Extractor::default().for_each_value(&field, text.as_bytes(), &columns, |value| {
+            let url = urls.next().unwrap();
+            assert_eq!(value, alone.get(&field, &url), "{field} of {url:?}");
+        });
+    }
+}
