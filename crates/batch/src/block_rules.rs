@@ -59,9 +59,16 @@ impl<'a> HostsLine<'a> {
     }
 }
 
-/// The name in `||name^`, which is the one Adblock rule that blocks all of a site.
+/// The name in `||name^`, which is the Adblock rule that blocks all of a site. Of its options, only
+/// `$all` and `$important` leave that so.
 pub fn adblock_site(line: &[u8]) -> Option<&[u8]> {
     let rule = line.trim_ascii().strip_prefix(b"||")?;
+    let mut halves = rule.splitn(2, |&byte| byte == b'$');
+    let rule = halves.next()?;
+    let mut options = halves.flat_map(|options| options.split(|&byte| byte == b','));
+    if !options.all(|option| matches!(option, b"all" | b"important")) {
+        return None;
+    }
     let name = rule.strip_suffix(b"^").or_else(|| rule.strip_suffix(b"^|"))?;
     Some(without_star(name)).filter(|name| is_name(name))
 }

@@ -42,6 +42,8 @@ pub struct InputProfile {
     pub file: Option<Arc<dyn ColumnarFile>>,
     /// It is read as a list only because it has shown no other format.
     pub(crate) is_guessed_list: bool,
+    /// Nothing but a guess says that its column holds URLs.
+    pub(crate) has_guessed_urls: bool,
     /// Warnings from format detection.
     pub(crate) hints: Vec<Message>,
 }
@@ -75,7 +77,15 @@ impl InputProfile {
             is_empty: false,
         };
         let (name, hints) = (name.to_owned(), Vec::new());
-        Self { name, description, schema, file: None, is_guessed_list: false, hints }
+        Self {
+            name,
+            description,
+            schema,
+            file: None,
+            is_guessed_list: false,
+            has_guessed_urls: false,
+            hints,
+        }
     }
 }
 

@@ -14,6 +14,9 @@ use crate::settings::{Parsing, Splitting};
 use crate::split::{Job, Work};
 use crate::summary::{BlockSummary, RowCounts};
 
+/// So many of its first lines tell whether a guess has found hosts.
+const JUDGED_LINES: u64 = 200;
+
 /// The memory that a worker uses again from block to block.
 pub(crate) struct Workspace {
     pub spares: Spares,
@@ -160,6 +163,15 @@ fn counts(block: &Block<'_>) -> RowCounts {
         let mut odd = plain::rows_without_url(block.text, block.columns).peekable();
         counts.first_odd_line = odd.peek().map(|&row| block.line(row));
         counts.odd_rows = odd.count() as u64;
+    }
+    if block.input.profile.has_guessed_urls && block.lines_before < JUDGED_LINES {
+        let first_rows = (0..block.len()).take_while(|&row| block.line(row) <= JUDGED_LINES);
+        for url in first_rows.map(|row| block.columns.row(block.text, row)) {
+            let odd = plain::OddHost::of(&url);
+            counts.judged_rows += 1;
+            counts.odd_hosts += u64::from(odd.is_some());
+            counts.reversed_hosts += u64::from(odd == Some(plain::OddHost::Reversed));
+        }
     }
     counts
 }

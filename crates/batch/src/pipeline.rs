@@ -80,11 +80,11 @@ impl<'a, 't, S: Send, T: Send> Pipeline<'a, 't, S, T> {
         let mut states: Vec<S> = scratches.into_iter().map(|(_, state)| state).collect();
         // Even a run without inputs has had a worker.
         states.resize_with(states.len().max(1), self.new_state);
-        let summary = totals.finish();
+        let summary = totals.finish(self.splitting.strict);
         match failure {
             Some(error) => Err(error),
-            None if stop.is_requested() => Ok((summary, states)),
-            None => Ok((summary.check()?, states)),
+            None if stop.is_requested() => Ok((summary?, states)),
+            None => Ok((summary?.check()?, states)),
         }
     }
 }

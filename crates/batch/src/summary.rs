@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::description::{BoundInput, Description, InputProfile};
-use crate::error::Error;
+use crate::error::{Error, Fault};
 use crate::message::Message;
 use crate::request::{Request, Selector};
 
@@ -57,6 +57,11 @@ pub(crate) struct RowCounts {
     /// In a guessed list, the rows that are plainly no URLs, and the line of the first.
     pub odd_rows: u64,
     pub first_odd_line: Option<u64>,
+    /// Where the URL's column is a guess: the first rows, those among them whose bare host is no plausible
+    /// name, and those where it looks reversed.
+    pub judged_rows: u64,
+    pub odd_hosts: u64,
+    pub reversed_hosts: u64,
     /// In a filter list, the rules that give no row.
     pub partial_rules: u64,
     /// Under `*`, the rows that have more cells than the header, and the line of the first.
@@ -122,6 +127,9 @@ impl<'a> RunTotals<'a> {
         own.rows += counts.rows;
         own.null_rows += counts.null_rows;
         own.odd_rows += counts.odd_rows;
+        own.judged_rows += counts.judged_rows;
+        own.odd_hosts += counts.odd_hosts;
+        own.reversed_hosts += counts.reversed_hosts;
         own.surplus_rows += counts.surplus_rows;
         own.first_surplus_line = own.first_surplus_line.or(counts.first_surplus_line);
         own.partial_rules += counts.partial_rules;
@@ -155,7 +163,8 @@ impl<'a> RunTotals<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Summary {
+    /// With `is_strict`, it is an error if there are records and none has the URL's member.
+    pub fn finish(mut self, is_strict: bool) -> Result<Summary, Error> {
         self.close(|_| true);
         let Self {
             request,
@@ -176,11 +185,15 @@ impl<'a> RunTotals<'a> {
         }
 
         let Some(first) = first_with_rows.as_ref().map(|input| &*input.profile) else {
-            return summary;
+            return Ok(summary);
         };
         if is_all_null && request.url.holds(first.description.format.has_text_records()) {
             let text = format!("no record has a URL{}", keys_of(first));
-            summary.hints.push(Message::new(text).with_advice("; {column} names where it is"));
+            let hint = Message::new(text).with_advice("; {column} names where it is");
+            if is_strict && first.schema.lacks_url_member() {
+                return Err(Fault::of_format(hint).locate(&first.name, 0));
+            }
+            summary.hints.push(hint);
         }
         for (column, _) in request.columns.iter().zip(is_filled).filter(|(_, is_filled)| !is_filled)
         {
@@ -192,7 +205,7 @@ impl<'a> RunTotals<'a> {
                     .push(Message::new(format!("no record has '{name}'{}", keys_of(first))));
             }
         }
-        summary
+        Ok(summary)
     }
 }
 
@@ -209,6 +222,16 @@ fn hints_on(input: &InputProfile, counts: &RowCounts, tells_of_urls: bool) -> Ve
             Message::new(text)
                 .with_advice("; {format} names a format, and {format=lines} ends this warning"),
         );
+    } else if 3 * counts.reversed_hosts > counts.judged_rows {
+        // Fewer will do, since a name such as `uk.co.shop` is plausible both ways.
+        let hint =
+            Message::new("its hosts look reversed, as in com.example.www, but are read forwards");
+        hints.push(hint.with_advice("; {column} or {format} ends this warning"));
+    } else if 2 * counts.odd_hosts > counts.judged_rows {
+        let hint = Message::new("what is taken for its hosts are no plausible names");
+        hints.push(hint.with_advice(
+            "; try {log_format}, {column} or {format=text}, or {format=lines} if they are URLs",
+        ));
     }
     if let Some(line) = counts.first_surplus_line {
         let rows = match counts.surplus_rows {

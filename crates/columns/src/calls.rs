@@ -12,7 +12,7 @@ use arrow_schema::SchemaRef;
 use urlslice_batch::{Input, Reader};
 
 use crate::aggregate::Seen;
-use crate::bind::{BoundPlan, Goal, InputColumns, Opening, Subject, Unknown};
+use crate::bind::{BoundPlan, Goal, InputColumns, Opening, Subject, TestWatches, Unknown};
 use crate::error::Error;
 use crate::output::Output;
 use crate::plan::Plan;
@@ -30,6 +30,7 @@ use crate::{
 pub struct Series<'a> {
     plan: &'a Plan,
     seen: Seen,
+    watches: TestWatches,
     unknown: Unknown,
 }
 
@@ -58,8 +59,15 @@ impl Series<'_> {
         if columns.first.is_some() {
             self.unknown = Unknown::Read;
         }
-        let plan = BoundPlan::new(goal, &columns, output.shown())?;
+        let mut plan = BoundPlan::new(goal, &columns, output.shown())?;
+        plan.watches = self.watches.clone();
         output.write(Run::new(&plan, &self.seen, plan.reader(reader), inputs)?, &mut sink)
+    }
+
+    /// What holds of all runs together, such as a test that no row has passed.
+    #[doc(hidden)]
+    pub fn last_report(&self) -> Report {
+        Report { hints: self.watches.hints(self.plan), ..Report::default() }
     }
 }
 
@@ -81,12 +89,20 @@ impl Plan {
         output: &Output,
         sink: impl Write + Send,
     ) -> Result<Report, Error> {
-        Series { unknown: Unknown::Refused, ..self.series() }.write(reader, inputs, output, sink)
+        let mut series = Series { unknown: Unknown::Refused, ..self.series() };
+        let mut report = series.write(reader, inputs, output, sink)?;
+        report.hints.extend(series.last_report().hints);
+        Ok(report)
     }
 
     /// Starts a series of runs, as for writing an output for each shard.
     pub fn series(&self) -> Series<'_> {
-        Series { plan: self, seen: Seen::new(self), unknown: Unknown::RefusedUnlessEmpty }
+        Series {
+            plan: self,
+            seen: Seen::new(self),
+            watches: TestWatches::new(self),
+            unknown: Unknown::RefusedUnlessEmpty,
+        }
     }
 }
 
@@ -219,12 +235,19 @@ impl Plan {
         on_schema: &mut dyn FnMut(SchemaRef),
         consume: &mut (dyn FnMut(RecordBatch) -> ControlFlow<()> + Send),
     ) -> Result<Report, Error> {
-        let (plan, seen) = (self.bind(reader, &mut inputs, Opening::ForRun)?, Seen::new(self));
+        let (mut plan, seen) = (self.bind(reader, &mut inputs, Opening::ForRun)?, Seen::new(self));
+        // What is only a part of the input may well have no row that passes.
+        if !self.is_continuation {
+            plan.watches = TestWatches::new(self);
+        }
         let mut run = Run::new(&plan, &seen, plan.reader(reader), inputs)?;
         let schema = schema(&run.final_headings()?, &plan.metadata, self.string_views)?;
         on_schema(schema.clone());
-        run.drive(&|table, _| record_batch(&schema, table, None), &mut |batch| {
-            if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) }
-        })
+        let mut report =
+            run.drive(&|table, _| record_batch(&schema, table, None), &mut |batch| {
+                if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) }
+            })?;
+        report.hints.extend(plan.watches.hints(self));
+        Ok(report)
     }
 }

@@ -9,5 +9,6 @@ pub mod html;
 mod links;
 pub mod sitemap;
 pub mod text;
+mod xml_base;
 
 pub use links::{Finder, Link, Links, MAX_PAGE_BYTES};

@@ -13,6 +13,8 @@ pub struct Link {
     pub tag: Range<usize>,
     pub rel: Range<usize>,
     pub anchor: Range<usize>,
+    /// The `xml:base` of a relative link in a feed.
+    pub base: Range<usize>,
     /// Where the URL starts in the markup.
     pub position: usize,
 }

@@ -6,12 +6,13 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
 use super::links::{Finder, Link, Links};
+use super::xml_base::XmlBases;
 
 /// Each element that stands for a page, and the child that has its URL.
 const ENTRIES: [(&str, &str); 4] =
     [("url", "loc"), ("sitemap", "loc"), ("item", "link"), ("entry", "link")];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sitemap {
     depth: usize,
     /// The depth inside the open entry, and the full name of the child that is sought. It has the
@@ -20,12 +21,30 @@ pub struct Sitemap {
     /// The name of the entry's latest child. Its end tag also closes any `<br>` or such inside it.
     child: String,
     is_damaged: bool,
+    bases: XmlBases,
+    /// Whether the open entry has given a row, and how many have ended without one.
+    has_link: bool,
+    entries_without_link: usize,
+    guid: Option<Box<Guid>>,
+}
+
+/// An item's permalink, which gives its row unless a `link` follows.
+#[derive(Clone)]
+struct Guid {
+    url: Vec<u8>,
+    position: usize,
+    /// If the text ends before the item does, the next search starts here, in this state.
+    start: usize,
+    before: Sitemap,
 }
 
 /// The URL of an element that is still open.
 struct OpenUrl {
     text: Vec<u8>,
     position: Option<usize>,
+    base: Option<Vec<u8>>,
+    /// Where its start tag is, if it is a `guid`.
+    guid_start: Option<usize>,
 }
 
 impl Finder for Sitemap {
@@ -40,7 +59,11 @@ impl Finder for Sitemap {
             if starts_with_stray_bracket(&document.ascii[position..]) {
                 (start, self.is_damaged) = (position + 1, true);
             } else if is_last {
+                self.add_guid(links);
                 break settled;
+            } else if let Some(guid) = self.guid.take() {
+                *self = guid.before;
+                return guid.start;
             } else {
                 return settled;
             }
@@ -82,6 +105,12 @@ impl<'a> Document<'a> {
         let start = slice.as_ptr().addr().wrapping_sub(self.ascii.as_ptr().addr());
         (self.text.get(start..).and_then(|rest| rest.get(..slice.len())).unwrap_or_default(), start)
     }
+
+    /// An attribute's value, trimmed and decoded, and its position.
+    fn attribute(self, tag: &BytesStart<'_>, name: &str) -> Option<(Vec<u8>, usize)> {
+        let (text, position) = self.original(value(tag, name)?.trim_ascii());
+        Some((unescaped(text), position))
+    }
 }
 
 impl Sitemap {
@@ -109,20 +138,27 @@ impl Sitemap {
                 (Event::Text(_) | Event::GeneralRef(_), None) => continue,
                 (Event::Start(tag), None) => {
                     let is_sought = self.is_sought(&tag);
-                    if is_sought && !self.add_href(&tag, document, links) {
-                        open = Some(OpenUrl { text: Vec::new(), position: None });
+                    let guid_start = self.is_permalink(&tag).then_some(before);
+                    if guid_start.is_some() || (is_sought && !self.add_href(&tag, document, links))
+                    {
+                        let base = document.attribute(&tag, "xml:base").map(|(base, _)| base);
+                        open = Some(OpenUrl { text: Vec::new(), position: None, base, guid_start });
                     } else {
-                        self.enter(&tag);
+                        self.enter(&tag, document, links);
                     }
                 }
                 (Event::Empty(tag), None) if self.is_sought(&tag) => {
                     _ = self.add_href(&tag, document, links)
                 }
-                (Event::End(_), Some(OpenUrl { text, position })) => {
-                    self.add(text, position.unwrap_or(before), links);
+                (Event::End(_), Some(OpenUrl { text, position, base, guid_start })) => {
+                    let position = position.unwrap_or(before);
+                    match *guid_start {
+                        Some(start) => self.hold_guid(text, position, start),
+                        None => self.add(text, position, base.as_deref(), links),
+                    }
                     open = None;
                 }
-                (Event::End(tag), None) => self.leave(tag.name().0),
+                (Event::End(tag), None) => self.leave(tag.name().0, links),
                 // The URL's element is not closed, and is given up.
                 (Event::Start(_), Some(_)) => {
                     (self.depth, open, self.is_damaged) = (self.depth + 2, None, true)
@@ -135,12 +171,20 @@ impl Sitemap {
         }
     }
 
-    fn enter(&mut self, tag: &BytesStart<'_>) {
+    /// How many entries have ended without giving a row.
+    pub fn entries_without_link(&self) -> usize {
+        self.entries_without_link
+    }
+
+    fn enter(&mut self, tag: &BytesStart<'_>, document: Document<'_>, links: &mut Links) {
         let name = tag.name().0;
         if self.entry.as_ref().is_some_and(|(depth, _)| *depth == self.depth) {
             name.clone_into(&mut self.child);
         }
         self.depth += 1;
+        if let Some((base, _)) = document.attribute(tag, "xml:base") {
+            self.bases.enter(self.depth, &base);
+        }
         let (prefix, local) = name.split_at(name.find(':').map_or(0, |colon| colon + 1));
         // Inside an entry, only one of the same kind starts a new entry: the last was left open.
         let entry = ENTRIES.iter().find(|(entry, _)| *entry == local);
@@ -148,19 +192,54 @@ impl Sitemap {
         if let Some(child) =
             sought.filter(|child| self.entry.as_ref().is_none_or(|(_, own)| own == child))
         {
+            self.end_entry(links);
             self.entry = Some((self.depth, child));
         }
     }
 
-    fn leave(&mut self, name: &str) {
+    fn leave(&mut self, name: &str, links: &mut Links) {
         match self.entry {
             Some((depth, _)) if depth + 1 < self.depth && name == self.child => {
                 (self.depth, self.is_damaged) = (depth, true);
             }
             _ => {
-                self.entry.take_if(|(depth, _)| *depth == self.depth);
+                if self.entry.as_ref().is_some_and(|(depth, _)| *depth == self.depth) {
+                    self.end_entry(links);
+                }
                 self.depth = self.depth.saturating_sub(1);
             }
+        }
+        self.bases.leave_to(self.depth);
+    }
+
+    fn end_entry(&mut self, links: &mut Links) {
+        self.add_guid(links);
+        let (was_open, has_link) =
+            (self.entry.take().is_some(), std::mem::take(&mut self.has_link));
+        self.entries_without_link += usize::from(was_open && !has_link);
+    }
+
+    /// RSS takes a `guid` for a URL unless it says otherwise.
+    fn is_permalink(&self, tag: &BytesStart<'_>) -> bool {
+        let is_child = self.entry.as_ref().is_some_and(|(depth, _)| *depth == self.depth);
+        let is_wanted = is_child && !self.has_link && self.guid.is_none() && tag.name().0 == "guid";
+        is_wanted && value(tag, "isPermaLink").is_none_or(|own| !own.eq_ignore_ascii_case("false"))
+    }
+
+    /// Many feeds have a mere identifier there all the same.
+    fn hold_guid(&mut self, text: &[u8], position: usize, start: usize) {
+        let url = urlslice_core::split(text.trim_ascii());
+        if url.scheme().and(url.host()).is_some() {
+            self.guid =
+                Some(Guid { url: url.text().into(), position, start, before: self.clone() }.into());
+        }
+    }
+
+    fn add_guid(&mut self, links: &mut Links) {
+        if let Some(guid) = self.guid.take() {
+            let (url, tag) = (links.keep(&guid.url), links.keep(b"guid"));
+            links.all.push(Link { url, tag, position: guid.position, ..Link::default() });
+            self.has_link = true;
         }
     }
 
@@ -172,28 +251,37 @@ impl Sitemap {
 
     /// Atom has the URL in `href`. Any other `rel` than `alternate` is no link to the entry itself.
     /// Returns whether there is an `href`.
-    fn add_href(&self, tag: &BytesStart<'_>, document: Document<'_>, links: &mut Links) -> bool {
-        let value = |name: &str| {
-            let mut attributes = tag.attributes();
-            let mut parsed = attributes.with_checks(false).map_while(Result::ok);
-            parsed.find(|own| own.key.0 == name).map(|own| own.value)
-        };
-        let Some(href) = value("href") else { return false };
-        if value("rel").is_none_or(|rel| rel == "alternate") {
-            let (text, position) = document.original(href.trim_ascii());
-            self.add(&unescaped(text), position, links);
+    fn add_href(
+        &mut self,
+        tag: &BytesStart<'_>,
+        document: Document<'_>,
+        links: &mut Links,
+    ) -> bool {
+        let Some((url, position)) = document.attribute(tag, "href") else { return false };
+        if value(tag, "rel").is_none_or(|rel| rel == "alternate") {
+            let base = document.attribute(tag, "xml:base").map(|(base, _)| base);
+            self.add(&url, position, base.as_deref(), links);
         }
         true
     }
 
-    fn add(&self, url: &[u8], position: usize, links: &mut Links) {
-        let name =
-            self.entry.as_ref().and_then(|(_, child)| child.rsplit(':').next()).unwrap_or_default();
-        if !url.trim_ascii().is_empty() {
-            let (url, tag) = (links.keep(url.trim_ascii()), links.keep(name.as_bytes()));
-            links.all.push(Link { url, tag, position, ..Link::default() });
+    /// `own_base` is that of the link's element.
+    fn add(&mut self, url: &[u8], position: usize, own_base: Option<&[u8]>, links: &mut Links) {
+        let (url, name) =
+            (url.trim_ascii(), self.entry.as_ref().and_then(|(_, child)| child.rsplit(':').next()));
+        if !url.is_empty() {
+            let base = self.bases.keep_for(url, own_base, links);
+            let (url, tag) = (links.keep(url), links.keep(name.unwrap_or_default().as_bytes()));
+            links.all.push(Link { url, tag, base, position, ..Link::default() });
+            (self.has_link, self.guid) = (true, None);
         }
     }
+}
+
+fn value<'t>(tag: &'t BytesStart<'_>, name: &str) -> Option<std::borrow::Cow<'t, str>> {
+    let mut attributes = tag.attributes();
+    let mut parsed = attributes.with_checks(false).map_while(Result::ok);
+    parsed.find(|own| own.key.0 == name).map(|own| own.value)
 }
 
 impl OpenUrl {

@@ -54,5 +54,5 @@ pub use percent::{Charset, encode};
 pub use query::{Separators, pairs};
 pub use resolve::resolve;
 pub use scheme::Scheme;
-pub use suffix::SuffixList;
+pub use suffix::{SuffixList, is_known_tld};
 pub use value::{Value, ValueType};

@@ -17,6 +17,14 @@ fn built_in(rules: Rules) -> SuffixRules {
     SuffixRules::parse(BUILT_IN_TEXT, rules).expect("the tests read the built-in list")
 }
 
+/// Whether a rule of the built-in list ends in this ASCII label, in any case.
+#[doc(hidden)]
+pub fn is_known_tld(label: &[u8]) -> bool {
+    let label = label.to_ascii_lowercase();
+    // The commonest need no list, which takes some milliseconds to load.
+    FLAT_TLDS.iter().any(|tld| tld.as_bytes() == label) || BUILT_IN_ICANN.tree.has_tld(&label)
+}
+
 /// A Public Suffix List. The default is the one built in; nothing is ever fetched.
 #[derive(Clone, Debug, Default)]
 pub struct SuffixList(Option<Arc<Trees>>);

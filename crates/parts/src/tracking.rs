@@ -1,4 +1,4 @@
-//! Tracking parameters: query keys that say how a visitor came, and never select content.
+//! Tracking parameters: query keys that say how a visitor came, and hardly ever select content.
 
 /// Each owner's keys, in lower case. A final `*` stands for any ending.
 const KEYS: &[(&str, &[&str])] = &[
@@ -21,6 +21,8 @@ const KEYS: &[(&str, &[&str])] = &[
     ("Adobe Marketo", &["mkt_tok"]),
     ("HubSpot", &["_hsenc", "_hsmi", "__hssc", "__hstc", "__hsfp", "hsctatracking", "hsa_*"]),
     ("Mailchimp", &["mc_cid", "mc_eid"]),
+    ("Drip", &["__s"]),
+    ("Wicked Reports", &["wickedid"]),
     ("Klaviyo", &["_kx"]),
     ("Matomo", &["mtm_*", "pk_campaign", "pk_source", "pk_medium", "pk_kwd", "pk_keyword"]),
     ("Omeda", &["oly_anon_id", "oly_enc_id"]),

@@ -42,9 +42,14 @@ def public_data(unavailable):
 
 
 @pytest.fixture(scope="session")
-def command():
-    """Runs the command that `cargo test` built, and gives its output."""
-    binary = Path(os.environ.get("CARGO_TARGET_DIR", REPOSITORY / "target")) / "debug" / "urlslice"
+def binary():
+    """The command that `cargo test` built."""
+    return Path(os.environ.get("CARGO_TARGET_DIR", REPOSITORY / "target")) / "debug" / "urlslice"
+
+
+@pytest.fixture(scope="session")
+def command(binary):
+    """Runs the command, and gives its output."""
     return lambda *args: subprocess.check_output([binary, *map(str, args)])
 
 

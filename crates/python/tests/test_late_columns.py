@@ -4,6 +4,7 @@ An Arrow file is always decoded whole, so it shows what the same rows should giv
 """
 
 import subprocess
+import sys
 from random import Random
 
 import pyarrow as pa
@@ -90,3 +91,17 @@ def test_a_group_in_which_no_row_passes_is_not_decoded(command, same_rows, tmp_p
     assert command(*job, tmp_path / "holed.parquet") == command(*job, same_rows / "whole.arrow")
     with pytest.raises(subprocess.CalledProcessError):
         command("fields", "-f", "*", tmp_path / "holed.parquet")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on a process's data")
+def test_rows_that_fail_take_no_room_in_a_column_of_images(binary, tmp_path):
+    image, urls = bytes(100_000), ["http://a.example/"] * 8192
+    urls[777] = "http://rare.example/"
+    images = pa.chunked_array([pa.array([image] * 64, pa.binary(len(image)))] * 128)
+    source, out = tmp_path / "images.parquet", tmp_path / "out.parquet"
+    small_pages = {"use_dictionary": False, "write_batch_size": 4, "compression": "zstd"}
+    pq.write_table(pa.table({"url": urls, "image": images}), source, **small_pages)
+
+    job = [binary, "fields", "-j1", "-f", "*", "--site", "rare.example", source, "-o", out]
+    subprocess.check_call(["sh", "-c", 'ulimit -d 300000; exec "$@"', "sh", *job])
+    assert pq.read_table(out).to_pylist() == [{"url": urls[777], "image": image}]

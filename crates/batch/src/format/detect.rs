@@ -10,6 +10,7 @@ use super::tables::delimited::{self, Guess};
 use super::tables::words;
 use super::{json, pages, refusals};
 use crate::error::Fault;
+use crate::message::Message;
 use crate::schema::{Schema, Shape};
 use crate::settings::Parsing;
 
@@ -88,13 +89,25 @@ pub(crate) fn set_up_text(
             let is_in_cells = |format: &Format| {
                 *format == Format::Combined && is_table_of_requests(sample, options)
             };
-            by_signs(sample).filter(|format| !is_in_cells(format)).or_else(|| by_name(sample.name))
+            match by_signs(sample).filter(|format| !is_in_cells(format)) {
+                Some(Format::Jsonl) if json::key_of_records(sample, options).is_some() => {
+                    Some(Format::Json)
+                }
+                found => found.or_else(|| by_name(sample.name)),
+            }
         }
     };
-    match format.map(|format| (format, format.entry().method)) {
-        Some((format, Method::Text(set_up))) => Ok((format, set_up(sample, options)?)),
-        _ => guess(sample, options),
+    let (format, mut setup) = match format.map(|format| (format, format.entry().method)) {
+        Some((format, Method::Text(set_up))) => (format, set_up(sample, options)?),
+        _ => guess(sample, options)?,
+    };
+    if let Some(given) = given
+        .filter(|&given| given != format && options.log_format.is_some() && given != Format::Log)
+    {
+        let hint = Message::new(format!("this is read as a log, and not as {given}"));
+        setup.hints.push(hint.with_advice("; {log_format} outweighs {format}"));
     }
+    Ok((format, setup))
 }
 
 /// A template tells the format, unless its lines are wrapped in JSON.

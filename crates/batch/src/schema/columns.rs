@@ -265,6 +265,13 @@ impl Schema {
         self.keys().into_iter().flatten().any(|key| leads_to(path, key))
     }
 
+    /// Whether records name their own columns, and the first ones lack that of the URL.
+    pub(crate) fn lacks_url_member(&self) -> bool {
+        self.keys().is_some()
+            && !self.is_log
+            && self.url_name.as_ref().is_some_and(|name| self.find(name).is_none())
+    }
+
     /// The error for a name that is none of the columns.
     pub(crate) fn missing(&self, name: &str) -> Fault {
         let known = match &self.shape {

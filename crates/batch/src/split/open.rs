@@ -97,6 +97,10 @@ fn examine(
         };
     let (mut profile, cutting, preamble) = InputProfile::of(name, format, setup, parsing)?;
     profile.is_guessed_list = opening.format.is_none() && format == Format::Lines;
+    profile.has_guessed_urls = opening.format.is_none()
+        && parsing.column.is_none()
+        && !parsing.links
+        && matches!(format, Format::Lines | Format::Words | Format::Csv | Format::Tsv);
     profile.description.is_empty = is_empty;
     profile.description.compression = bytes.compression.map(|compression| compression.name());
     Ok((profile, cutting, preamble))

@@ -35,10 +35,48 @@ fn a_url_in_a_text_ends_where_a_reader_would_end_it() {
             "end.⟦http://a.example⟧ here⟦https://b.example⟧ ⟦git+https://c.example⟧ ⟦sftp://d⟧ 1.⟦chrome-extension://e⟧",
             "⟦https://a.example/r?to=http://www.b.example⟧ ...⟦www.c.example⟧",
             "⟦http://a.example⟧,⟦http://b.example/c,d;e⟧ **⟦www.f.example⟧**g ⟦http://h.example⟧—i |⟦x://j/k⟧|⟦x://l⟧|",
-            "⟦https://*.a.example/⟧ ⟦x://kim:a,b*c@d.example/⟧ ⟦http://e.example/f|g⟧ ⟦file:///a,b⟧",
+            "⟦https://*.a.example/⟧ ⟦x://kim:a,b*c@d.example/⟧ ⟦http://e.example/f⟧|g ⟦file:///a,b⟧",
             "kim@www.example.com awww.no a.www.no www. http:// ://a http://... a[.]example hxxp[:]//a",
         ],
     );
+}
+
+#[test]
+fn a_host_ends_where_words_follow_it() {
+    check_text(
+        Reader::new(),
+        &[
+            "⟦https://example.com⟧をご覧 ⟦www.example.com.cn⟧去下载 ⟦http://example.org:8080⟧에서",
+            "⟦https://例え.テスト/パス⟧ ⟦http://www.中国.cn/⟧ ⟦http://example.comédie.fr⟧ ⟦http://i❤.ws⟧",
+            "⟦http://example.com⟧'s ⟦http://example.com⟧(mirror) ⟦http://example.org⟧😀 _⟦http://example.com⟧_",
+            "⟦http://my_site.example.com⟧ ⟦http://a.com_b.example.org⟧ ⟦http://kim:p!w@example.com⟧!Try",
+        ],
+    );
+}
+
+#[test]
+fn markup_and_escapes_are_no_part_of_a_url() {
+    check_text(
+        Reader::new(),
+        &[
+            "{{cite| url = ⟦http://a.example/t?id=1⟧|title=Why}} <⟦http://a.example/?d⟧|b> ⟦http://a.example/?f=Aa|Bb⟧",
+            r#""⟦http://a.example/b⟧\n⟦http://c.example⟧\t⟦www.d.example⟧\"" ⟦http://e.example/f\g⟧"#,
+            "&quot;⟦http://a.example/?b&c;d⟧&quot; ⟦http://e.example/f⟧&nbsp; [url]⟦http://g.example/h[1]⟧[/url]",
+            "\u{202a}⟦http://a.example/b⟧\u{202c} ⟦http://c.example/d⟧، ⟦http://e.example/f⟧।",
+            "[a](⟦http://b.example/Inc.⟧) <⟦http://c.example/Oh!⟧> (⟦http://d.example/Inc⟧.)",
+        ],
+    );
+}
+
+#[test]
+fn a_long_feed_gives_its_permalinks_in_any_blocks() {
+    let item = |n| {
+        let guid = format!("<guid>http://g.example/{n}</guid><title>{}</title>", "x".repeat(n));
+        format!("<item>{guid}</item><item>{guid}<link>http://l.example/{n}</link></item>")
+    };
+    let feed = format!("<rss><channel>{}</channel></rss>", String::from_iter((0..200).map(item)));
+    let want = (0..200).flat_map(|n| ["g", "l"].map(|host| format!("http://{host}.example/{n}")));
+    assert_eq!(urls(feed), Vec::from_iter(want));
 }
 
 #[test]

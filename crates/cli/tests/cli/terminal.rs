@@ -22,7 +22,7 @@ a.example     ∅         ∅
 ";
     assert_eq!(on_terminal("fields -f host,port,path,query few"), wanted);
     assert_eq!(on_terminal("fields -f port few"), "8080\n80\n∅\n");
-    assert_eq!(on_terminal("fields -f host,port -w port=1 few"), "host  port\n");
+    assert_eq!(on_terminal("fields -f host,port -qw port=1 few"), "host  port\n");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::heading::{CellSource, Heading};
 use super::input_columns::{InputColumns, hidden_columns};
 use super::layout::ResultLayout;
 use super::notes::Notes;
+use super::test_watch::TestWatches;
 use crate::error::Error;
 use crate::plan::{Condition, Name};
 use crate::rewrite::Chain;
@@ -40,6 +41,7 @@ pub(crate) struct BoundPlan {
     pub case: Case,
     pub has_chart: bool,
     pub notes: Notes,
+    pub watches: TestWatches,
     /// The kept columns that hold URLs, since a base or a field is taken from them.
     pub url_columns: Vec<usize>,
     /// The input's columns to read beside the URL.
@@ -162,6 +164,7 @@ impl BoundPlan {
             },
             has_chart,
             notes: Notes::default(),
+            watches: TestWatches::default(),
             url_columns,
             columns: layout.columns,
             goal,
@@ -236,11 +239,33 @@ impl BoundPlan {
         self.has_pairs() || self.headings.iter().any(may_repeat)
     }
 
+    /// Redacting and refanging act on more than the result, and so are never idle.
+    fn idle_rewrite(&self) -> Option<Message> {
+        let (goal, spec) = (&self.goal, &self.goal.plan.spec);
+        let cleans = spec.drop_tracking || spec.sort_params || !spec.drop_param.is_empty();
+        let moves = spec.unwrap
+            || spec.default_scheme.is_some()
+            || !spec.set.is_empty()
+            || !spec.drop.is_empty();
+        let sees_it = |field: &Field| match field {
+            Field::Url | Field::Kind => false,
+            _ => field.basis() != Basis::Place && (moves || !is_head_enough(field)),
+        };
+        let is_seen = goal.edits()
+            || self.has_pairs()
+            || !spec.sum.is_empty()
+            || goal.names().filter_map(Name::field).any(sees_it);
+        ((cleans || moves) && !is_seen).then(|| {
+            Message::new("the rewrite changes nothing here; edit writes records with their new URLs, and the field 'rewritten' is that URL")
+        })
+    }
+
     /// What the user should know of the tests and rewrites, once the run is over.
     pub fn hints(&self, inputs: &[Description]) -> Vec<Message> {
         let notes = self.notes.hints(self.goal.rewriting.default_scheme.is_some());
         (self.goal.plan.doubts().into_iter())
             .chain(self.rewrites.hint())
+            .chain(self.idle_rewrite())
             .chain(notes)
             .chain(hidden_columns(&self.goal, inputs))
             .collect()

@@ -8,9 +8,11 @@ mod input_columns;
 mod layout;
 mod notes;
 mod shards;
+mod test_watch;
 
 pub(crate) use bound::{BoundPlan, Case, Grouping, Measure, Rest, Shown};
 pub(crate) use goal::{Goal, Subject};
 pub(crate) use heading::{CellSource, Heading, Template, unused_name};
 pub(crate) use input_columns::{InputColumns, Opening, Unknown};
 pub(crate) use shards::Typing;
+pub(crate) use test_watch::TestWatches;

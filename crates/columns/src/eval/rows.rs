@@ -58,8 +58,13 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Drops the rows that fail `condition`.
-    pub fn test(&mut self, condition: &Condition, content: &CellSource) -> Result<(), Error> {
+    /// Drops the rows that fail `condition`, which has this `index` among the plan's tests.
+    pub fn test(
+        &mut self,
+        index: usize,
+        condition: &Condition,
+        content: &CellSource,
+    ) -> Result<(), Error> {
         let cells = self.column(content, condition.ignores_case())?.into_texts()?;
         let is_first_of_sites = || {
             let mut of_sites = self.plan.tests.iter().filter(|(test, _)| test.is_of_sites());
@@ -72,6 +77,7 @@ impl<'a> Rows<'a> {
         }
         let passing = cells.iter().enumerate().filter(|&(_, cell)| condition.passes(cell));
         self.selected = Some(passing.map(|(index, _)| self.row(index) as u32).collect());
+        self.plan.watches.note(index, condition, &cells, self.len() > 0);
         Ok(())
     }
 

@@ -24,8 +24,8 @@ pub(crate) fn tabulate<T>(
         [&outcome.result, &outcome.redacted].map(|urls| urls.as_ref().map(Rewritten::urls));
     let mut rows = Rows::new(plan, block, &input, rewritten.as_ref(), redacted.as_ref());
     rows.uncovered = &outcome.uncovered;
-    for (condition, content) in &plan.tests {
-        rows.test(condition, content)?;
+    for (index, (condition, content)) in plan.tests.iter().enumerate() {
+        rows.test(index, condition, content)?;
     }
     if plan.goal.records.is_some() && block.has_links() {
         rows.keep_first_of_each_record();

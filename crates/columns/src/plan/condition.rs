@@ -1,6 +1,7 @@
 //! The tests that rows must pass.
 
 use std::cmp::Ordering;
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use urlslice_batch::{Message, Reader};
 use urlslice_parts::{Extractor, Field, ValueType};
 
-use super::impossible;
+use super::{impossible, values};
 use crate::spec::{ListFile, Lists};
 
 use super::name::{Meaning, Name};
@@ -23,8 +24,8 @@ const CHECKED_ENTRIES: usize = 20;
 
 /// A test of one field. `!condition` is its opposite, and null passes only such a test.
 ///
-/// It parses from `FIELD=TEXT`, `FIELD~REGEX`, `FIELD@FILE` (one of the file's lines, which are read
-/// at once) or a bare `FIELD` (neither null nor false). `!=`, `!~`, `!@` and `!FIELD` negate.
+/// It parses from `FIELD=TEXT`, `FIELD~REGEX`, `FIELD@FILE` (one of the file's lines or of a table's
+/// cells, which are read at once) or a bare `FIELD` (neither null nor false). `!=`, `!~`, `!@` and `!FIELD` negate.
 /// `<`, `<=`, `>` and `>=` compare numbers, and need a space before them after `param:KEY`.
 #[derive(Clone, Debug)]
 pub struct Condition {
@@ -47,6 +48,8 @@ enum Rule {
     IsIn {
         entries: Arc<KeySet>,
         first_few: Vec<Vec<u8>>,
+        /// About the kind of file.
+        doubt: Option<Message>,
     },
     IsWithin(Arc<Sites>),
 }
@@ -116,7 +119,7 @@ impl Condition {
             Some(("=", text)) => {
                 Rule::Equals(operand(field, text.as_bytes()).map_err(Error::Usage)?.into())
             }
-            Some(("@", path)) => read_values(&lists.open(path)?, field)?,
+            Some(("@", path)) => read_values(&lists.open(path)?, &subject.typed, field)?,
             Some((_, pattern)) => {
                 let any_case = ignores_case(field) || is_name(field);
                 let regex = RegexBuilder::new(pattern).case_insensitive(any_case).build();
@@ -151,7 +154,18 @@ impl Condition {
             Rule::IsWithin(sites) => return sites.hints(),
             Rule::IsPresent | Rule::IsTrue | Rule::Compares { .. } => None,
             Rule::Equals(text) => of_text(text).or_else(|| self.contradiction(earlier)),
+            Rule::IsIn { doubt: Some(doubt), .. } => return vec![doubt.clone()],
             Rule::IsIn { first_few, .. } => first_few.iter().find_map(|entry| of_text(entry)),
+            Rule::Matches(regex)
+                if regex
+                    .as_str()
+                    .strip_prefix('@')
+                    .is_some_and(|path| Path::new(path).is_file()) =>
+            {
+                Some(format!(
+                    "'{regex}' is taken as a regex, and that file is not read; FIELD@FILE tests for whole values"
+                ))
+            }
             Rule::Matches(regex) => impossible::of_pattern(field, regex)
                 .map(|reason| format!("no {field} will match '{regex}': {reason}")),
         };
@@ -175,6 +189,16 @@ impl Condition {
             Rule::Equals(text) if !self.is_negated => Some(text),
             _ => None,
         }
+    }
+
+    pub(crate) fn compares_numbers(&self) -> bool {
+        matches!(self.rule, Rule::Compares { .. })
+    }
+
+    /// Whether it asks for certain values, so that a slip in them lets no row pass.
+    pub(crate) fn seeks_values(&self) -> bool {
+        !self.is_negated
+            && matches!(self.rule, Rule::Equals(_) | Rule::Matches(_) | Rule::IsIn { .. })
     }
 
     pub(crate) fn is_of_sites(&self) -> bool {
@@ -238,14 +262,15 @@ fn comparison(text: &str) -> Option<(&str, &'static [Ordering])> {
         .find_map(|(operator, passing)| Some((text.strip_prefix(operator)?, passing)))
 }
 
-fn read_values(file: &ListFile, field: &Field) -> Result<Rule, Error> {
+fn read_values(file: &ListFile, name: &str, field: &Field) -> Result<Rule, Error> {
     // No host starts with `#`, and block lists are full of comments.
     let reader = Reader::new().comment(if is_name(field) { "#" } else { "" });
+    let (reader, doubt) = values::way_to_read(file, name, reader)?;
     let (all, mut first_few) = (Shards::default(), Vec::new());
     file.read_entries(reader, &|line| operand(field, line), |entries| {
         all.insert_all(entries);
         let room = CHECKED_ENTRIES - first_few.len();
         first_few.extend(entries.iter().flatten().take(room).map(Vec::from));
     })?;
-    Ok(Rule::IsIn { entries: Arc::new(all.into()), first_few })
+    Ok(Rule::IsIn { entries: Arc::new(all.into()), first_few, doubt })
 }

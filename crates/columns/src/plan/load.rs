@@ -92,7 +92,7 @@ pub fn read_suffix_list(path: impl AsRef<Path>) -> Result<SuffixList, Error> {
 fn suffix_list_in(file: &ListFile) -> Result<SuffixList, Error> {
     let mut text = String::new();
     file.read_entries(
-        Reader::new().keep_blank(true),
+        Reader::new().format(urlslice_batch::Format::Lines).keep_blank(true),
         &|line| str::from_utf8(line).map(|_| line.into()).map_err(|_| "this is not UTF-8".into()),
         |lines| {
             lines.iter().flatten().for_each(|line| text += &(String::from_utf8_lossy(line) + "\n"))

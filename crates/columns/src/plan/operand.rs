@@ -36,9 +36,12 @@ pub(super) fn operand<'t>(field: &Field, text: &'t [u8]) -> Result<Cow<'t, [u8]>
 
 /// The start of a text, for a message.
 pub(super) fn quoted(text: &[u8]) -> String {
-    const SHOWN_BYTES: usize = 200;
-    let start = String::from_utf8_lossy(&text[..text.len().min(SHOWN_BYTES)]);
-    format!("'{}{}'", start.escape_debug(), if text.len() > SHOWN_BYTES { "..." } else { "" })
+    quoted_start(text, 200)
+}
+
+pub(crate) fn quoted_start(text: &[u8], bytes: usize) -> String {
+    let start = String::from_utf8_lossy(&text[..text.len().min(bytes)]);
+    format!("'{}{}'", start.escape_debug(), if text.len() > bytes { "..." } else { "" })
 }
 
 /// Whether a name is its own hostname at a glance, as nearly all in a block list are.

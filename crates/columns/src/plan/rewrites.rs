@@ -147,7 +147,7 @@ pub(super) fn listed_keys(
             continue;
         };
         lists.open(path)?.read_entries(
-            Reader::new().comment("#"),
+            Reader::new().format(urlslice_batch::Format::Lines).comment("#"),
             &|line| Ok(line.into()),
             |lines| {
                 let text = |line| String::from_utf8_lossy(line).into_owned();

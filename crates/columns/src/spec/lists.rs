@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use urlslice_batch::{Block, Format, Input, Reader};
+use urlslice_batch::{Block, Input, Reader};
 
 use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
@@ -99,7 +99,7 @@ impl ListFile {
         Input::ranges(name, size, move |out, at| (&bytes[at as usize..]).read(out))
     }
 
-    /// Gives the entries of the file's lines to `add`, in order and a block at a time.
+    /// Gives the entries of the lines or cells that `reader` finds to `add`, in order and a block at a time.
     pub fn read_entries(
         &self,
         reader: Reader,
@@ -110,7 +110,7 @@ impl ListFile {
             let locate =
                 |row, cause| format!("{}: line {}: {cause}", block.source(), block.line(row));
             let mut entries = TextsBuilder::with_rows(block.len());
-            for (row, line) in block.columns().rows(block.text()).enumerate() {
+            for (row, line) in block.urls().enumerate().filter_map(|(row, url)| Some((row, url?))) {
                 let entry =
                     entry_of(line.text()).map_err(|cause| Error::BadList(locate(row, cause)))?;
                 entries.push(Some(&entry));
@@ -118,7 +118,7 @@ impl ListFile {
             entries.finish()
         };
         let mut outcome = Ok(());
-        reader.format(Format::Lines).threads(1).run([self.input()], entries_of, |entries| {
+        reader.threads(1).run([self.input()], entries_of, |entries| {
             outcome = entries.map(|entries| add(&entries));
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;

@@ -61,9 +61,10 @@ fn lists_are_read_like_any_lines_and_name_a_bad_one() {
     assert!(error.ends_with("line 2: '0.0.0.0 b.com' is no host name"), "{error}");
 }
 
+/// Those on the tests themselves, whatever the rows.
 fn hints(tests: &[&str]) -> Vec<String> {
     let plan = tests.iter().fold(fields("url"), |plan, test| plan.filter(test.parse().unwrap()));
-    warnings(&plan, URLS)
+    warnings(&plan, URLS).into_iter().filter(|hint| !hint.starts_with("no row passed")).collect()
 }
 
 #[test]

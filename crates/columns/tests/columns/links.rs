@@ -4,7 +4,7 @@ use urlslice_batch::{Format, Input, Reader};
 use urlslice_columns::{Condition, Output, OutputFormat, Plan};
 
 const DOCUMENTS: &str = r#"{"url": "https://WWW.p.example/a/b", "n": 1, "text": "<base href=../c/><a href=d.html>e</a><a href='\\\\q.example'>"}
-{"url": "http://r.example/", "n": 2, "text": "see www.s.example/t and http://q.example/a|b"}
+{"url": "http://r.example/", "n": 2, "text": "see www.s.example/t and http://q.example/a^b"}
 {"url": "http://u.example/", "n": 3, "text": "nothing"}
 "#;
 
@@ -39,7 +39,7 @@ fn a_link_in_a_page_is_read_by_a_browser_and_one_in_a_text_as_it_is() {
         "relative-path https://www.p.example/c/d.html 1 WWW.p.example 1",
         "relative-path https://q.example/ 1 WWW.p.example 1",
         "bare-host www.s.example/t 1 r.example 2",
-        "absolute http://q.example/a|b 0 r.example 2",
+        "absolute http://q.example/a^b 0 r.example 2",
     ];
     assert_eq!(of_links(&plan, DOCUMENTS), want);
     let counted = Plan::count_by(["page:host", "domain"])

@@ -104,7 +104,7 @@ impl<'a> Collector<'a> {
                 self.anchor = Some(links.all.len());
             }
             let url = links.keep(url);
-            links.all.push(Link { url, tag: name, rel, anchor: 0..0, position });
+            links.all.push(Link { url, tag: name, rel, anchor: 0..0, base: 0..0, position });
         });
     }
 

@@ -10,6 +10,7 @@ use collector::{Collector, Restart, ScanReport, XmlRules};
 use html5gum::Tokenizer;
 use quick::Quick;
 use urlslice_core::{Kernel, Scan, Vectors};
+pub use values::in_refresh;
 
 use super::links::{Finder, Links};
 

@@ -32,7 +32,7 @@ pub(super) fn in_srcset(mut value: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The URL of `5; url='/next'`, where all but the time may be left out.
-pub(super) fn in_refresh(value: &[u8]) -> Option<&[u8]> {
+pub fn in_refresh(value: &[u8]) -> Option<&[u8]> {
     let value = value.trim_ascii_start();
     let time = value.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
     let rest = match value[time..].trim_ascii_start() {

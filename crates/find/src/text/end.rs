@@ -1,44 +1,56 @@
-//! Where a URL in a text ends.
+//! Where a URL in a text ends, once its host has been passed.
 
+use icu_properties::CodePointSetData;
+use icu_properties::props::{BidiControl, TerminalPunctuation};
 use urlslice_core::{ByteSet, Kernel};
+
+use super::host::first_character;
 
 /// The bytes that may end a URL, and so need a closer look.
 static MAY_END: ByteSet = ByteSet::of(
-    b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789!#$%&*+,-./:;=?@\\^_~",
+    b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789!#$%&*+,-./:=?@^_~",
 )
 .complement();
+
+/// What belongs to the code or markup around a URL, and the place in it of the byte that [`MAY_END`].
+/// An entity is found by its `;`, since a query is full of `&`.
+const MARKUP: [(&str, usize); 15] = [
+    ("\\n", 0),
+    ("\\r", 0),
+    ("\\t", 0),
+    ("\\\"", 0),
+    ("\\'", 0),
+    ("\\\\", 0),
+    ("\\u003c", 0),
+    ("\\u003e", 0),
+    ("[/", 0),
+    ("&quot;", 5),
+    ("&#34;", 4),
+    ("&#x22;", 5),
+    ("&lt;", 3),
+    ("&gt;", 3),
+    ("&nbsp;", 5),
+];
 
 /// Punctuation that is trimmed from a URL's end.
 static TRAILING: ByteSet = ByteSet::of(b".,;:!?*'`\\([{");
 const TRAILING_CHARACTERS: [char; 9] = ['…', '’', '”', '“', '»', '«', '–', '—', '›'];
 
-static NOT_IN_HOST: ByteSet =
-    ByteSet::of(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._:[](){}@")
-        .complement();
-const MAX_AUTHORITY_BYTES: usize = 256;
+/// How far back the bar of a wiki template's parameter is sought, as in `| archive-url = `.
+const MAX_PARAMETER_BYTES: usize = 40;
 
-/// The end of a host that a separator joins to the next word, as in `a.com,b.com`.
+/// The length of the run that `text` starts with. The URL's start follows `before`, and its host
+/// precedes `text`.
 #[inline]
-pub(super) fn of_bare_host(text: &[u8], kernel: Kernel) -> Option<usize> {
-    let text = &text[..text.len().min(MAX_AUTHORITY_BYTES)];
-    // A first `*` is a wildcard.
-    let end = 1 + kernel.find(&NOT_IN_HOST, text.get(1..)?)?;
-    let is_parted = b",;*|".contains(&text[end]) || text[end..].starts_with("—".as_bytes());
-    let is_in_authority = |byte: &&u8| !b"/?#".contains(byte) && !byte.is_ascii_whitespace();
-    let is_in_password = || {
-        text[..end].contains(&b':')
-            && text.iter().take_while(is_in_authority).any(|&byte| byte == b'@')
-    };
-    (is_parted && !text.starts_with(b"/") && !is_in_password()).then_some(end)
-}
-
-/// The length of the run that `text` starts with. A URL that follows an opening quote or a bar, as in
-/// code or a Markdown table, also ends at the next one.
-#[inline]
-pub(super) fn run_length(text: &[u8], quote: Option<u8>, kernel: Kernel) -> usize {
-    let (mut at, mut open) = (0, [0_usize; 3]);
+pub(super) fn run_length(text: &[u8], before: &[u8], kernel: Kernel) -> usize {
+    let (mut at, mut open, mut has_query) = (0, [0_usize; 3], false);
     while let Some(found) = kernel.find(&MAY_END, &text[at..]) {
         at += found;
+        if text[at] <= b' ' {
+            return at;
+        } else if let Some(start) = markup_at(text, at) {
+            return start;
+        }
         let kind = |brackets: &[u8; 3]| brackets.iter().position(|&bracket| bracket == text[at]);
         let ends = match (text[at], kind(b"([{"), kind(b")]}")) {
             (_, Some(kind), _) => {
@@ -46,8 +58,14 @@ pub(super) fn run_length(text: &[u8], quote: Option<u8>, kernel: Kernel) -> usiz
                 false
             }
             (_, _, Some(kind)) => open[kind].checked_sub(1).map(|left| open[kind] = left).is_none(),
-            (byte @ (b'\'' | b'`' | b'|'), ..) => Some(byte) == quote,
-            (0x80.., ..) => starts_with_separator(&text[at..]),
+            // After an opening quote, as in code, the next one closes it.
+            (quote @ (b'\'' | b'`'), ..) => before.last() == Some(&quote),
+            (b'|', ..) => {
+                has_query = has_query || text[..at].contains(&b'?');
+                !has_query || is_among_bars(before)
+            }
+            (b';' | b'\\', ..) => false,
+            (0x80.., ..) => first_character(&text[at..]).is_some_and(is_separator),
             _ => true,
         };
         if ends {
@@ -58,15 +76,42 @@ pub(super) fn run_length(text: &[u8], quote: Option<u8>, kernel: Kernel) -> usiz
     text.len()
 }
 
-/// White space, or the punctuation of Chinese, Japanese and Korean, which no space follows.
-fn starts_with_separator(text: &[u8]) -> bool {
-    let start = &text[..text.len().min(char::MAX.len_utf8())];
-    let first = start.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-    first.is_some_and(|letter| {
-        letter.is_whitespace()
-            || matches!(letter, '\u{200b}' | '\u{feff}' | '\u{3001}'..='\u{3004}' | '\u{3008}'..='\u{3020}' | '\u{3030}'
-                | '！'..='／' | '：'..='＠' | '［'..='｀' | '｛'..='･')
+/// Where the [`MARKUP`] starts that has its telling byte here.
+fn markup_at(text: &[u8], at: usize) -> Option<usize> {
+    if !matches!(text[at], b'\\' | b'[' | b';') {
+        return None;
+    }
+    MARKUP.iter().find_map(|(markup, place)| {
+        let start = at.checked_sub(*place)?;
+        text[start..].get(..markup.len())?.eq_ignore_ascii_case(markup.as_bytes()).then_some(start)
     })
+}
+
+/// Whether a URL after this text stands where a bar parts it from what follows: in Slack's `<url|label>`,
+/// in Jira's `[url|label]`, in a table's cell, or in a wiki's `{{cite|url=...|title=...}}`.
+fn is_among_bars(before: &[u8]) -> bool {
+    let in_parameter = |byte: &u8| byte.is_ascii_alphanumeric() || b" -_=".contains(byte);
+    let mut nearest = before.iter().rev().take(MAX_PARAMETER_BYTES);
+    matches!(before.last(), Some(b'<' | b'[' | b'|'))
+        || (before.iter().rev().take(MAX_PARAMETER_BYTES).find(|&&byte| byte != b' ')
+            == Some(&b'=')
+            && nearest.find(|byte| !in_parameter(byte)) == Some(&b'|'))
+}
+
+/// White space, a mark of direction, what ends a sentence or clause in any script, or the other
+/// punctuation of Chinese, Japanese and Korean, which no space follows.
+fn is_separator(letter: char) -> bool {
+    letter.is_whitespace()
+        || CodePointSetData::new::<BidiControl>().contains(letter)
+        || CodePointSetData::new::<TerminalPunctuation>().contains(letter)
+        || matches!(letter, '\u{200b}' | '\u{feff}' | '\u{3001}'..='\u{3004}' | '\u{3008}'..='\u{3020}' | '\u{3030}'
+            | '！'..='／' | '：'..='＠' | '［'..='｀' | '｛'..='･')
+}
+
+/// Whether markup says exactly where the URL is, as `](url)` and `<url>` do.
+#[inline]
+pub(super) fn is_delimited(before: &[u8], after: &[u8]) -> bool {
+    matches!((before, after), ([.., b']', b'('], [b')', ..]) | ([.., b'<'], [b'>', ..]))
 }
 
 #[inline]

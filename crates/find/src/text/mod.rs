@@ -1,6 +1,7 @@
 //! The URLs in prose, mail, chat, Markdown or code.
 
 mod end;
+mod host;
 mod marks;
 mod start;
 
@@ -32,11 +33,15 @@ impl TextFinder {
                 before.get(from..).and_then(|before| start::of(before, after, seeks_defanged));
             let Some((start, more)) = opening else { continue };
             let (start, body) = (from + start, mark + 1 + more);
-            let quote = start.checked_sub(1).map(|before| text[before]);
-            let rest = &text[body..];
-            let rest = &rest[..end::of_bare_host(rest, kernel).unwrap_or(rest.len())];
-            from = body + end::run_length(rest, quote, kernel);
-            let length = end::without_punctuation(&text[body..from]).len();
+            let after_host = body + host::length(&text[body..], kernel);
+            from = after_host;
+            if matches!(text.get(after_host), Some(b'/' | b'?' | b'#')) {
+                from += end::run_length(&text[after_host..], &text[..start], kernel);
+            }
+            let length = match end::is_delimited(&text[..start], &text[from..]) {
+                true => from - body,
+                false => end::without_punctuation(&text[body..from]).len(),
+            };
             if length > 0 {
                 each(start, &text[start..body + length]);
             }

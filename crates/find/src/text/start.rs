@@ -9,7 +9,7 @@ const WEB_SCHEMES: [&[u8]; 3] = [b"http", b"https", b"ftp"];
 /// Real schemes that end with one of [`WEB_SCHEMES`], and so are tried first.
 const LONGER_SCHEMES: [&[u8]; 3] = [b"sftp", b"tftp", b"shttp"];
 
-const DEFANGED_DOTS: [&[u8]; 6] = [b"[.]", b"(.)", b"{.}", b"[dot]", b"(dot)", b"{dot}"];
+pub(super) const DEFANGED_DOTS: [&[u8]; 6] = [b"[.]", b"(.)", b"{.}", b"[dot]", b"(dot)", b"{dot}"];
 
 /// `before` ends with the mark, and holds no part of an earlier URL. Returns the URL's start in
 /// `before`, and how many bytes of `after` still belong to its prefix, as in `[:]//`.
@@ -20,9 +20,12 @@ pub(super) fn of(before: &[u8], after: &[u8], seeks_defanged: bool) -> Option<(u
     match before {
         [rest @ .., b':', b'/', b'/'] => Some((scheme(rest, seeks_defanged)?, 0)),
         [rest @ .., b'w' | b'W', _, _, b'.'] => {
-            let is_inside = rest
-                .last()
-                .is_some_and(|byte| byte.is_ascii_alphanumeric() || b"@/-_".contains(byte));
+            let is_inside = match rest {
+                [.., b'\\', b'n' | b'r' | b't'] | [b'_'] | [.., ..=b' ' | b'(', b'_'] => false,
+                _ => rest
+                    .last()
+                    .is_some_and(|byte| byte.is_ascii_alphanumeric() || b"@/-_".contains(byte)),
+            };
             (!is_inside && !follows_label(rest) && starts_label()).then_some((rest.len(), 0))
         }
         [rest @ .., b'[', b':', b'/', b'/', b']'] => Some((scheme(rest, true)?, 0)),
@@ -48,6 +51,11 @@ fn scheme(text: &[u8], may_be_defanged: bool) -> Option<usize> {
     let is_in_scheme = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
     let word = &end
         [end.len() - end.iter().rev().take(MAX_SCHEME_BYTES).take_while(is_in_scheme).count()..];
+    // The `t` of `\tftp://` belongs to an escape.
+    let word = match (&end[..end.len() - word.len()], word) {
+        ([.., b'\\'], [b'n' | b'r' | b't', rest @ ..]) => rest,
+        _ => word,
+    };
     let has_ending = |name: &&&[u8]| {
         word.len() >= name.len() && word[word.len() - name.len()..].eq_ignore_ascii_case(name)
     };

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::envelope::key_of_records;
 use super::framer::DocumentFramer;
 use super::members::{Members, text_of};
-use super::scanner::{Place, Scanner};
+use super::scanner::{Place, Scanner, records_in};
 use super::selection::RecordShape;
 use crate::error::Fault;
 use crate::format::heuristics::is_link;
@@ -68,16 +69,7 @@ fn is_like(sample: &Sample<'_>) -> bool {
     }
 }
 
-/// The records in a sample. The last may be cut off.
-fn records_in(text: &[u8], place: Place) -> Vec<&[u8]> {
-    let (mut scanner, mut records) = (Scanner::new(place), Vec::new());
-    // A flaw is reported when the run gets there.
-    let _ = scanner.scan(text, &mut records);
-    records.extend(scanner.start.map(|start| start..text.len()));
-    records.into_iter().map(|record| &text[record]).collect()
-}
-
-fn place_of_records(sample: &Sample<'_>) -> Place {
+fn place_of_records(sample: &Sample<'_>, options: &Parsing) -> Place {
     let start = start_of(sample);
     // Each line is an array, and so a row.
     let is_row = |line: &&[u8]| line.starts_with(b"[") && cells_of(line).is_some();
@@ -88,8 +80,9 @@ fn place_of_records(sample: &Sample<'_>) -> Place {
             Place::TopLevel
         }
         [b'[', ..] => Place::InArray,
-        _ if is_har(&start) => Place::InHar,
-        _ => Place::TopLevel,
+        _ if is_har(&start) => Place::InMember { key: b"entries".into(), depth: 2 },
+        _ => key_of_records(sample, options)
+            .map_or(Place::TopLevel, |key| Place::InMember { key, depth: 1 }),
     }
 }
 
@@ -98,12 +91,12 @@ fn cells_of(array: &[u8]) -> Option<Vec<Value>> {
 }
 
 fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
-    let place = place_of_records(sample);
-    let records = records_in(sample.head, place);
+    let place = place_of_records(sample, options);
+    let records = records_in(sample.head, place.clone());
     let (shape, header) = match records.first().and_then(|first| cells_of(first)) {
         Some(first) if !first.is_empty() => shape_of_arrays(&first, &records),
         // Its pages fill the sample.
-        _ if place == Place::InHar && records.is_empty() => {
+        _ if is_har(&start_of(sample)) && records.is_empty() => {
             (RecordShape::of_objects(&[br#"{"request": {"url": "/"}}"#], options)?, None)
         }
         _ => (RecordShape::of_objects(&records, options)?, None),

@@ -3,11 +3,15 @@
 use crate::format::logs::joining::{PieceNames, Spelling};
 use crate::format::logs::w3c;
 
+#[derive(Clone, Copy)]
 pub(super) struct LogLayout {
     pub pieces: PieceNames,
     /// Its path has so common a name that it is no sign without the host.
     pub needs_host: bool,
+    /// A path counts as decoded only in a log that has the query apart.
     pub spelling: Spelling,
+    /// For a record without this layout's path or request.
+    pub fallback: Option<&'static LogLayout>,
     pub referrer: &'static [&'static str],
     pub status: &'static [&'static str],
     pub client: &'static [&'static str],
@@ -18,6 +22,7 @@ const PLAIN: LogLayout = LogLayout {
     pieces: NONE,
     needs_host: false,
     spelling: Spelling::AsRequested,
+    fallback: None,
     referrer: &[],
     status: &[],
     client: &[],
@@ -117,34 +122,22 @@ pub(super) const LAYOUTS: [LogLayout; 11] = [
             request: &["request"],
             ..NONE
         },
+        fallback: Some(&WITH_URI),
         referrer: NGINX_REFERRER,
         client: &["remote_addr", "remote_ip"],
         ..PLAIN
     },
-    // Zeek, and nginx with the query apart
+    WITH_URI,
+    // Envoy, Envoy Gateway, and Kubernetes' nginx ingress
     LogLayout {
         pieces: PieceNames {
-            scheme: &["scheme"],
-            host: &["http_host", "host"],
-            path: &["uri"],
+            host: &["authority", ":authority", "vhost"],
+            path: &["x-envoy-origin-path", "path"],
             query: NGINX_QUERY,
             ..NONE
         },
         needs_host: true,
-        referrer: NGINX_REFERRER,
-        status: &["status_code"],
-        client: &["id.orig_h", "remote_addr"],
-        ..PLAIN
-    },
-    // Envoy, and Kubernetes' nginx ingress
-    LogLayout {
-        pieces: PieceNames {
-            host: &["authority", "vhost"],
-            path: &["path"],
-            query: NGINX_QUERY,
-            ..NONE
-        },
-        needs_host: true,
+        spelling: Spelling::PathDecoded,
         referrer: NGINX_REFERRER,
         status: &["response_code"],
         client: &["downstream_remote_address", "remote_addr"],
@@ -164,6 +157,23 @@ pub(super) const LAYOUTS: [LogLayout; 11] = [
         ..PLAIN
     },
 ];
+
+/// Zeek, and nginx with the query apart.
+const WITH_URI: LogLayout = LogLayout {
+    pieces: PieceNames {
+        scheme: &["scheme"],
+        host: &["http_host", "host"],
+        path: &["uri"],
+        query: NGINX_QUERY,
+        ..NONE
+    },
+    needs_host: true,
+    spelling: Spelling::PathDecoded,
+    referrer: NGINX_REFERRER,
+    status: &["status_code"],
+    client: &["id.orig_h", "remote_addr"],
+    ..PLAIN
+};
 
 const NGINX_REFERRER: &[&str] = &["http_referer", "http_referrer", "referer"];
 const NGINX_QUERY: &[&str] = &["args", "query_string", "request_query"];

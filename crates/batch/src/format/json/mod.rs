@@ -1,6 +1,7 @@
 //! JSON Lines and JSON documents, whose records are read alike.
 
 mod document;
+mod envelope;
 mod framer;
 mod layouts;
 mod lines;
@@ -10,4 +11,5 @@ mod scanner;
 mod selection;
 
 pub(super) use document::JSON;
+pub(super) use envelope::key_of_records;
 pub(super) use lines::{JSONL, is_like as is_like_lines};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use urlslice_core::Reading;
 
-use super::members::site_within;
+use super::members::{Members, site_within, string_site, text_of};
 use crate::format::interface::Escapes;
 use crate::format::interface::{EditSite, Parser};
 use crate::format::logs::fields::or_null;
@@ -19,7 +19,28 @@ pub(super) struct Recipe {
     pub columns: Vec<ColumnSource>,
     /// The member that holds a log's line, and the reader of those lines.
     pub wrapped: Option<(usize, Arc<LogReader>)>,
+    pub inner: Option<InnerRecord>,
     pub reading: Reading,
+}
+
+/// A JSON record that a `member` holds as a string, and what is read of it.
+pub(super) struct InnerRecord {
+    pub member: usize,
+    pub members: Members,
+    pub width: usize,
+}
+
+impl InnerRecord {
+    /// Each wanted member, as `of_value` gives it. A container logs more than JSON, so a flaw is no fault.
+    fn read<T: Clone>(&self, json: &[u8], of_value: impl Fn(&str) -> Option<T>) -> Vec<Option<T>> {
+        let mut values = vec![None; self.width];
+        if self.width > 0 {
+            let _ = self.members.for_each(json.trim_ascii_end(), &mut |index, value| {
+                values[index] = of_value(value)
+            });
+        }
+        values
+    }
 }
 
 /// Numbers are places among the members.
@@ -33,6 +54,8 @@ pub(super) enum ColumnSource {
         joiner: Box<Joiner>,
     },
     Logged(LogColumn),
+    /// Its numbers are places in the [`InnerRecord`].
+    Inner(Box<ColumnSource>),
 }
 
 /// Has the members of a block read, and then follows the recipe.
@@ -67,13 +90,18 @@ impl Parser for SecondPass {
     fn edit_sites(&self, record: &[u8], column: usize, options: &Parsing) -> Option<Vec<EditSite>> {
         let of_member = |member: usize| self.members.edit_sites(record, member, options)?.pop();
         Some(match &self.recipe.columns[column] {
-            ColumnSource::Member(member) => Vec::from_iter(of_member(*member)),
-            ColumnSource::FirstOf(members, spelling) => members
-                .iter()
-                .filter_map(|&member| Some(spelling.site(of_member(member)?)))
-                .collect(),
-            ColumnSource::Request { url, joiner } => {
-                of_member(*url).into_iter().chain(joiner.edit_sites(of_member)).collect()
+            ColumnSource::Inner(source) => {
+                let Some((inner, line)) = self
+                    .recipe
+                    .inner
+                    .as_ref()
+                    .and_then(|inner| Some((inner, of_member(inner.member)?)))
+                else {
+                    return Some(Vec::new());
+                };
+                let sites = inner.read(&line.text, |value| string_site(&line.text, value));
+                let sites = source.edit_sites(|member| sites[member].clone());
+                sites.into_iter().map(|site| site_within(&line, site, record)).collect()
             }
             ColumnSource::Logged(column) => {
                 let wrapped = self.recipe.wrapped.as_ref();
@@ -82,6 +110,7 @@ impl Parser for SecondPass {
                 let inner = reader.edit_sites(line.text.trim_ascii_end(), *column);
                 inner.into_iter().map(|site| site_within(&line, site, record)).collect()
             }
+            source => source.edit_sites(of_member),
         })
     }
 
@@ -90,23 +119,58 @@ impl Parser for SecondPass {
     }
 }
 
+impl ColumnSource {
+    /// For a source that is made of members alone.
+    fn set<'t>(
+        &self,
+        records: &mut Records,
+        column: usize,
+        get: &impl Fn(usize) -> Option<&'t [u8]>,
+    ) {
+        match self {
+            Self::Member(member) => records.set(column, get(*member)),
+            Self::FirstOf(members, spelling) => {
+                spelling.set(
+                    records,
+                    column,
+                    members.iter().find_map(|&member| or_null(get(member)?)),
+                );
+            }
+            Self::Request { url, joiner } => match get(*url) {
+                Some(url) if !url.starts_with(b"{") => records.set(column, Some(url)),
+                _ => joiner.set(records, column, get),
+            },
+            Self::Logged(_) | Self::Inner(_) => {}
+        }
+    }
+
+    fn edit_sites(&self, of_member: impl Fn(usize) -> Option<EditSite>) -> Vec<EditSite> {
+        match self {
+            Self::Member(member) => Vec::from_iter(of_member(*member)),
+            Self::FirstOf(members, spelling) => members
+                .iter()
+                .filter_map(|&member| Some(spelling.site(of_member(member)?)))
+                .collect(),
+            Self::Request { url, joiner } => {
+                let joiner = joiner.for_record(|member| Some(of_member(member)?.text));
+                of_member(*url).into_iter().chain(joiner.edit_sites(&of_member)).collect()
+            }
+            Self::Logged(_) | Self::Inner(_) => Vec::new(),
+        }
+    }
+}
+
 impl Recipe {
     fn make_row<'t>(&self, get: impl Fn(usize) -> Option<&'t [u8]>, records: &mut Records) {
+        let inner = self.inner.as_ref().map_or(Vec::new(), |inner| {
+            inner.read(get(inner.member).unwrap_or_default(), |value| text_of(value).map(Vec::from))
+        });
         for (column, source) in self.columns.iter().enumerate() {
             match source {
-                ColumnSource::Member(member) => records.set(column, get(*member)),
-                ColumnSource::FirstOf(members, spelling) => {
-                    spelling.set(
-                        records,
-                        column,
-                        members.iter().find_map(|&member| or_null(get(member)?)),
-                    );
+                ColumnSource::Inner(source) => {
+                    source.set(records, column, &|member| inner[member].as_deref())
                 }
-                ColumnSource::Request { url, joiner } => match get(*url) {
-                    Some(url) if !url.starts_with(b"{") => records.set(column, Some(url)),
-                    _ => joiner.set(records, column, &get),
-                },
-                ColumnSource::Logged(_) => {}
+                source => source.set(records, column, &get),
             }
         }
         if let Some((member, reader)) = &self.wrapped

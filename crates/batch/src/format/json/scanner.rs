@@ -3,17 +3,26 @@
 use std::ops::Range;
 
 /// Where a document has its records.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) enum Place {
     /// They stand one after another, as jq prints them.
     TopLevel,
     /// They are the items of an array, or of several that were joined.
     InArray,
-    /// They are the items of a HAR file's `log.entries`.
-    InHar,
+    /// They are the items of the array with this key, inside so many objects.
+    InMember { key: Vec<u8>, depth: usize },
+    /// They are the keys, colons and values of one object, which nothing may follow.
+    InOnlyObject,
 }
 
-const ENTRIES: &[u8] = b"entries";
+/// The records in a sample. The last may be cut off.
+pub(super) fn records_in(text: &[u8], place: Place) -> Vec<&[u8]> {
+    let (mut scanner, mut records) = (Scanner::new(place), Vec::new());
+    // A flaw is reported when the run gets there.
+    let _ = scanner.scan(text, &mut records);
+    records.extend(scanner.start.map(|start| start..text.len()));
+    records.into_iter().map(|record| &text[record]).collect()
+}
 
 /// Inside a record, its limited length bounds the open brackets. Outside, this does.
 const MAX_OUTER_DEPTH: usize = 1 << 10;
@@ -31,6 +40,7 @@ pub(super) struct Scanner {
     token: Token,
     /// The start of the last string outside a record.
     last_key: Vec<u8>,
+    has_opened: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,13 +55,14 @@ enum Token {
 impl Scanner {
     pub fn new(place: Place) -> Self {
         Self {
-            place,
             position: 0,
             start: None,
             closers: Vec::new(),
             record_depth: (place == Place::TopLevel).then_some(0),
+            has_opened: false,
             token: Token::None,
             last_key: Vec::new(),
+            place,
         }
     }
 
@@ -116,10 +127,19 @@ impl Scanner {
         if is_record {
             self.start = Some(self.position);
         } else if self.start.is_none() {
-            match (self.place, depth, byte) {
+            match (&self.place, depth, byte) {
                 (Place::InArray, 0, b'[') => self.record_depth = Some(1),
-                (Place::InHar, 2, b'[') if self.last_key == ENTRIES => self.record_depth = Some(3),
-                (Place::InHar, 0, b'{') => {}
+                (Place::InMember { key, depth: own }, _, b'[')
+                    if depth == *own && self.last_key == *key =>
+                {
+                    self.record_depth = Some(depth + 1)
+                }
+                (Place::InMember { .. }, 0, b'{') => {}
+                (Place::InOnlyObject, 0, b'{')
+                    if !std::mem::replace(&mut self.has_opened, true) =>
+                {
+                    self.record_depth = Some(1)
+                }
                 (_, 0, _) => return Err("more follows the JSON document"),
                 (_, MAX_OUTER_DEPTH.., _) => return Err("the JSON document is nested too deeply"),
                 _ => {}
@@ -145,8 +165,8 @@ impl Scanner {
     ) -> Result<(), &'static str> {
         let rest = &text[self.position..];
         let length = memchr::memchr3(b'"', b'\\', b'\n', rest).unwrap_or(rest.len());
-        if self.start.is_none() {
-            let room = (ENTRIES.len() + 1).saturating_sub(self.last_key.len());
+        if let (None, Place::InMember { key, .. }) = (self.start, &self.place) {
+            let room = (key.len() + 1).saturating_sub(self.last_key.len());
             self.last_key.extend_from_slice(&rest[..length.min(room)]);
         }
         self.position += length;

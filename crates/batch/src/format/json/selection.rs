@@ -10,12 +10,13 @@ use urlslice_core::Reading;
 
 use super::layouts::{LAYOUTS, LogLayout, WRAPPERS};
 use super::members::{Members, WantedMembers, keys_in, text_of};
-use super::recipe::{ColumnSource, Recipe, SecondPass};
+use super::recipe::{ColumnSource, InnerRecord, Recipe, SecondPass};
 use crate::error::Fault;
 use crate::format::heuristics::is_absolute;
 use crate::format::interface::Parser;
 use crate::format::logs::fields::request_parts;
 use crate::format::logs::generic::{LogReader, has_request};
+use crate::format::logs::joining::Spelling;
 use crate::schema::{ColumnId, Projection, Schema};
 use crate::settings::Parsing;
 
@@ -33,9 +34,18 @@ enum RecordKind {
     Objects,
     Arrays,
     /// A server's log, which has the columns [`LOG_COLUMNS`] beside its members.
-    Log(&'static LogLayout),
+    Log(Box<FoundLayout>),
     /// This member holds a line of a log, whose columns follow the members.
     Wrapped(&'static str, Arc<LogReader>),
+}
+
+/// A layout as one file has it.
+#[derive(Clone)]
+struct FoundLayout {
+    own: LogLayout,
+    fallback: Option<LogLayout>,
+    /// The member that holds each record as a string, if they are wrapped so.
+    wrapper: Option<&'static str>,
 }
 
 const LOG_COLUMNS: [&str; 4] = ["target", "referrer", "status", "client"];
@@ -75,8 +85,12 @@ impl RecordShape {
         let kind = if 2 * with_url >= sample.len() {
             RecordKind::Objects
         } else if let Some(layout) = best_layout(sample, &schema, with_url) {
-            add_log_columns(&mut schema, layout);
-            RecordKind::Log(layout)
+            add_log_columns(&mut schema, &layout.own);
+            RecordKind::Log(layout.into())
+        } else if let Some(layout) = wrapped_layout(sample, with_url) {
+            add_log_columns(&mut schema, &layout.own);
+            schema.url_name = layout.wrapper.map(|wrapper| format!("the request in {wrapper}"));
+            RecordKind::Log(layout.into())
         } else if let Some((wrapper, lines)) = wrapped_lines(sample, with_url, options) {
             let reader =
                 LogReader::new(&Vec::from_iter(lines.iter().map(|line| &**line)), options)?;
@@ -102,10 +116,13 @@ impl RecordShape {
         // With no member in the URL's place, a record that breaks off anywhere is malformed.
         let mut wanted = WantedMembers::default();
         wanted.add_nothing();
-        let mut sources = Vec::new();
+        let (mut sources, mut inner) = (Vec::new(), WantedMembers::default());
         for cell in &columns.cells {
             sources.push(match (made(&cell.id), &self.kind) {
-                (Some(index), RecordKind::Log(layout)) => log_source(layout, index, &mut wanted),
+                (Some(index), RecordKind::Log(layout)) => match layout.wrapper {
+                    Some(_) => ColumnSource::Inner(log_source(layout, index, &mut inner).into()),
+                    None => log_source(layout, index, &mut wanted),
+                },
                 (Some(index), RecordKind::Wrapped(_, log)) => {
                     ColumnSource::Logged(log.column(index))
                 }
@@ -113,9 +130,10 @@ impl RecordShape {
             });
         }
         sources.extend(wanted.add_rest(columns).map(ColumnSource::Member));
-        let reading = match (&sources[0], &self.kind) {
+        let url = if let ColumnSource::Inner(source) = &sources[0] { source } else { &sources[0] };
+        let reading = match (url, &self.kind) {
             (ColumnSource::Request { .. }, RecordKind::Log(layout))
-                if !layout.pieces.path.is_empty() =>
+                if !layout.own.pieces.path.is_empty() =>
             {
                 Reading::Target
             }
@@ -128,7 +146,14 @@ impl RecordShape {
             }
             _ => None,
         };
-        let recipe = Recipe { width: wanted.as_json.len(), columns: sources, wrapped, reading };
+        let wrapper = if let RecordKind::Log(layout) = &self.kind { layout.wrapper } else { None };
+        let inner = wrapper.map(|wrapper| InnerRecord {
+            member: wanted.add_path(wrapper, false),
+            width: inner.as_json.len(),
+            members: Members::new(inner),
+        });
+        let recipe =
+            Recipe { width: wanted.as_json.len(), columns: sources, wrapped, inner, reading };
         Selection { wanted, recipe: Some(Arc::new(recipe)) }
     }
 }
@@ -162,42 +187,93 @@ fn add_wrapped_columns(schema: &mut Schema, wrapper: &str, log: &Schema) {
 }
 
 /// `index` is a place in [`LOG_COLUMNS`].
-fn log_source(layout: &LogLayout, index: usize, wanted: &mut WantedMembers) -> ColumnSource {
+fn log_source(found: &FoundLayout, index: usize, wanted: &mut WantedMembers) -> ColumnSource {
+    let layout = &found.own;
     let mut add = |path: &str| wanted.add_path(path, false);
     if index > 0 {
         let members = log_members(layout)[index].iter().map(|path| add(path)).collect();
         return ColumnSource::FirstOf(members, layout.spelling);
     }
-    let joiner = layout.pieces.locate(layout.spelling, |path| Some(add(path))).into();
+    let mut locate = |layout: &LogLayout| {
+        Box::new(layout.pieces.locate(layout.spelling, |path| Some(add(path))))
+    };
+    let mut joiner = locate(layout);
+    joiner.fallback = found.fallback.as_ref().map(locate);
     ColumnSource::Request { url: add("url"), joiner }
 }
 
 /// For each record that has one of these members, the text of one of them.
 fn values(sample: &[&[u8]], paths: &[&str]) -> impl Iterator<Item = Vec<u8>> {
+    values_that(sample, paths, |_| true)
+}
+
+/// The same, among the members that pass `test`.
+fn values_that(
+    sample: &[&[u8]],
+    paths: &[&str],
+    test: fn(&[u8]) -> bool,
+) -> impl Iterator<Item = Vec<u8>> {
     let members = Members::new(WantedMembers::of_paths(paths.iter().copied()));
     sample.iter().filter_map(move |record| {
         let mut text = None;
-        let _ = members
-            .for_each(record, &mut |_, value| text = text_of(value).map(Vec::from).or(text.take()));
+        let _ = members.for_each(record, &mut |_, value| {
+            text = text_of(value).filter(|own| test(own)).map(Vec::from).or(text.take())
+        });
         text
     })
 }
 
 /// The layout that most records fit, if those are more than have a `url`.
-fn best_layout(sample: &[&[u8]], schema: &Schema, with_url: usize) -> Option<&'static LogLayout> {
+fn best_layout(sample: &[&[u8]], schema: &Schema, with_url: usize) -> Option<FoundLayout> {
     let has_any = |paths: &[&str]| paths.iter().any(|path| schema.has_member(path));
+    let paths_of = |layout: &LogLayout| {
+        [layout.pieces.whole, layout.pieces.path, layout.pieces.request].concat()
+    };
     let fitting = |layout: &LogLayout| {
-        let paths = [layout.pieces.whole, layout.pieces.path, layout.pieces.request].concat();
+        let mut paths = paths_of(layout);
         if !has_any(&paths) || (layout.needs_host && !has_any(layout.pieces.host)) {
             return 0;
         }
-        let is_target = |text: &[u8]| text.starts_with(b"/") || is_absolute(text);
-        let is_request = |text: &[u8]| request_parts(text)[2].is_some();
-        values(sample, &paths).filter(|text| is_target(text) || is_request(text)).count()
+        let fits = |text: &[u8]| {
+            text.starts_with(b"/") || is_absolute(text) || request_parts(text)[2].is_some()
+        };
+        if values_that(sample, &paths, fits).next().is_some() {
+            paths.extend(layout.fallback.into_iter().flat_map(paths_of));
+        }
+        values_that(sample, &paths, fits).count()
+    };
+    // A server can be told to log the raw target under any name.
+    let as_logged = |layout: &LogLayout| {
+        let has_pair =
+            |path: &[u8]| path.iter().skip_while(|&&byte| byte != b'?').any(|&byte| byte == b'=');
+        let is_raw = !has_any(layout.pieces.query)
+            || values_that(sample, layout.pieces.path, has_pair).next().is_some();
+        match layout.spelling {
+            Spelling::PathDecoded if is_raw => {
+                LogLayout { spelling: Spelling::AsRequested, ..*layout }
+            }
+            _ => *layout,
+        }
     };
     let counted = LAYOUTS.iter().map(|layout| (fitting(layout), layout));
     let (count, layout) = counted.min_by_key(|&(count, _)| Reverse(count))?;
-    (count > with_url).then_some(layout)
+    (count > with_url).then(|| FoundLayout {
+        own: as_logged(layout),
+        fallback: layout.fallback.map(as_logged),
+        wrapper: None,
+    })
+}
+
+/// The layout of the JSON records that some member holds as strings.
+fn wrapped_layout(sample: &[&[u8]], with_url: usize) -> Option<FoundLayout> {
+    WRAPPERS.into_iter().find_map(|wrapper| {
+        let texts: Vec<_> =
+            values_that(sample, &[wrapper], |text| text.starts_with(b"{")).collect();
+        let records: Vec<&[u8]> = texts.iter().map(|text| text.trim_ascii_end()).collect();
+        let (keys, paths) = keys_in(records.iter().copied());
+        let layout = best_layout(&records, &Schema::of_members(keys, paths), with_url)?;
+        Some(FoundLayout { wrapper: Some(wrapper), ..layout })
+    })
 }
 
 /// The member that holds the lines of a log, and the sample's lines.

@@ -164,7 +164,7 @@ fn any_request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
         return [None; 3];
     }
     // A target may hold spaces, and HTTP/0.9 names no protocol.
-    let rest = rest.trim_ascii_end();
+    let rest = without_numbers_after_protocol(rest.trim_ascii_end());
     let (target, protocol) = match rest.iter().rposition(|&byte| byte == b' ') {
         Some(space) if is_protocol(&rest[space + 1..]) => {
             (&rest[..space], Some(&rest[space + 1..]))
@@ -172,6 +172,16 @@ fn any_request_parts(request: &[u8]) -> [Option<&[u8]>; 3] {
         _ => (rest, None),
     };
     [Some(method), or_null(target.trim_ascii()), protocol]
+}
+
+/// Some old logs close the quote late, as in `"GET /a HTTP/1.0 304 0"`.
+fn without_numbers_after_protocol(request: &[u8]) -> &[u8] {
+    let mut words = request.rsplit(|&byte| byte == b' ');
+    let last =
+        words.find(|word| !is_number(word) && *word != b"-").filter(|word| is_protocol(word));
+    last.map_or(request, |word| {
+        &request[..word.as_ptr_range().end.addr() - request.as_ptr().addr()]
+    })
 }
 
 /// Flask's server colours a request by its status, even in a file.

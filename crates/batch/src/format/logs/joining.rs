@@ -61,7 +61,7 @@ impl PieceNames {
             query: all(self.query),
             marked_query: all(self.marked_query),
         };
-        Joiner { pieces, spelling }
+        Joiner { pieces, spelling, fallback: None }
     }
 
     /// The best name of each main piece that is `present`, as in `cs-host+cs-uri-stem`.
@@ -119,6 +119,8 @@ impl Spelling {
 }
 
 pub(crate) struct Joiner {
+    /// For a record that has no path or request in these pieces.
+    pub fallback: Option<Box<Joiner>>,
     pub pieces: Pieces<Vec<usize>>,
     spelling: Spelling,
 }
@@ -159,6 +161,13 @@ impl Joiner {
             .collect()
     }
 
+    /// This one or its fallback.
+    pub fn for_record<T: AsRef<[u8]>>(&self, get: impl Fn(usize) -> Option<T>) -> &Self {
+        let Some(fallback) = &self.fallback else { return self };
+        let has = |&index: &usize| get(index).is_some_and(|text| or_null(text.as_ref()).is_some());
+        if self.pieces.path.iter().chain(&self.pieces.request).any(has) { self } else { fallback }
+    }
+
     /// Sets a cell to the URL. Without a host, that is the request's target.
     pub fn set<'t>(
         &self,
@@ -166,13 +175,18 @@ impl Joiner {
         column: usize,
         get: impl Fn(usize) -> Option<&'t [u8]>,
     ) {
-        let Self { pieces, spelling } = self;
+        let Self { pieces, spelling, .. } = self.for_record(&get);
         let first = |columns: &[usize]| columns.iter().find_map(|&index| or_null(get(index)?));
         if let Some(whole) = first(&pieces.whole) {
             return spelling.set(records, column, Some(whole));
         }
         let target = || request_parts(first(&pieces.request)?)[1];
-        let Some(path) = first(&pieces.path).or_else(target) else { return };
+        // Elastic's `url.original` may start with the host, and then `url.path` is the better one.
+        let paths = pieces.path.iter().filter_map(|&index| or_null(get(index)?));
+        let rooted = paths.into_iter().find(|path| path.starts_with(b"/") || is_absolute(path));
+        let Some(path) = rooted.or_else(|| first(&pieces.path)).or_else(target) else { return };
+        let after_host = first(&pieces.host).and_then(|host| path.strip_prefix(host));
+        let path = after_host.filter(|rest| rest.starts_with(b"/")).unwrap_or(path);
         // A proxy request, a `CONNECT` and an `OPTIONS *` get no host in front.
         let host = first(&pieces.host).filter(|_| path.starts_with(b"/"));
         let must_escape = *spelling == Spelling::PathDecoded

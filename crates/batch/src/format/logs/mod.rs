@@ -2,6 +2,7 @@
 
 pub(super) mod fields;
 pub(super) mod joining;
+pub(super) mod prefix;
 
 pub(super) mod alb;
 pub(super) mod combined;

@@ -97,7 +97,12 @@ impl MarkupFramer {
             }
         }
         let (links, mut first, mut from) = (Arc::new(links), 0, 0);
-        let most = MAX_RESOLVED_BYTES / self.base.as_ref().map_or(1, |base| base.len().max(1));
+        let bases = links
+            .all
+            .iter()
+            .map(|link| link.base.len())
+            .chain(self.base.as_ref().map(|base| base.len()));
+        let most = MAX_RESOLVED_BYTES / bases.fold(1, usize::max);
         loop {
             let (base, limit) = match first < first_with_base {
                 true => (earlier_base.clone(), first_with_base),
@@ -174,6 +179,7 @@ impl Parser for FrameLinks {
     fn parse(&self, text: &[u8], _: &Parsing, records: &mut Records) {
         let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() as u64;
         let (mut rows, mut counted) = (LinkRows::new(records, &self.roles), 0);
+        let mut xml_base = &(0..0);
         if self.is_page {
             rows.start_page(self.base.as_deref());
         }
@@ -181,6 +187,9 @@ impl Parser for FrameLinks {
             let position = link.position.saturating_sub(self.start).clamp(counted, text.len());
             rows.records.line_count += count_lines(&text[counted..position]);
             counted = position;
+            if std::mem::replace(&mut xml_base, &link.base) != &link.base {
+                rows.set_xml_base(self.links.get(&link.base));
+            }
             rows.set_record(index);
             rows.add_described(&self.links, link, Some(position as u64));
         }

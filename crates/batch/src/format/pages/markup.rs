@@ -8,7 +8,7 @@ use crate::message::Message;
 
 use urlslice_find::html::{Html, starts_with_markup};
 use urlslice_find::sitemap::Sitemap;
-use urlslice_find::{Finder, charset};
+use urlslice_find::{Finder, Links, charset};
 
 pub(crate) const HTML: FormatEntry = FormatEntry {
     signs: &[Sign::Declaration(is_html)],
@@ -25,6 +25,12 @@ pub(crate) const SITEMAP: FormatEntry = FormatEntry {
         if is_html(sample) || !(sample.telling.is_empty() || sample.head.contains(&b'<')) {
             let hint = Message::new("this is no XML sitemap or feed, so it may give no row");
             setup.hints.push(hint.with_advice("; {format=auto} tells each file's format"));
+        }
+        let (mut start, mut links) = (Sitemap::default(), Links::default());
+        start.find(sample.head, false, &mut links);
+        if links.all.is_empty() && start.entries_without_link() > 0 {
+            let hint = Message::new("its first items have no link, and so give no row");
+            setup.hints.push(hint.with_advice("; {format=text} finds every URL in it"));
         }
         Ok(setup)
     }),

@@ -64,6 +64,11 @@ impl<'a> LinkRows<'a> {
         (self.place.is_in_page, self.place.base) = (true, self.records.cell(base));
     }
 
+    /// The links that follow are resolved against this base, as in a page, or else taken as they are.
+    pub fn set_xml_base(&mut self, base: Option<&[u8]>) {
+        (self.place.is_in_page, self.place.base) = (base.is_some(), self.records.cell(base));
+    }
+
     /// `position` counts from the frame's offset. Without a URL, the row is one of nulls.
     #[inline]
     pub fn add(&mut self, url: Option<&[u8]>, position: Option<u64>) {

@@ -10,8 +10,9 @@ use super::rows::LinkRows;
 
 use crate::error::{Fault, Unit};
 use crate::format::interface::{Ending, FormatEntry, Frame, Framer, Method, Parser, Setup, Syntax};
-use crate::format::scanning::without_line_end;
+use crate::format::scanning::{lines, without_line_end};
 use crate::io::{Buffer, Spares};
+use crate::message::Message;
 use crate::records::Records;
 use crate::settings::Parsing;
 use urlslice_find::text::TextFinder;
@@ -23,15 +24,32 @@ static LINE_END: ByteSet = ByteSet::of(b"\n");
 
 pub(crate) const TEXT: FormatEntry = FormatEntry {
     signs: &[],
-    method: Method::Text(|_, _| {
-        Ok(Setup::framed(schema_of_document(), |options| PieceFramer {
+    method: Method::Text(|sample, _| {
+        let mut setup = Setup::framed(schema_of_document(), |options| PieceFramer {
             syntax: Syntax::Records(Arc::new(Text { roles: roles(options.columns, Role::Url) })),
             held: Buffer::default(),
             offset: options.offset,
             block_bytes: options.block_bytes.min(MAX_PIECE_BYTES / 2),
-        }))
+        });
+        setup.hints.extend(lines(sample.text).find_map(transfer_encoding).map(|name| {
+            Message::new(format!(
+                "this mail is in {name}, which is not decoded, so URLs may be cut, wrong or missing"
+            ))
+        }));
+        Ok(setup)
     }),
 };
+
+/// The encoding that this line of a mail's header names, if that changes URLs.
+fn transfer_encoding(line: &[u8]) -> Option<&'static str> {
+    const HEADER: &[u8] = b"content-transfer-encoding:";
+    let (_, value) = line
+        .split_at_checked(HEADER.len())
+        .filter(|(name, _)| name.eq_ignore_ascii_case(HEADER))?;
+    ["quoted-printable", "base64"]
+        .into_iter()
+        .find(|name| value.trim_ascii().eq_ignore_ascii_case(name.as_bytes()))
+}
 
 struct Text {
     roles: Vec<Role>,

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde_json::value::RawValue;
 
 use crate::format::json::members::{Members, WantedMembers, text_of};
-use urlslice_find::html::MAX_BASE_BYTES;
+use urlslice_find::html::{MAX_BASE_BYTES, in_refresh};
 use urlslice_find::{Link, Links};
 
 fn members<const N: usize>(paths: [&str; N]) -> Members {
@@ -15,8 +15,10 @@ fn members<const N: usize>(paths: [&str; N]) -> Members {
 static PAGE: LazyLock<Members> =
     LazyLock::new(|| members(["Envelope.Payload-Metadata.HTTP-Response-Metadata.HTML-Metadata"]));
 static BASE_AND_LISTS: LazyLock<Members> =
-    LazyLock::new(|| members(["Head.Base", "Head.Link", "Head.Scripts", "Links"]));
+    LazyLock::new(|| members(["Head.Base", "Head.Metas", "Head.Link", "Head.Scripts", "Links"]));
 static LINK: LazyLock<Members> = LazyLock::new(|| members(["url", "path", "rel", "text"]));
+
+static META: LazyLock<Members> = LazyLock::new(|| members(["http-equiv", "content"]));
 
 /// Adds the links, with their positions in `json`. Returns whether the JSON is valid.
 pub(super) fn find(json: &[u8], links: &mut Links) -> bool {
@@ -28,11 +30,30 @@ pub(super) fn find(json: &[u8], links: &mut Links) -> bool {
                 return;
             }
             for item in serde_json::from_str::<Vec<&RawValue>>(value).unwrap_or_default() {
+                let add = if index == 1 { add_refresh } else { add };
                 add(item.get(), json, links);
             }
         });
     };
     PAGE.for_each(json.trim_ascii_end(), &mut of_page).is_ok()
+}
+
+fn add_refresh(item: &str, json: &[u8], links: &mut Links) {
+    let (mut is_refresh, mut content) = (false, None);
+    let _ = META.for_each(item.as_bytes(), &mut |index, value| match index {
+        0 => is_refresh = value.eq_ignore_ascii_case(r#""refresh""#),
+        _ => {
+            let start = value.as_ptr().addr() - json.as_ptr().addr() + "\"".len();
+            content = text_of(value).map(|text| (text.to_vec(), start));
+        }
+    });
+    if let Some((text, start)) = content.filter(|_| is_refresh)
+        && let Some(url) = in_refresh(&text).filter(|url| !url.is_empty())
+    {
+        let position = start + url.as_ptr().addr() - text.as_ptr().addr();
+        let (url, tag) = (links.keep(url), links.keep(b"meta"));
+        links.all.push(Link { url, tag, position, ..Link::default() });
+    }
 }
 
 fn add(item: &str, json: &[u8], links: &mut Links) {

@@ -20,6 +20,9 @@ use crate::input::projection::PathProjection;
 /// The URLs are tested twice, which pays only if the late columns are this many times their size.
 const MIN_WIDTH: f64 = 2.0;
 
+/// Late columns of fewer bytes are decoded sooner than two more readers are set up.
+const MIN_BYTES: f64 = 32_768.0;
+
 /// If more than one row in this many passes, too little could be skipped.
 const ROWS_PER_PASS: usize = 8;
 
@@ -62,7 +65,7 @@ impl LateReader {
             only: None,
             per_batch: rows_per_batch(bytes, rows, columns.bytes(group)),
         };
-        if self.late.bytes(group) < MIN_WIDTH * self.urls.bytes(group) {
+        if self.late.bytes(group) < MIN_BYTES.max(MIN_WIDTH * self.urls.bytes(group)) {
             return Ok(None);
         }
         let (mut passing, mut seen) = (VecDeque::new(), 0);
@@ -87,6 +90,7 @@ impl LateReader {
             },
             is_late: self.is_late.clone(),
             passing,
+            max_padded_rows: ROWS_PER_PASS * all_of(&self.late).per_batch,
             next_row: 0,
             early_left: Vec::new(),
             late_left: Vec::new(),
@@ -116,6 +120,8 @@ struct Joined {
     is_late: Vec<bool>,
     /// The rows of the group that have passed and are yet to come.
     passing: VecDeque<usize>,
+    /// A null of a type with a fixed size, such as an image, takes as much memory as a value.
+    max_padded_rows: usize,
     next_row: usize,
     /// What remains of each reader's last batch.
     early_left: Vec<ArrayRef>,
@@ -127,7 +133,10 @@ impl Joined {
         let early_rows = refill(&mut self.early_left, &mut self.early)?;
         let late_rows = refill(&mut self.late_left, &mut self.late)?;
         let first_uncovered = self.passing.get(late_rows).map(|row| row - self.next_row);
-        let rows = early_rows.min(first_uncovered.unwrap_or(early_rows));
+        // The rows before the first that has passed need no padding.
+        let unpadded = self.passing.front().map_or(usize::MAX, |row| row - self.next_row);
+        let rows = (early_rows.min(first_uncovered.unwrap_or(early_rows)))
+            .min(unpadded.max(self.max_padded_rows));
         if rows == 0 {
             let cause = "the columns of a row group differ in length";
             return first_uncovered

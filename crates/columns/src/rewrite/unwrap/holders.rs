@@ -16,7 +16,17 @@ pub(super) fn held(holder: &Holder, url: &Url<'_>) -> Option<Vec<u8>> {
     };
     let from_path = &url.text()[url.cuts().path_start..];
     match holder {
-        Holder::Param(keys) => keys.iter().find_map(|key| value(key)).map(decoded),
+        Holder::Param(keys) => {
+            let is_url = |text: &Vec<u8>| {
+                urlslice_core::split(text.trim_ascii())
+                    .scheme()
+                    .and(memchr::memmem::find(text, b"://"))
+                    .is_some()
+            };
+            keys.iter().filter_map(|key| value(key)).map(decoded).find(is_url)
+        }
+        Holder::Amp => of_amp(from_path),
+        Holder::ProofpointV1 => Some(without_entities(decoded(value("u")?))),
         Holder::Bing => of_base64(&decoded(value("u")?.strip_prefix(b"a1")?)),
         Holder::ProofpointV2 => {
             let usual = |&byte: &u8| match byte {
@@ -24,7 +34,7 @@ pub(super) fn held(holder: &Holder, url: &Url<'_>) -> Option<Vec<u8>> {
                 b'_' => b'/',
                 other => other,
             };
-            Some(decoded(&Vec::from_iter(value("u")?.iter().map(usual))))
+            Some(without_entities(decoded(&Vec::from_iter(value("u")?.iter().map(usual)))))
         }
         Holder::ProofpointV3 => of_proofpoint_3(from_path.strip_prefix(b"/v3/__")?),
         Holder::Wayback => of_wayback(from_path.strip_prefix(b"/web/")?),
@@ -34,6 +44,21 @@ pub(super) fn held(holder: &Holder, url: &Url<'_>) -> Option<Vec<u8>> {
 /// A `+` stays, since in a URL it is seldom meant for a space.
 fn decoded(value: &[u8]) -> Vec<u8> {
     Charset::Auto.decode(value, &mut Vec::new()).into()
+}
+
+/// The link was taken from a mail's HTML as it stood there. Decoding has given UTF-8.
+fn without_entities(url: Vec<u8>) -> Vec<u8> {
+    String::from_utf8_lossy(&url).replace("&amp;", "&").into()
+}
+
+/// The cache also serves AMP's own scripts, whose paths hold no host.
+fn of_amp(path: &[u8]) -> Option<Vec<u8>> {
+    let kinds = ["/amp/", "/c/", "/v/", "/i/", "/r/"];
+    let rest = kinds.iter().find_map(|kind| path.strip_prefix(kind.as_bytes()))?;
+    let (scheme, rest) =
+        rest.strip_prefix(b"s/").map_or(("http://", rest), |rest| ("https://", rest));
+    let url = urlslice_core::split(rest);
+    url.host().filter(|_| url.cuts().host_start == 0).map(|_| [scheme.as_bytes(), rest].concat())
 }
 
 fn of_base64(mut text: &[u8]) -> Option<Vec<u8>> {

@@ -16,11 +16,15 @@ pub(super) enum Hosts {
 }
 
 pub(super) enum Holder {
-    /// The percent-encoded value of the first of these keys that has one.
+    /// The percent-encoded value of the first of these keys that has a URL.
     Param(&'static [&'static str]),
     /// `u=a1` and then base64.
     Bing,
-    /// `u=`, with `-` for `%` and `_` for `/`.
+    /// `s/` for https, and then the URL without its scheme, after the path's first segment.
+    Amp,
+    /// `u=`, percent-encoded and with the entities of HTML.
+    ProofpointV1,
+    /// The same, with `-` for `%` and `_` for `/`.
     ProofpointV2,
     /// `/v3/__URL__;BASE64!!`, where a `*` in the URL stands for characters from the base64.
     ProofpointV3,
@@ -45,22 +49,32 @@ const FACEBOOK: &[&str] = &[
 ];
 const SAFE_LINKS: &[&str] =
     &[".safelinks.protection.outlook.com", ".safelinks.protection.office365.us"];
+const TEAMS: &[&str] = &["statics.teams.cdn.office.net", "teams.public.onecdn.static.microsoft"];
 const PROOFPOINT: &[&str] = &["urldefense.com", "urldefense.proofpoint.com", "urldefense.us"];
 
 pub(super) const REDIRECTORS: &[Redirector] = &[
-    // Google: Search, Gmail and Docs; YouTube
+    // Google: Search, Gmail and Docs; the viewer and the cache of AMP; YouTube
     row(Hosts::Google, "/url", Param(&["q", "url"])),
+    row(Hosts::Google, "/amp/*", Holder::Amp),
+    row(Below(&[".cdn.ampproject.org"]), "/*", Holder::Amp),
+    row(Exactly(&["cdn.ampproject.org"]), "/*", Holder::Amp),
     row(Exactly(&["www.youtube.com", "m.youtube.com", "youtube.com"]), "/redirect", Param(&["q"])),
     // Meta
     row(Exactly(FACEBOOK), "/l.php", Param(&["u"])),
     row(Exactly(&["l.instagram.com", "l.threads.net", "l.threads.com"]), "/", Param(&["u"])),
-    // Microsoft: Safe Links in Outlook, Bing and LinkedIn
+    // Microsoft: Safe Links in Outlook and Teams, Bing and LinkedIn
     row(Below(SAFE_LINKS), "/*", Param(&["url"])),
+    row(
+        Exactly(&["outlook.office.com", "outlook.cloud.microsoft"]),
+        "/mail/safelink.html",
+        Param(&["url"]),
+    ),
+    row(Exactly(TEAMS), "/evergreen-assets/safelinks/*", Param(&["url"])),
     row(Exactly(&["www.bing.com", "bing.com"]), "/ck/a", Holder::Bing),
     row(Exactly(&["www.linkedin.com"]), "/redir/redirect*", Param(&["url"])),
     row(Exactly(&["www.linkedin.com"]), "/safety/go*", Param(&["url"])),
     // Proofpoint's URL Defense
-    row(Exactly(PROOFPOINT), "/v1/url", Param(&["u"])),
+    row(Exactly(PROOFPOINT), "/v1/url", Holder::ProofpointV1),
     row(Exactly(PROOFPOINT), "/v2/url", Holder::ProofpointV2),
     row(Exactly(PROOFPOINT), "/v3/__*", Holder::ProofpointV3),
     // Barracuda's Link Protection

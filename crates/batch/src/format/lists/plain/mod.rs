@@ -1,9 +1,11 @@
 //! One URL on each line.
 
+mod odd_hosts;
 mod odd_rows;
 
 use std::sync::Arc;
 
+pub(crate) use odd_hosts::OddHost;
 use odd_rows::trim_invisible;
 pub(crate) use odd_rows::{has_invisible_edges, rows_without_url};
 

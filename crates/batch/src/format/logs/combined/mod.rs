@@ -40,6 +40,7 @@ const VHOST: usize = 11;
 struct Combined {
     columns: Vec<usize>,
     needs_start: bool,
+    has_vhosts: bool,
     /// The fields from the status on are read up to this one.
     end: usize,
 }
@@ -47,19 +48,22 @@ struct Combined {
 fn set_up(sample: &Sample<'_>) -> Setup {
     let mut schema = log_schema(&NAMES, NO_ALIASES).with_url("target");
     let halves = || sample.records().filter_map(around_request);
-    if !halves().any(|(start, _)| Start::of(start).vhost.is_some()) {
+    let has_vhosts = halves().any(|(start, _)| Start::of(start, false).vhost.is_some());
+    if !has_vhosts {
         schema.unlist(VHOST..NAMES.len());
     }
     let has_referrers = has_referrers(halves().filter_map(|(_, rest)| Some(quoted(rest)?.1)));
     if !has_referrers {
         schema.unlist(REFERRER..VHOST);
     }
-    let new = move |columns: &Projection| Ok(Arc::new(Combined::new(columns, has_referrers)?) as _);
+    let new = move |columns: &Projection| {
+        Ok(Arc::new(Combined::new(columns, has_referrers, has_vhosts)?) as _)
+    };
     Setup::new(schema, Cutting::Lines(Box::new(new)))
 }
 
 impl Combined {
-    fn new(columns: &Projection, has_referrers: bool) -> Result<Self, Fault> {
+    fn new(columns: &Projection, has_referrers: bool, has_vhosts: bool) -> Result<Self, Fault> {
         let columns = columns.indices();
         let wants = |fields: std::ops::Range<usize>| columns.iter().any(|at| fields.contains(at));
         if !has_referrers && wants(REFERRER..VHOST) {
@@ -68,7 +72,7 @@ impl Combined {
         }
         let needs_start = wants(0..METHOD) || columns.contains(&VHOST);
         let last = columns.iter().filter(|column| (STATUS..VHOST).contains(column)).max();
-        Ok(Self { needs_start, end: last.map_or(STATUS, |last| last + 1), columns })
+        Ok(Self { needs_start, has_vhosts, end: last.map_or(STATUS, |last| last + 1), columns })
     }
 
     fn fits(line: &[u8]) -> bool {
@@ -109,7 +113,7 @@ impl Combined {
         let mut fields = [None; NAMES.len()];
         fields[METHOD..STATUS].copy_from_slice(&request_parts(request));
         if self.needs_start {
-            let Start { vhost, client, ident, user, time } = Start::of(start);
+            let Start { vhost, client, ident, user, time } = Start::of(start, self.has_vhosts);
             fields[..METHOD].copy_from_slice(&[client, ident, user, time]);
             fields[VHOST] = vhost;
         }

@@ -21,8 +21,9 @@ pub(super) struct Start<'a> {
 }
 
 impl<'a> Start<'a> {
-    /// `text` ends with the time, without its closing bracket.
-    pub fn of(text: &'a [u8]) -> Self {
+    /// `text` ends with the time, without its closing bracket. `has_vhosts` says that other lines start
+    /// with a virtual host's name, so an address in that place is no client.
+    pub fn of(text: &'a [u8], has_vhosts: bool) -> Self {
         let Some(bracket) = memchr::memrchr(b'[', text) else { return Self::default() };
         let mut start = Self { time: Some(&text[bracket + 1..]), ..Self::default() };
         let names = trim(&text[..bracket]);
@@ -42,11 +43,11 @@ impl<'a> Start<'a> {
             start.client = names.split(|&byte| byte == b' ').find(|word| is_ip(word));
             return start;
         };
-        start.read_addresses(addresses);
+        start.read_addresses(addresses, has_vhosts);
         start
     }
 
-    fn read_addresses(&mut self, text: &'a [u8]) {
+    fn read_addresses(&mut self, text: &'a [u8], has_vhosts: bool) {
         let (mut before, _) = last_word(text);
         while before.ends_with(b",") {
             before = last_word(before).0;
@@ -58,7 +59,7 @@ impl<'a> Start<'a> {
         }
         let (wrapper, name) = last_word(before);
         let first = text.split(|&byte| byte == b' ').next().unwrap_or_default();
-        if is_ip(first.strip_suffix(b",").unwrap_or(first)) {
+        if is_ip(first.strip_suffix(b",").unwrap_or(first)) && !(has_vhosts && first == before) {
             // The client comes first, and its proxy or a list of them has been added.
             let (others, _) = text.split_at(before.len());
             let list_end = memchr::memmem::rfind(others, b", ").map(|_| others);

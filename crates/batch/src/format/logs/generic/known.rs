@@ -15,3 +15,18 @@ pub(super) const LAYOUTS: [&str; 8] = [
     r#"$client $ident $user [$time] "$request" $status $bytes "$referrer" "$agent""#,
     r#"$client $ident $user [$time] "$request" $status $bytes"#,
 ];
+
+/// S3 also logs what no request has caused, such as a lifecycle rule or each key of a batch.
+const S3_OPERATIONS: [&str; 3] = ["S3.", "BATCH.", "REST."];
+const S3_OPERATION_WORD: usize = 7;
+
+pub(super) fn is_from_s3(line: &[u8]) -> bool {
+    let word = |place| line.split(|&byte| byte == b' ').nth(place).unwrap_or_default();
+    word(2).starts_with(b"[")
+        && S3_OPERATIONS.iter().any(|kind| word(S3_OPERATION_WORD).starts_with(kind.as_bytes()))
+}
+
+/// The layout of a batch's lines, which have a `-` without quotes for the request.
+pub(super) fn without_quotes(layout: &str) -> Option<String> {
+    layout.starts_with("$bucket_owner").then(|| layout.replace('"', ""))
+}

@@ -25,7 +25,7 @@ use crate::settings::Parsing;
 pub(crate) const LOG: FormatEntry = FormatEntry { signs: &[], method: Method::Text(setup) };
 
 pub(crate) fn is_like(sample: &Sample<'_>) -> bool {
-    sample.has_records_that(has_request)
+    sample.has_records_that(|line| has_request(line) || known::is_from_s3(line))
 }
 
 /// Whether there are requests among other messages, such as a container writes when it starts.

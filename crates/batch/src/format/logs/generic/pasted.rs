@@ -16,7 +16,12 @@ impl Tokens {
         let template = unescape(&without_directive(pasted.trim()));
         let (nginx, apache) =
             (Self::read(&template, nginx_variable), Self::read(&template, apache_variable));
-        if nginx.fields.len() >= apache.fields.len() { nginx } else { apache }
+        let mut tokens = if nginx.fields.len() >= apache.fields.len() { nginx } else { apache };
+        // With these, nginx writes nothing for a variable that has no value.
+        if pasted.contains("escape=json") || pasted.contains("escape=none") {
+            tokens.fields.iter_mut().for_each(|(variable, _)| variable.has_dash = false);
+        }
+        tokens
     }
 
     fn read(mut rest: &str, take_variable: fn(&str, &mut Self) -> Option<usize>) -> Self {
@@ -44,7 +49,7 @@ impl Tokens {
 fn nginx_variable(text: &str, tokens: &mut Tokens) -> Option<usize> {
     for marked_query in ["$is_args$args", "$is_args$query_string"] {
         if text.starts_with(marked_query) {
-            tokens.push(Variable::of_apache('q', None));
+            tokens.push(Variable { has_dash: true, ..Variable::of_apache('q', None) });
             return Some(marked_query.len());
         }
     }

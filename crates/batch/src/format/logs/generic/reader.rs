@@ -2,7 +2,7 @@
 
 use urlslice_core::Reading;
 
-use super::known::LAYOUTS;
+use super::known::{LAYOUTS, is_from_s3, without_quotes};
 use super::request::{find_request, has_request};
 use super::template::Template;
 use super::variables::Kind;
@@ -10,6 +10,7 @@ use crate::error::Fault;
 use crate::format::interface::EditSite;
 use crate::format::logs::fields::{log_schema, or_null, request_parts, set_unescaped, unescaped};
 use crate::format::logs::joining::{Joiner, PieceNames, Spelling};
+use crate::format::logs::prefix::without_prefix;
 use crate::records::{Records, Verdict};
 use crate::schema::Schema;
 use crate::settings::Parsing;
@@ -23,6 +24,10 @@ const PIECES: PieceNames =
 
 pub(crate) struct LogReader {
     template: Option<Template>,
+    /// The same fields, for a line of S3 that has no quotes.
+    unquoted: Option<Template>,
+    /// The template starts after the prefix of a container or of syslog.
+    has_prefix: bool,
     /// The template is only a guess, so a line that departs from it is searched for its request.
     may_search: bool,
     /// The template's step that takes the request line.
@@ -66,11 +71,26 @@ impl LogReader {
         if let Some(template) = &options.log_format {
             return Self::of_template(template);
         }
-        let requests: Vec<_> = lines.iter().filter(|line| has_request(line)).collect();
-        let fits = |template: &Template| {
-            2 * requests.iter().filter(|line| template.fits(line)).count() > requests.len()
+        let requests: Vec<_> =
+            lines.iter().filter(|line| has_request(line) || is_from_s3(line)).collect();
+        let reader_if_fits = |(layout, has_prefix): (&str, bool)| {
+            let (template, unquoted) =
+                (Template::new(layout), without_quotes(layout).map(|own| Template::new(&own)));
+            let fits = |line: &[u8]| {
+                let line = if has_prefix { without_prefix(line) } else { line };
+                template.fits(line)
+                    || unquoted.as_ref().is_some_and(|other| is_from_s3(line) && other.fits(line))
+            };
+            (2 * requests.iter().filter(|line| fits(line)).count() > requests.len()).then(|| Self {
+                unquoted,
+                has_prefix,
+                ..Self::with(Some(template), true)
+            })
         };
-        Ok(Self::with(LAYOUTS.into_iter().map(Template::new).find(fits), true))
+        let ways = [false, true]
+            .into_iter()
+            .flat_map(|has_prefix| LAYOUTS.map(|layout| (layout, has_prefix)));
+        Ok(ways.into_iter().find_map(reader_if_fits).unwrap_or_else(|| Self::with(None, true)))
     }
 
     pub(super) fn of_template(text: &str) -> Result<Self, Fault> {
@@ -116,7 +136,16 @@ impl LogReader {
         } else if joiner.is_possible() && !columns.iter().any(|(name, _)| name == "target") {
             columns.push(("target".into(), LogColumn::Joined));
         }
-        Self { template, may_search, request, joiner, columns, aliases }
+        Self {
+            template,
+            unquoted: None,
+            has_prefix: false,
+            may_search,
+            request,
+            joiner,
+            columns,
+            aliases,
+        }
     }
 
     pub fn schema(&self) -> Schema {
@@ -146,7 +175,9 @@ impl LogReader {
     /// A line is good if its `url` column is whole.
     #[inline]
     pub fn read<'t>(&self, line: &'t [u8], url: LogColumn, fields: &mut Fields<'t>) -> Verdict {
-        if let Some(template) = &self.template {
+        let line = if self.has_prefix { without_prefix(line) } else { line };
+        let unquoted = self.unquoted.as_ref().filter(|_| memchr::memchr(b'"', line).is_none());
+        if let Some(template) = unquoted.or(self.template.as_ref()) {
             template.read(line, fields.needed_steps, &mut fields.steps);
             if self.may_search {
                 fields.steps.truncate(template.single_fields(&fields.steps));

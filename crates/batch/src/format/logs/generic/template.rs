@@ -31,8 +31,10 @@ enum End {
     /// At the last colon of an address and its port.
     Port,
     /// No text follows. The next field starts with `mark`, unless it is empty and `next` follows,
-    /// and after that a value of the kind `then`.
-    Mark { mark: u8, next: Vec<u8>, then: Kind },
+    /// and after that a value of the kind `then`. With `has_dash`, it is a `-` and not empty.
+    Mark { mark: u8, next: Vec<u8>, then: Kind, has_dash: bool },
+    /// After so many words, which may be padded with spaces, as the day is in `Jan  2`.
+    Words(usize),
     /// The field and its separator are both spaces, so these are counted back from the next
     /// `anchor`: a text that is more than a space, or else the line's end.
     Back { anchor: Vec<u8>, spaces: usize },
@@ -142,6 +144,7 @@ impl End {
             (_, "", Some((next, after_next))) => Self::Mark {
                 mark: mark_of(next.kind).unwrap_or(b'/'),
                 next: after_next.clone().into(),
+                has_dash: next.has_dash,
                 then: later.get(1).map_or(Kind::Word, |(then, _)| then.kind),
             },
             (_, "", None) => Self::Last,
@@ -153,6 +156,9 @@ impl End {
                 let separators: usize =
                     before_anchor.iter().map(|(_, after)| spaces_in(after)).sum();
                 Self::Back { anchor: anchor.clone().into(), spaces: 1 + own + separators }
+            }
+            (_, " ", _) if variable.common_name == Some("time") => {
+                Self::Words(1 + spaces_in(&variable.example))
             }
             (Kind::Addresses, " ", _) => Self::List,
             (Kind::Addresses, ":", _) => Self::Port,
@@ -186,9 +192,13 @@ impl TemplateField {
                     |byte: &&u8| byte.is_ascii_alphanumeric() || b".:-[]".contains(byte);
                 memchr::memrchr(b':', &rest[..rest.iter().take_while(in_address).count()])
             }
-            End::Mark { mark, next, then } => {
+            End::Words(count) => {
+                places.filter(|&space| !matches!(rest[..space], [] | [.., b' '])).nth(count - 1)
+            }
+            End::Mark { mark, next, then, has_dash } => {
                 let both = place_before(*then, next, rest).unwrap_or(rest.len());
-                Some(memchr::memchr(*mark, &rest[..both]).unwrap_or(both))
+                let dash = usize::from(*has_dash && rest[..both].ends_with(b"-"));
+                Some(memchr::memchr(*mark, &rest[..both]).unwrap_or(both - dash))
             }
             End::Back { anchor, spaces } => {
                 let end = if anchor.is_empty() {

@@ -31,6 +31,8 @@ pub(super) struct Variable {
     pub kind: Kind,
     /// A typical value, if values hold what could be a separator.
     pub example: String,
+    /// Where it has no value, a `-` stands for it even without a separator.
+    pub has_dash: bool,
 }
 
 struct Meaning {
@@ -120,6 +122,7 @@ impl Variable {
             rank: found.map_or(0, |(rank, _)| rank),
             kind: found.map_or(other, |(_, (_, meaning))| meaning.kind),
             example: example.into(),
+            has_dash: false,
         }
     }
 }
@@ -132,6 +135,9 @@ fn time_in(format: &str) -> String {
         match (letter == '%').then(|| letters.next()).flatten() {
             None => example.push(letter),
             Some('T' | 'X') => example.push_str("0:0:0"),
+            Some('r') => example.push_str("0:0:0 0"),
+            Some('c') => example.push_str("0 0 0 0:0:0 0"),
+            Some('+') => example.push_str("0 0 0 0:0:0 0 0"),
             Some('R') => example.push_str("0:0"),
             Some('F') => example.push_str("0-0-0"),
             Some('D' | 'x') => example.push_str("0/0/0"),

@@ -121,6 +121,7 @@ impl<'a> Invocation<'a> {
             let report = write().map_err(|error| failure(error, Some(&path)))?;
             account.add(&report, |input| self.drops_columns(format, input));
         }
+        account.add(&series.last_report(), |_| false);
         Ok(())
     }
 

@@ -1,0 +1,69 @@
+//! Reads the values of `FIELD@FILE`: a file's lines, or a column of a table.
+
+use std::ops::ControlFlow;
+
+use urlslice_batch::{Block, Format, Message, Reader};
+
+use crate::error::Error;
+use crate::spec::ListFile;
+
+/// The reader that gives a value for each row, and a warning if the file is hardly a list of them.
+/// `name` is the field or column that is tested.
+pub(super) fn way_to_read(
+    file: &ListFile,
+    name: &str,
+    by_line: Reader,
+) -> Result<(Reader, Option<Message>), Error> {
+    let (detecting, path) = (Reader::new(), file.path.display());
+    #[cfg(feature = "arrow")]
+    let detecting = crate::input::with_columnar(detecting);
+    let by_line = by_line.format(Format::Lines);
+    let found = detecting.peek(&mut file.input()).ok();
+    let format = found.as_ref().map_or(Format::Lines, |input| input.description.format);
+    let column = found.as_ref().and_then(|input| match &input.description.columns[..] {
+        _ if input.schema.find(name).is_some() => Some(name),
+        [only] => Some(only.as_str()),
+        _ => None,
+    });
+    Ok(match (format, column) {
+        (Format::Lines | Format::Csv | Format::Tsv | Format::Words, _) => {
+            match header_names(file, name, &by_line) {
+                true => (detecting.format(Format::Csv).column(name), None),
+                false => (by_line, None),
+            }
+        }
+        (Format::Parquet | Format::Arrow | Format::Jsonl | Format::Json, Some(column)) => {
+            (detecting.column(column), None)
+        }
+        (Format::Parquet | Format::Arrow, None) => {
+            return Err(Error::BadList(format!(
+                "{path}: there are several columns, and none is '{name}'"
+            )));
+        }
+        _ => {
+            let text = format!(
+                "{path} holds records ({format}), but each whole line is taken for a value; write its {name} to a list first"
+            );
+            (by_line, Some(Message::new(text)))
+        }
+    })
+}
+
+/// Whether the first line has several cells, and one of them is `name`.
+fn header_names(file: &ListFile, name: &str, by_line: &Reader) -> bool {
+    let of_block = |block: &Block<'_>| {
+        let header = block.urls().flatten().next()?.text();
+        let cells = header.split(|byte| b"\t,;|".contains(byte));
+        let is_name = |cell: &[u8]| {
+            String::from_utf8_lossy(cell).trim().trim_matches('"').eq_ignore_ascii_case(name)
+        };
+        Some(cells.clone().count() > 1 && cells.into_iter().any(is_name))
+    };
+    let mut answer = None;
+    // A failure comes again when the file is read, and is reported then.
+    let _ = by_line.clone().threads(1).run([file.input()], of_block, |found| {
+        answer = found;
+        if answer.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    answer == Some(true)
+}
