@@ -21,6 +21,8 @@ pub struct Description {
     pub columns: Vec<String>,
     /// Each record names its own columns, so later ones may have others.
     pub has_open_columns: bool,
+    /// Its JSON records stand behind the prefix of a container or of syslog, so its lines are no JSON.
+    pub has_prefix: bool,
     /// Rows are links, with the columns `page`, `tag`, `rel` and `anchor` beside the input's own.
     pub has_links: bool,
     /// The outermost compression: `gzip`, `zstd`, `bzip2`, `xz` or `zip`.
@@ -72,6 +74,7 @@ impl InputProfile {
             url_column: schema.url_name.clone(),
             columns: schema.listed().map(|(_, name)| name.into()).collect(),
             has_open_columns: schema.keys().is_some(),
+            has_prefix: schema.has_prefix,
             has_links: schema.links != Links::No,
             compression: None,
             is_empty: false,

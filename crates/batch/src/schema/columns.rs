@@ -29,6 +29,8 @@ pub struct Schema {
     pub(crate) links: Links,
     /// It is a log, so editing a record covers its referrer too.
     pub(crate) is_log: bool,
+    /// Its JSON records stand behind the prefix of a container or of syslog.
+    pub(crate) has_prefix: bool,
     /// A table with only a header has none, and so needs no column of URLs.
     pub(crate) has_records: bool,
     /// Ends the message about a column that is missing.
@@ -93,6 +95,7 @@ impl Schema {
             shape: Shape::Flat,
             links: Links::No,
             is_log: false,
+            has_prefix: false,
             has_records: true,
             advice: "",
         }

@@ -49,6 +49,8 @@ fn a_host_ends_where_words_follow_it() {
             "⟦https://example.com⟧をご覧 ⟦www.example.com.cn⟧去下载 ⟦http://example.org:8080⟧에서",
             "⟦https://例え.テスト/パス⟧ ⟦http://www.中国.cn/⟧ ⟦http://example.comédie.fr⟧ ⟦http://i❤.ws⟧",
             "⟦http://example.com⟧'s ⟦http://example.com⟧(mirror) ⟦http://example.org⟧😀 _⟦http://example.com⟧_",
+            "⟦s3://raw.data_2024/k⟧ ⟦http://svc.app_1:80⟧ ⟦https://bank.comа.evil.net/⟧ ⟦www.a.com⟧和⟦www.b.com⟧",
+            r"⟦http://CORP\tom:pw@a.com/⟧ ⟦http://kim:p\tw@a.com⟧ ⟦http://a.com⟧\nkim@b.com ⟦http://a.com:80⟧\nkim@b.com",
             "⟦http://my_site.example.com⟧ ⟦http://a.com_b.example.org⟧ ⟦http://kim:p!w@example.com⟧!Try",
         ],
     );

@@ -1,6 +1,6 @@
 use urlslice_batch::{Format, Reader};
 
-use crate::{cells, cells_and_malformed, hints, keeping, read_as, summary, urls};
+use crate::{cells, cells_and_malformed, hints, keeping, read_as, refusal, summary, urls};
 
 const URL: &str = "https://a.example/x?y=1";
 
@@ -139,4 +139,14 @@ fn a_missing_key_is_answered_with_those_that_are_there() {
     assert_eq!(hints(&Reader::new(), "t", text), [want]);
     let reader = Reader::new().column("page.link").keep(["x", "page.n", "size"]);
     assert_eq!(hints(&reader, "t", text), [format!("no record has 'size' {keys}")]);
+}
+
+#[test]
+fn an_envelope_that_its_end_disproves_is_refused() {
+    let start = format!(r#"{{"items": [{}null]"#, r#"{"url": "http://a.example/"},"#.repeat(3000));
+    for end in ["}\n{\"n\": 1}", r#", "url": "/b"}"#, r#", "more": [{"url": "/b"}]}"#] {
+        let cause = refusal(&Reader::new(), "in", start.clone() + end);
+        assert!(cause.contains("name the format jsonl"), "{cause}");
+    }
+    assert_eq!(urls(start + r#", "next": {"url": "/b"}, "tags": ["url"]}"#).len(), 3001);
 }

@@ -25,8 +25,18 @@ pub(super) fn way_to_read(
         [only] => Some(only.as_str()),
         _ => None,
     });
+    let has_header = found.as_ref().is_some_and(|input| {
+        let columns = &input.description.columns;
+        let is_name = |own: &String| own.eq_ignore_ascii_case(name) && name.parse::<u32>().is_err();
+        columns.len() > 1 && columns.iter().any(is_name)
+    });
+    let is_table = matches!(format, Format::Csv | Format::Tsv) && is_named_as_table(file);
     Ok(match (format, column) {
-        (Format::Lines | Format::Csv | Format::Tsv | Format::Words, _) => {
+        (Format::Csv | Format::Tsv, _) if has_header => (detecting.column(name), None),
+        // A table without URLs is not detected as one.
+        (Format::Lines | Format::Csv | Format::Tsv | Format::Words, _)
+            if !is_table || column.is_some() =>
+        {
             match header_names(file, name, &by_line) {
                 true => (detecting.format(Format::Csv).column(name), None),
                 false => (by_line, None),
@@ -49,7 +59,12 @@ pub(super) fn way_to_read(
     })
 }
 
-/// Whether the first line has several cells, and one of them is `name`.
+fn is_named_as_table(file: &ListFile) -> bool {
+    let name = file.path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.split('.').skip(1).any(|ending| matches!(ending, "csv" | "tsv"))
+}
+
+/// Whether the first line is a table's, and one of its cells is `name`.
 fn header_names(file: &ListFile, name: &str, by_line: &Reader) -> bool {
     let of_block = |block: &Block<'_>| {
         let header = block.urls().flatten().next()?.text();
@@ -57,7 +72,10 @@ fn header_names(file: &ListFile, name: &str, by_line: &Reader) -> bool {
         let is_name = |cell: &[u8]| {
             String::from_utf8_lossy(cell).trim().trim_matches('"').eq_ignore_ascii_case(name)
         };
-        Some(cells.clone().count() > 1 && cells.into_iter().any(is_name))
+        Some(
+            (cells.clone().count() > 1 || is_named_as_table(file))
+                && cells.into_iter().any(is_name),
+        )
     };
     let mut answer = None;
     // A failure comes again when the file is read, and is reported then.

@@ -32,11 +32,17 @@ pub(super) fn length(text: &[u8], kernel: Kernel) -> usize {
 
 /// With its `@`. A password may hold any sign, but a user only those of a name.
 fn userinfo_length(text: &[u8]) -> Option<usize> {
-    let is_inside = |byte: &&u8| **byte > b' ' && !b"/?#<>\"\\".contains(byte);
+    let is_inside = |byte: &&u8| **byte > b' ' && !b"/?#<>\"".contains(byte);
     let authority = &text[..text.iter().take_while(is_inside).count()];
     let userinfo = &authority[..memchr::memrchr(b'@', authority)?];
+    // A backslash may be in a password or in `CORP\kim`, but in `a.com\nkim@b.com` it starts an escape.
+    if let Some(before) = memchr::memchr(b'\\', userinfo).map(|backslash| &userinfo[..backslash])
+        && (is_whole(before) || (before.contains(&b'.') && !before.contains(&b':')))
+    {
+        return None;
+    }
     let mut user = userinfo.iter().take_while(|&&byte| byte != b':');
-    let is_in_user = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._~%+@${}".contains(byte);
+    let is_in_user = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._~%+@${}\\".contains(byte);
     user.all(is_in_user).then_some(userinfo.len() + 1)
 }
 
@@ -50,7 +56,7 @@ fn step(host: &[u8], rest: &[u8]) -> Option<usize> {
     };
     match *rest.first()? {
         b'-' | b'.' | b':' | b'%' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => Some(1),
-        b'_' => (!is_whole(host) || has_more_labels(rest)).then_some(1),
+        b'_' => (!is_whole(host) || has_more_of_url(rest)).then_some(1),
         // A wildcard, and the placeholders of templates.
         b'*' => starts_label.then_some(1),
         b'$' => (!is_whole(host)).then_some(1),
@@ -65,15 +71,15 @@ fn step(host: &[u8], rest: &[u8]) -> Option<usize> {
             }
         }
         0x80.. => match first_character(rest) {
-            Some(letter) => can_go_on(host, letter).then_some(letter.len_utf8()),
+            Some(letter) => can_go_on(host, letter, rest).then_some(letter.len_utf8()),
             None => Some(1),
         },
         _ => None,
     }
 }
 
-/// Whether a character beyond ASCII belongs to the `host` that precedes it.
-fn can_go_on(host: &[u8], letter: char) -> bool {
+/// Whether the character beyond ASCII that `rest` starts with belongs to the `host` that precedes it.
+fn can_go_on(host: &[u8], letter: char, rest: &[u8]) -> bool {
     const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
     let in_words = GeneralCategoryGroup::Letter
         .union(GeneralCategoryGroup::Mark)
@@ -81,9 +87,13 @@ fn can_go_on(host: &[u8], letter: char) -> bool {
     let is_in_names = in_words.contains(CodePointMapData::<GeneralCategory>::new().get(letter))
         || CodePointSetData::new::<ExtendedPictographic>().contains(letter)
         || JOINERS.contains(&letter);
-    let is_latin =
-        matches!(CodePointMapData::<Script>::new().get(letter), Script::Latin | Script::Inherited);
-    is_in_names && (is_latin || !is_whole(host))
+    let is_in_label = match CodePointMapData::<Script>::new().get(letter) {
+        Script::Latin | Script::Inherited => true,
+        // Their words do not touch a URL, but their letters disguise hosts such as `bank.comа.evil.net`.
+        Script::Cyrillic | Script::Greek => has_more_of_url(rest),
+        _ => false,
+    };
+    is_in_names && (is_in_label || !is_whole(host))
 }
 
 /// Whether a host may end here: after a known TLD, an IPv4 address or a port. `www.shop` may not.
@@ -100,10 +110,16 @@ fn is_whole(host: &[u8]) -> bool {
     is_address || (!before.eq_ignore_ascii_case(b"www") && is_known_tld(last))
 }
 
-/// Whether the label that `text` is in has another after it, as in `my_site.example`.
-fn has_more_labels(text: &[u8]) -> bool {
-    let label = text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte));
-    matches!(text[label.count()..], [b'.', next, ..] if next.is_ascii_alphanumeric())
+/// Whether another label, a port or a path follows the label that `text` is in, as in `my_site.example`.
+fn has_more_of_url(text: &[u8]) -> bool {
+    let is_in_label =
+        |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte) || !byte.is_ascii();
+    let (label, after) = text.split_at(text.iter().take_while(is_in_label).count());
+    match after {
+        [b'.', next, ..] => next.is_ascii_alphanumeric(),
+        [b':', b'0'..=b'9', ..] | [b'/', ..] => !label.ends_with(b"_"),
+        _ => false,
+    }
 }
 
 fn starts_with(text: &[u8], start: &[u8]) -> bool {

@@ -81,8 +81,9 @@ fn place_of_records(sample: &Sample<'_>, options: &Parsing) -> Place {
         }
         [b'[', ..] => Place::InArray,
         _ if is_har(&start) => Place::InMember { key: b"entries".into(), depth: 2 },
-        _ => key_of_records(sample, options)
-            .map_or(Place::TopLevel, |key| Place::InMember { key, depth: 1 }),
+        _ => {
+            key_of_records(sample, options).map_or(Place::TopLevel, |key| Place::InEnvelope { key })
+        }
     }
 }
 

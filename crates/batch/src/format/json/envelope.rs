@@ -4,19 +4,21 @@ use super::scanner::{Place, Scanner, records_in};
 use super::selection::RecordShape;
 use crate::format::heuristics::is_absolute;
 use crate::format::interface::Sample;
+use crate::schema::CONTENT_COLUMNS;
 use crate::settings::Parsing;
 
 /// The key of that array. There is none unless the sample shows one object, which has no URL of its
 /// own, no member that the caller has named, and just one array with URLs.
 pub(crate) fn key_of_records(sample: &Sample<'_>, options: &Parsing) -> Option<Vec<u8>> {
     let (mut scanner, mut tokens) = (Scanner::new(Place::InOnlyObject), Vec::new());
-    if options.links || scanner.scan(sample.head, &mut tokens).is_err() {
+    if is_named_as_lines(sample.name) || scanner.scan(sample.head, &mut tokens).is_err() {
         return None;
     }
     tokens.extend(scanner.start.map(|start| start..sample.head.len()));
     let tokens: Vec<&[u8]> = tokens.into_iter().map(|token| &sample.head[token]).collect();
 
     let names = options.column.iter().chain(&options.named).map(String::as_str).chain(["url"]);
+    let names = names.chain(CONTENT_COLUMNS.into_iter().filter(|_| options.links));
     let mut arrays = Vec::new();
     // A colon is a token too, and takes in a number that follows it without a blank.
     for (index, pair) in tokens.windows(2).enumerate().filter(|(_, pair)| pair[1].starts_with(b":"))
@@ -34,7 +36,16 @@ pub(crate) fn key_of_records(sample: &Sample<'_>, options: &Parsing) -> Option<V
         arrays.extend(value.filter(|array| has_urls(array, options)).map(|_| key));
     }
     let [key] = arrays[..] else { return None };
-    Some(key.into())
+    let is_log = RecordShape::of_objects(&[sample.head.trim_ascii()], options)
+        .is_ok_and(|shape| shape.schema.is_log);
+    (!is_log).then(|| key.into())
+}
+
+/// A shard of JSON Lines may well have a single record.
+fn is_named_as_lines(name: &str) -> bool {
+    name.split('.')
+        .skip(1)
+        .any(|ending| ["jsonl", "ndjson"].iter().any(|own| ending.eq_ignore_ascii_case(own)))
 }
 
 fn has_urls(array: &[u8], options: &Parsing) -> bool {

@@ -19,7 +19,11 @@ pub(crate) const JSONL: FormatEntry =
     FormatEntry { signs: &[Sign::Records(is_like)], method: Method::Text(set_up) };
 
 pub(crate) fn is_like(sample: &Sample<'_>) -> bool {
-    sample.has_records_that(|line| is_object(line) || is_object(without_prefix(line)))
+    sample.has_records_that(|line| is_object(line) || is_prefixed_object(line))
+}
+
+fn is_prefixed_object(line: &[u8]) -> bool {
+    is_object(without_prefix(line)) && line.trim_ascii_end().ends_with(b"}")
 }
 
 fn is_object(line: &[u8]) -> bool {
@@ -40,7 +44,8 @@ fn set_up(sample: &Sample<'_>, options: &Parsing) -> Result<Setup, Fault> {
         records = behind;
     }
     let shape = RecordShape::of_objects(&records, options)?;
-    let (schema, kernel) = (shape.schema.clone(), options.kernel);
+    let (mut schema, kernel) = (shape.schema.clone(), options.kernel);
+    schema.has_prefix = has_prefix;
     let new_parser = move |columns: &Projection| {
         let selection = shape.select(columns);
         let quick = QuickMembers::new(&selection.wanted, kernel).filter(|_| !has_prefix);

@@ -11,6 +11,8 @@ pub(super) enum Place {
     InArray,
     /// They are the items of the array with this key, inside so many objects.
     InMember { key: Vec<u8>, depth: usize },
+    /// As `InMember`, in an object that its start has shown to be the only one, and to have no other URLs.
+    InEnvelope { key: Vec<u8> },
     /// They are the keys, colons and values of one object, which nothing may follow.
     InOnlyObject,
 }
@@ -26,6 +28,9 @@ pub(super) fn records_in(text: &[u8], place: Place) -> Vec<&[u8]> {
 
 /// Inside a record, its limited length bounds the open brackets. Outside, this does.
 const MAX_OUTER_DEPTH: usize = 1 << 10;
+
+const NO_ENVELOPE: &str = "this began as one object around one array of records, but more follows; \
+    name the format jsonl to read each line as a record";
 
 pub(super) struct Scanner {
     place: Place,
@@ -134,7 +139,18 @@ impl Scanner {
                 {
                     self.record_depth = Some(depth + 1)
                 }
+                (Place::InEnvelope { key }, 1, b'[') if self.last_key == *key => {
+                    self.record_depth = Some(2)
+                }
                 (Place::InMember { .. }, 0, b'{') => {}
+                (Place::InEnvelope { .. }, 0, _) if self.has_opened => return Err(NO_ENVELOPE),
+                (Place::InEnvelope { .. }, 0, b'{') => self.has_opened = true,
+                // A member of the envelope, or of a record in another of its arrays.
+                (Place::InEnvelope { .. }, _, b':')
+                    if self.last_key == b"url" && matches!(&self.closers[..], b"}" | b"}]}") =>
+                {
+                    return Err(NO_ENVELOPE);
+                }
                 (Place::InOnlyObject, 0, b'{')
                     if !std::mem::replace(&mut self.has_opened, true) =>
                 {
@@ -165,8 +181,10 @@ impl Scanner {
     ) -> Result<(), &'static str> {
         let rest = &text[self.position..];
         let length = memchr::memchr3(b'"', b'\\', b'\n', rest).unwrap_or(rest.len());
-        if let (None, Place::InMember { key, .. }) = (self.start, &self.place) {
-            let room = (key.len() + 1).saturating_sub(self.last_key.len());
+        if let (None, Place::InMember { key, .. } | Place::InEnvelope { key }) =
+            (self.start, &self.place)
+        {
+            let room = (key.len().max("url".len()) + 1).saturating_sub(self.last_key.len());
             self.last_key.extend_from_slice(&rest[..length.min(room)]);
         }
         self.position += length;

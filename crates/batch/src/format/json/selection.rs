@@ -271,7 +271,12 @@ fn wrapped_layout(sample: &[&[u8]], with_url: usize) -> Option<FoundLayout> {
             values_that(sample, &[wrapper], |text| text.starts_with(b"{")).collect();
         let records: Vec<&[u8]> = texts.iter().map(|text| text.trim_ascii_end()).collect();
         let (keys, paths) = keys_in(records.iter().copied());
-        let layout = best_layout(&records, &Schema::of_members(keys, paths), with_url)?;
+        let schema = Schema::of_members(keys, paths);
+        let mut layout = best_layout(&records, &schema, with_url)?;
+        // No layout lists it, since a record that is not wrapped has it as a member.
+        if schema.has_member("status") {
+            layout.own.status = &["status"];
+        }
         Some(FoundLayout { wrapper: Some(wrapper), ..layout })
     })
 }

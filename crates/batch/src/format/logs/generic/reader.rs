@@ -73,20 +73,18 @@ impl LogReader {
         }
         let requests: Vec<_> =
             lines.iter().filter(|line| has_request(line) || is_from_s3(line)).collect();
-        let reader_if_fits = |(layout, has_prefix): (&str, bool)| {
-            let (template, unquoted) =
-                (Template::new(layout), without_quotes(layout).map(|own| Template::new(&own)));
-            let fits = |line: &[u8]| {
-                let line = if has_prefix { without_prefix(line) } else { line };
-                template.fits(line)
-                    || unquoted.as_ref().is_some_and(|other| is_from_s3(line) && other.fits(line))
+        let reader_if_fits =
+            |(layout, has_prefix): (&str, bool)| {
+                let (template, unquoted) =
+                    (Template::new(layout), without_quotes(layout).map(|own| Template::new(&own)));
+                let fits = |line: &[u8]| {
+                    let line = if has_prefix { without_prefix(line) } else { line };
+                    template.fits(line)
+                        || (unquoted.is_some() && is_from_s3(line) && !line.contains(&b'"'))
+                };
+                (2 * requests.iter().filter(|line| fits(line)).count() > requests.len())
+                    .then(|| Self { unquoted, has_prefix, ..Self::with(Some(template), true) })
             };
-            (2 * requests.iter().filter(|line| fits(line)).count() > requests.len()).then(|| Self {
-                unquoted,
-                has_prefix,
-                ..Self::with(Some(template), true)
-            })
-        };
         let ways = [false, true]
             .into_iter()
             .flat_map(|has_prefix| LAYOUTS.map(|layout| (layout, has_prefix)));

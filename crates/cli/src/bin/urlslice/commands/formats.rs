@@ -75,7 +75,9 @@ fn of_whole_rows(
     let same = same_as(first.format);
     // `--to csv` asks for commas, whatever separator the input has.
     let is_asked_for = named.is_none()
-        || (named == same && (args.to.is_none() || same == Some(OutputFormat::Jsonl)));
+        || (named == same
+            && (args.to.is_none() || same == Some(OutputFormat::Jsonl))
+            && !inputs.iter().any(|input| input.has_prefix));
     if is_asked_for
         && first.format.has_text_records()
         && args.keep.len() == 1
