@@ -1,7 +1,10 @@
 //! The examples print what they should.
 
 use std::fs::File;
+use std::io::Write;
 use std::process::Command;
+
+use urlslice::{Input, Output, OutputFormat, Plan, Reader};
 
 fn printed(command: &mut Command) -> String {
     let output = command.output().unwrap();
@@ -41,4 +44,17 @@ fn the_block_list_filter_keeps_the_other_urls() {
     );
     assert_eq!(kept.lines().count(), 4);
     assert!(kept.contains("maps.example.org") && !kept.contains("cdn.example.net"), "{kept}");
+}
+
+#[test]
+fn hosts_are_sliced_by_their_offsets() {
+    let (urls, offsets) = ("../datasets/samples/urls.txt", concat!(env!("CARGO_TARGET_TMPDIR"), "/offsets.arrow"));
+    let write = |plan: Plan, format, sink: &mut (dyn Write + Send)| {
+        plan.write(&Reader::new(), [Input::path(urls)], &Output::new(format), sink).unwrap();
+    };
+    let mut hosts = Vec::new();
+    write(Plan::offsets(), OutputFormat::Arrow, &mut File::create(offsets).unwrap());
+    write(Plan::fields(["host"]).unwrap(), OutputFormat::Lines, &mut hosts);
+    let sliced = printed(Command::new(env!("CARGO_BIN_EXE_slice-hosts")).args([urls, offsets]));
+    assert!(sliced.contains("example.com\n") && sliced.as_bytes() == hosts);
 }

@@ -60,6 +60,8 @@ pub struct Link<'a> {
     pub is_in_page: bool,
     /// An HTML link, to be parsed by the WHATWG rules because no reading was set.
     pub is_for_browser: bool,
+    /// The row is no link, but stands for a record that has none.
+    pub is_placeholder: bool,
 }
 
 impl<'a> Block<'a> {
@@ -77,6 +79,18 @@ impl<'a> Block<'a> {
     /// The input's name.
     pub fn source(&self) -> &'a str {
         &self.input.profile.name
+    }
+
+    /// The input's place among those of the run.
+    #[doc(hidden)]
+    pub fn input_index(&self) -> usize {
+        self.input.index
+    }
+
+    /// Whether the input is compressed.
+    #[doc(hidden)]
+    pub fn is_compressed(&self) -> bool {
+        self.input.profile.description.compression.is_some()
     }
 
     /// The input's format, as it was given or detected.
@@ -167,6 +181,7 @@ impl<'a> Block<'a> {
             page: self.cell(place.page),
             base: self.cell(place.base),
             is_in_page: place.is_in_page,
+            is_placeholder: place.is_placeholder,
             is_for_browser: place.is_in_page && !self.is_reading_fixed,
         })
     }

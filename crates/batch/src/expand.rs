@@ -27,6 +27,9 @@ pub struct Found {
     /// Its path from the directory, or from the pattern's last folder without wildcards. For a
     /// file that was named itself, its file name.
     pub relative_name: PathBuf,
+    /// The folders that may give it [columns](crate::Input::below): those below the directory, or all
+    /// of a pattern's. A file that was named itself has none.
+    pub folders: PathBuf,
 }
 
 /// The files that `path` stands for, in name order. There is at least one.
@@ -41,7 +44,7 @@ pub struct Found {
 /// use urlslice_batch::{Input, expand};
 ///
 /// let files = expand("crawl/2026-*/cdx-*.gz")?;
-/// let inputs = files.into_iter().map(|file| Input::path(file.path));
+/// let inputs = files.into_iter().map(Input::from);
 /// # Ok::<(), urlslice_batch::Error>(())
 /// ```
 ///
@@ -52,7 +55,7 @@ pub fn expand(path: impl AsRef<Path>) -> Result<Vec<Found>, Error> {
     let path = path.as_ref();
     let itself = || {
         let relative_name = path.file_name().map_or(path, Path::new).to_owned();
-        vec![Found { path: path.to_owned(), relative_name }]
+        vec![Found { path: path.to_owned(), relative_name, folders: PathBuf::new() }]
     };
     if path == Path::new("-") {
         return Ok(itself());
@@ -60,7 +63,7 @@ pub fn expand(path: impl AsRef<Path>) -> Result<Vec<Found>, Error> {
     let (base, files, cause_if_none) = match path.metadata() {
         Ok(entry) if !entry.is_dir() => return Ok(itself()),
         Ok(_) => (path, files_below(path)?, "this directory holds no file to read"),
-        Err(_) if has_wildcards(path.as_os_str()) && !path.is_symlink() => {
+        Err(_) if is_pattern(path) => {
             let base = path.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(""));
             (base, files_matching(base, below(base, path))?, "no file matches this pattern")
         }
@@ -69,8 +72,18 @@ pub fn expand(path: impl AsRef<Path>) -> Result<Vec<Found>, Error> {
     if files.is_empty() {
         return Err(error_at(path, io::Error::new(io::ErrorKind::NotFound, cause_if_none)));
     }
-    let found = |path: PathBuf| Found { relative_name: below(base, &path).to_owned(), path };
+    let is_directory = base == path;
+    let found = |path: PathBuf| {
+        let relative_name = below(base, &path).to_owned();
+        let folders = if is_directory { &relative_name } else { &path }.parent();
+        Found { folders: folders.map(Path::to_owned).unwrap_or_default(), relative_name, path }
+    };
     Ok(files.into_iter().map(found).collect())
+}
+
+/// Whether [`expand`] takes `path` for a pattern.
+pub fn is_pattern(path: &Path) -> bool {
+    has_wildcards(path.as_os_str()) && path.symlink_metadata().is_err()
 }
 
 fn error_at(path: &Path, error: io::Error) -> Error {

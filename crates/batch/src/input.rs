@@ -2,10 +2,12 @@
 
 use std::fmt;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::description::InputProfile;
+use crate::expand::Found;
+use crate::folder_columns::FolderColumns;
 use crate::format::Cutting;
 use crate::io::{Opened, Origin, RandomAccess};
 use crate::monitor::Stop;
@@ -14,6 +16,7 @@ use crate::monitor::Stop;
 pub struct Input {
     pub(crate) name: String,
     pub(crate) data: InputData,
+    folder_columns: FolderColumns,
 }
 
 pub(crate) enum InputData {
@@ -44,7 +47,7 @@ impl Input {
     /// A file, or a FIFO or device by its path.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { name: path.display().to_string(), data: InputData::Closed(Origin::Path(path)) }
+        Self::new(path.display().to_string(), Origin::Path(path))
     }
 
     /// Standard input, named `-`.
@@ -57,15 +60,12 @@ impl Input {
     /// A thread of its own reads it, so that a run can stop while a read is blocked. That thread
     /// ends when the read returns.
     pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), data: InputData::Closed(Origin::Stream(Box::new(reader))) }
+        Self::new(name.into(), Origin::Stream(Box::new(reader)))
     }
 
     /// A file's content, already in memory.
     pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self {
-            name: name.into(),
-            data: InputData::Closed(Origin::Stored(RandomAccess::of_memory(bytes.into()))),
-        }
+        Self::new(name.into(), Origin::Stored(RandomAccess::of_memory(bytes.into())))
     }
 
     /// A file of `size` bytes that is read by position, such as an object in a store.
@@ -78,7 +78,23 @@ impl Input {
         read_at: impl Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync + 'static,
     ) -> Self {
         let file = RandomAccess::of_function(size, Box::new(read_at));
-        Self { name: name.into(), data: InputData::Closed(Origin::Stored(file)) }
+        Self::new(name.into(), Origin::Stored(file))
+    }
+
+    /// Says that it lies below these folders. Each one that is named `KEY=VALUE`, as in Hive, gives a
+    /// column of text to a plan that names its key.
+    #[must_use]
+    pub fn below(self, folders: impl AsRef<Path>) -> Self {
+        Self { folder_columns: FolderColumns::of_path(folders.as_ref()), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn folder_columns(&self) -> &FolderColumns {
+        &self.folder_columns
+    }
+
+    fn new(name: String, origin: Origin) -> Self {
+        Self { name, data: InputData::Closed(origin), folder_columns: FolderColumns::default() }
     }
 
     /// The name that rows and errors have.
@@ -104,6 +120,13 @@ impl Input {
             InputData::Open(input) if self.is_stream() => Some(input.bytes.stop.clone()),
             _ => None,
         }
+    }
+}
+
+impl From<Found> for Input {
+    /// The file, [`below`](Self::below) its folders.
+    fn from(file: Found) -> Self {
+        Self::path(file.path).below(file.folders)
     }
 }
 

@@ -46,6 +46,7 @@ pub mod block_rules;
 
 mod description;
 mod expand;
+mod folder_columns;
 mod input;
 mod split;
 
@@ -73,6 +74,10 @@ pub use expand::{Found, expand};
 pub use format::Abilities;
 pub use format::Format;
 
+#[doc(hidden)]
+pub use expand::is_pattern;
+#[doc(hidden)]
+pub use folder_columns::FolderColumns;
 pub use input::Input;
 pub use line_parser::LineParser;
 pub use message::{Message, Setting};

@@ -58,7 +58,9 @@ impl Message {
         text + rest
     }
 
-    pub(crate) fn after(self, prefix: &str) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn after(self, prefix: &str) -> Self {
         Self { text: format!("{prefix}{}", self.text), ..self }
     }
 }

@@ -47,13 +47,21 @@ pub(crate) struct LinkPlace {
     pub base: Cell,
     /// It is from HTML, and not from a text or a sitemap.
     pub is_in_page: bool,
+    /// The row stands for a record that has no link.
+    pub is_placeholder: bool,
     /// From the frame's offset.
     pub position: Option<u64>,
 }
 
 impl LinkPlace {
-    pub const NONE: Self =
-        Self { record: 0, page: Cell::NULL, base: Cell::NULL, is_in_page: false, position: None };
+    pub const NONE: Self = Self {
+        record: 0,
+        page: Cell::NULL,
+        base: Cell::NULL,
+        is_in_page: false,
+        is_placeholder: false,
+        position: None,
+    };
 }
 
 /// The content of an archive's record, which is to be searched for links.

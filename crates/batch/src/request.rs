@@ -48,17 +48,19 @@ pub struct Request {
     /// the kept ones, with any other members of a JSON record, as in `"a":1,"b":[]`.
     pub wants_all: bool,
     /// Records will be written again with other URLs. One more cell follows the kept ones, with a
-    /// log's referrer. This excludes `wants_all`.
+    /// log's referrer. It comes before the cell of `wants_all`.
     pub is_for_editing: bool,
     /// Each row's cells are copied for the result. A page's cells stand in the row of each of its
     /// links, so its links are then given in several blocks if that would take much memory.
     pub copies_cells: bool,
+    /// A record that is searched for links gives a row even if it has none.
+    pub wants_linkless: bool,
 }
 
 impl Request {
     /// The number of cells in a row, with the URL's.
     pub(crate) fn width(&self) -> usize {
-        1 + self.columns.len() + usize::from(self.wants_all || self.is_for_editing)
+        1 + self.columns.len() + usize::from(self.is_for_editing) + usize::from(self.wants_all)
     }
 
     /// How many records a block may hold, if its size in bytes is not limit enough. A record of one

@@ -49,7 +49,7 @@
 //! | batches of log lines | [`Reader::line_parser`], or [`Plan::prepare_lines`] for fields and tests |
 //! | Arrow arrays | [`Plan::prepare`], and then `Prepared::apply` |
 //! | files, and want Arrow | `Plan::read`, which gives a `RecordBatchReader` |
-//! | files, and want a file | [`Plan::write`] |
+//! | files, and want a file | [`Plan::write`]; with rejects or parts, [`Plan::write_to`] |
 //! | files, and your own code for each block | [`Reader::run`] |
 //! | a job to store, or to send to another machine | a [`Spec`] |
 //!
@@ -78,7 +78,7 @@ pub use urlslice_batch::{
 pub use urlslice_columns::{BatchReader, with_columnar};
 pub use urlslice_columns::{
     Compression, Condition, Error, Lengths, Output, OutputFormat, Overview, Plan, Prepared, Report,
-    Series, Spec, Top, Warning, read_suffix_list, summarize,
+    Series, Sinks, Spec, Top, Warning, read_suffix_list, summarize,
 };
 pub use urlslice_core::{Columns, Cuts, Kernel, Part, Reading, Tokenizer, Url, split};
 #[cfg(feature = "browser")]

@@ -11,71 +11,18 @@ use arrow_schema::SchemaRef;
 
 use urlslice_batch::{Input, Reader};
 
-use crate::aggregate::Seen;
-use crate::bind::{BoundPlan, Goal, InputColumns, Opening, Subject, TestWatches, Unknown};
+use crate::bind::Unknown;
 use crate::error::Error;
-use crate::output::Output;
+use crate::output::{Output, Sinks};
 use crate::plan::Plan;
 use crate::report::Report;
-use crate::run::Run;
 #[cfg(feature = "arrow")]
 use crate::{
-    bind::{Shown, Typing},
+    bind::{Opening, Shown, TestWatches, Typing},
     output::record_batch::{record_batch, schema},
-    run::Halt,
+    run::{EachPiece, Halt, outlet},
+    series::{Outputs, Series},
 };
-
-/// Runs one plan several times, each with its own inputs and output. A row that an earlier run has
-/// written counts for [`Plan::unique`], [`Plan::unique_by`] and [`Plan::max_per`] in the later ones.
-pub struct Series<'a> {
-    plan: &'a Plan,
-    seen: Seen,
-    watches: TestWatches,
-    unknown: Unknown,
-}
-
-impl Series<'_> {
-    /// As [`Plan::write`].
-    ///
-    /// # Errors
-    /// As for `Plan::write`.
-    pub fn write(
-        &mut self,
-        reader: &Reader,
-        inputs: impl IntoIterator<Item = Input>,
-        output: &Output,
-        mut sink: impl Write + Send,
-    ) -> Result<Report, Error> {
-        let mut inputs: Vec<Input> = inputs.into_iter().collect();
-        let goal = Goal::new(self.plan, Subject::Files, output.is_lines())?;
-        let columns = InputColumns::of_inputs(
-            &goal,
-            reader,
-            &mut inputs,
-            self.unknown,
-            Opening::ForRun,
-            output.typing(),
-        )?;
-        if columns.first.is_some() {
-            self.unknown = Unknown::Read;
-        }
-        let mut plan = BoundPlan::new(goal, &columns, output.shown())?;
-        plan.watches = self.watches.clone();
-        output.write(Run::new(&plan, &self.seen, plan.reader(reader), inputs)?, &mut sink)
-    }
-
-    /// What holds of all runs together, such as a test that no row has passed.
-    #[doc(hidden)]
-    pub fn last_report(&self) -> Report {
-        Report { hints: self.watches.hints(self.plan), ..Report::default() }
-    }
-}
-
-impl std::fmt::Debug for Series<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Series").field(self.plan).finish()
-    }
-}
 
 impl Plan {
     /// Reads `inputs` and writes the result to `sink`, in large pieces that are flushed one by one.
@@ -89,20 +36,24 @@ impl Plan {
         output: &Output,
         sink: impl Write + Send,
     ) -> Result<Report, Error> {
-        let mut series = Series { unknown: Unknown::Refused, ..self.series() };
-        let mut report = series.write(reader, inputs, output, sink)?;
-        report.hints.extend(series.last_report().hints);
-        Ok(report)
+        self.write_to(reader, inputs, Sinks::new(output, sink))
     }
 
-    /// Starts a series of runs, as for writing an output for each shard.
-    pub fn series(&self) -> Series<'_> {
-        Series {
-            plan: self,
-            seen: Seen::new(self),
-            watches: TestWatches::new(self),
-            unknown: Unknown::RefusedUnlessEmpty,
-        }
+    /// As [`write`](Self::write), for a partition, or with the rows that are dropped.
+    ///
+    /// # Errors
+    /// As for `write`, and if the number of sinks is not the plan's number of parts.
+    pub fn write_to(
+        &self,
+        reader: &Reader,
+        inputs: impl IntoIterator<Item = Input>,
+        sinks: Sinks<'_>,
+    ) -> Result<Report, Error> {
+        let mut series = self.series();
+        series.unknown = Unknown::Refused;
+        let mut report = series.write_to(reader, inputs, sinks)?;
+        report.hints.extend(series.last_report().hints);
+        Ok(report)
     }
 }
 
@@ -123,7 +74,9 @@ impl Plan {
     /// # Errors
     /// As for [`schema`](Self::schema), and if an input's start cannot be read or does not fit the others'.
     pub fn schema_for(&self, reader: &Reader, inputs: &mut [Input]) -> Result<SchemaRef, Error> {
-        let plan = self.bind(reader, inputs, Opening::ForSchema)?;
+        let (mut series, outputs) = self.series_of_batches()?;
+        let plan = series.settle(reader, inputs)?;
+        let plan = series.bind(&plan, reader, inputs, outputs, Opening::ForSchema)?;
         schema(&plan.headings, &plan.metadata, self.string_views)
     }
 
@@ -135,17 +88,27 @@ impl Plan {
         self
     }
 
-    fn bind(
-        &self,
-        reader: &Reader,
-        inputs: &mut [Input],
-        opening: Opening,
-    ) -> Result<BoundPlan, Error> {
-        let goal = Goal::new(self, Subject::Files, true)?;
-        let unknown = if self.is_continuation { Unknown::Read } else { Unknown::Refused };
-        let columns =
-            InputColumns::of_inputs(&goal, reader, inputs, unknown, opening, Typing::Batches)?;
-        BoundPlan::new(goal, &columns, Shown::default())
+    fn series_of_batches(&self) -> Result<(Series<'_>, Outputs<'static>), Error> {
+        if self.parts().is_some() {
+            return Err(Error::Usage(
+                "a partition is written to sinks, not to record batches".into(),
+            ));
+        }
+        let mut series = self.series();
+        series.unknown = Unknown::Refused;
+        if self.is_continuation {
+            // What is only a part of the input may well have no row that passes.
+            (series.unknown, series.watches) = (Unknown::Read, TestWatches::default());
+        }
+        Ok((
+            series,
+            Outputs {
+                in_lines: true,
+                typing: Typing::Batches,
+                shown: Shown::default(),
+                rejects: None,
+            },
+        ))
     }
 
     /// Applies the plan to an array of URLs, on the calling thread. For many arrays,
@@ -231,23 +194,22 @@ impl Plan {
     pub(crate) fn batches(
         &self,
         reader: &Reader,
-        mut inputs: Vec<Input>,
+        inputs: Vec<Input>,
         on_schema: &mut dyn FnMut(SchemaRef),
         consume: &mut (dyn FnMut(RecordBatch) -> ControlFlow<()> + Send),
     ) -> Result<Report, Error> {
-        let (mut plan, seen) = (self.bind(reader, &mut inputs, Opening::ForRun)?, Seen::new(self));
-        // What is only a part of the input may well have no row that passes.
-        if !self.is_continuation {
-            plan.watches = TestWatches::new(self);
-        }
-        let mut run = Run::new(&plan, &seen, plan.reader(reader), inputs)?;
-        let schema = schema(&run.final_headings()?, &plan.metadata, self.string_views)?;
-        on_schema(schema.clone());
-        let mut report =
-            run.drive(&|table, _| record_batch(&schema, table, None), &mut |batch| {
-                if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) }
-            })?;
-        report.hints.extend(plan.watches.hints(self));
+        let (mut series, outputs) = self.series_of_batches()?;
+        let mut report = series.run(reader, inputs, outputs, |mut run| {
+            let schema = schema(&run.final_headings()?, &run.plan.metadata, self.string_views)?;
+            on_schema(schema.clone());
+            let mut hand_over =
+                |batch| if consume(batch).is_break() { Err(Halt::Wanted) } else { Ok(()) };
+            run.drive(
+                outlet(|table| record_batch(&schema, table, None), EachPiece(&mut hand_over)),
+                None,
+            )
+        })?;
+        report.hints.extend(series.last_report().hints);
         Ok(report)
     }
 }

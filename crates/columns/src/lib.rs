@@ -40,6 +40,8 @@ mod output;
 
 mod prepared;
 
+mod series;
+
 mod calls;
 
 #[cfg(feature = "arrow")]
@@ -51,14 +53,15 @@ pub use batch_reader::BatchReader;
 #[cfg(feature = "arrow")]
 #[doc(hidden)]
 pub use batch_reader::Event;
-pub use calls::Series;
+
 pub use error::Error;
 #[cfg(feature = "arrow")]
 pub use input::with_columnar;
-pub use output::{Compression, Output, OutputFormat, for_terminal};
+pub use output::{Compression, Output, OutputFormat, Sinks, for_terminal};
 pub use plan::{Condition, Plan, read_suffix_list};
 pub use prepared::Prepared;
 pub use report::{Report, Warning};
+pub use series::Series;
 pub use spec::Spec;
 #[doc(hidden)]
 pub use spec::{Group, Kind, OptionInfo};

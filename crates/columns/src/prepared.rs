@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arrow_array::{Array, BooleanArray, RecordBatch};
 #[cfg(feature = "arrow")]
 use arrow_schema::SchemaRef;
-use urlslice_batch::{Block, LineParser, Reader};
+use urlslice_batch::{Block, Input, LineParser, Reader};
 
 use crate::bind::{BoundPlan, Goal, InputColumns, Shown, Subject, Unknown};
 use crate::error::Error;
@@ -80,7 +80,8 @@ impl Plan {
         reader: &Reader,
         sample: &[u8],
     ) -> Result<(LineParser, Prepared), Error> {
-        let goal = Goal::new(self, Subject::Lines, true)?;
+        let settled = self.settled(reader, &mut [Input::bytes("", sample)])?;
+        let goal = Goal::new(&settled, Subject::Lines, true)?;
         let profile = Arc::new(goal.reader(reader).peek_lines(sample)?);
         let columns = InputColumns::of_schema(&goal, Some(profile), Unknown::Refused)?;
         let prepared = Prepared::new(self, BoundPlan::new(goal, &columns, Shown::default())?)?;

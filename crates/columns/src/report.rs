@@ -8,6 +8,13 @@ use urlslice_batch::{Message, Summary};
 pub struct Report {
     /// The rows that were read, before any condition.
     pub input: Summary,
+    /// Each test, list and limit by its name, in the order in which they apply, with the rows that
+    /// it was the first to drop.
+    pub dropped: Vec<(String, u64)>,
+    /// The rows of the result.
+    pub written: u64,
+    /// The inputs that were not opened, since the names of their folders fail a test.
+    pub unopened: u64,
     /// CSV cells that got a leading `'`, since a spreadsheet would have run them.
     pub guarded_cells: u64,
     /// Host fields were asked of request targets, and hardly any had a host.

@@ -1,5 +1,7 @@
 //! What a field's function may use besides the URL: settings, and buffers for its value.
 
+use std::ops::Range;
+
 use urlslice_core::{Kernel, Reading};
 
 use crate::bulk::PairSorter;
@@ -19,6 +21,8 @@ pub(crate) struct Context {
     /// For when `buffer` is taken, by a hostname or a query's value.
     pub spare: Vec<u8>,
     pub pairs: Vec<Pair>,
+    /// Where the keys of `query_keys` lie in `spare`.
+    pub keys: Vec<Range<usize>>,
     pub sorter: PairSorter,
     pub surt: Surt,
 }

@@ -192,6 +192,8 @@ fields! {
         Param(key: String = decoded::parse_key)
             "param:KEY" Text "the first value of that key, decoded; empty if it has no `=`"
             => decoded::param;
+        QueryKeys "query_keys" Text "the query's distinct keys, decoded, sorted and joined by `&`"
+            => decoded::query_keys;
     }
     "whole" Derived {
         Kind "kind" Text "`absolute`, `bare-host`, `network-path`, `absolute-path` or `relative-path`"

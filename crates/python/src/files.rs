@@ -15,15 +15,16 @@ use urlslice_columns::Error;
 use crate::error::exception;
 use crate::exit::{EXITING, with_python};
 
-/// The files that a path, a directory or a pattern stands for, as in the command.
+/// The files that a path, a directory or a pattern stands for, as in the command. Each comes
+/// with the folders whose names may give it columns.
 #[pyfunction]
-pub fn expand(py: Python<'_>, path: PathBuf) -> PyResult<Vec<OsString>> {
+pub fn expand(py: Python<'_>, path: PathBuf) -> PyResult<Vec<(OsString, OsString)>> {
     let found = py.detach(|| urlslice_batch::expand(path));
     let found = found.map_err(|error| exception(error.into()))?;
-    Ok(found.into_iter().map(|file| file.path.into_os_string()).collect())
+    Ok(found.into_iter().map(|file| (file.path.into(), file.folders.into())).collect())
 }
 
-/// An item of what `open_all` in `_files` gives.
+/// A file, as `open_all` in `_files` gives it.
 #[derive(FromPyObject)]
 enum Opened {
     /// A name, the size unless it is a stream, and `read(position, count)`.
@@ -52,7 +53,8 @@ impl Files {
                 }
             }
         };
-        let inputs = open_all.call0()?.extract::<Vec<Opened>>()?.into_iter().map(input).collect();
+        let files = open_all.call0()?.extract::<Vec<(Opened, PathBuf)>>()?;
+let inputs = files.into_iter().map(|(file, folders)| input(file).below(folders)).collect();
         Ok(Self { inputs, failure, process: std::process::id() })
     }
 

@@ -9,10 +9,11 @@ use arrow_array::RecordBatch;
 use arrow_schema::{ArrowError, SchemaRef};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use pyo3_arrow::ffi::to_schema_pycapsule;
 use urlslice_batch::{Monitor, Reader};
-use urlslice_columns::{BatchReader, Event, Plan};
+use urlslice_columns::{BatchReader, Event, Plan, Report};
 
 use crate::error::{exception, warn};
 use crate::exit::{EXITING, is_awaited, with_python};
@@ -31,7 +32,7 @@ pub fn scan(open_all: Bound<'_, PyAny>, job: &Job, is_continuation: bool) -> PyR
     let schema = py.detach(|| plan.schema_for(&reader, &mut files.inputs));
     let (schema, file_count) = (files.failure.or(py, schema)?, files.inputs.len());
     let (open_all, described) = (Arc::new(open_all.unbind()), Arc::new(Mutex::new(Some(files))));
-    Ok(Scan { schema, file_count, query: Query { plan, reader, open_all, described } })
+    Ok(Scan { schema, file_count, query: Query { plan, reader, open_all, described, last_report: Arc::default() } })
 }
 
 /// The batches of some files. Each loop over it, or query of it, reads the files anew.
@@ -50,7 +51,23 @@ impl Scan {
         column_names(&self.schema)
     }
 
-    /// Reads all rows into a `pyarrow.Table`.
+    /// The counts of the last reading that came to its end, or `None` before that: the `rows` that were
+/// read, the `malformed` ones, those `written`, those `dropped` by each rule, and the files that
+/// stayed `unopened` because of their folders' names.
+#[getter]
+fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+    let report = self.query.last_report.lock().ok().and_then(|last| last.clone());
+    report.map(|report| stats_of(py, &report)).transpose()
+}
+
+#[pyo3(name = "_read_all")]
+fn read_all<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Table>> {
+    let mut pass = Pass::Ready(self.query.clone().into());
+    let batches = std::iter::from_fn(|| pass.next(py).transpose()).collect::<PyResult<_>>()?;
+    Bound::new(py, Table::new(self.schema.clone(), batches))
+}
+
+/// Reads all rows into a `pyarrow.Table`.
     fn to_arrow<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         Table::to_arrow(&self.read_all(py)?)
     }
@@ -94,12 +111,18 @@ impl Scan {
     }
 }
 
-impl Scan {
-    fn read_all<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Table>> {
-        let mut pass = Pass::Ready(self.query.clone().into());
-        let batches = std::iter::from_fn(|| pass.next(py).transpose()).collect::<PyResult<_>>()?;
-        Bound::new(py, Table::new(self.schema.clone(), batches))
+fn stats_of<'py>(py: Python<'py>, report: &Report) -> PyResult<Bound<'py, PyDict>> {
+    let (input, dropped) = (&report.input, PyDict::new(py));
+    // Of two rules with one name, only the first can drop a row.
+    for (rule, rows) in &report.dropped {
+        if !dropped.contains(rule)? {
+            dropped.set_item(rule, rows)?;
+        }
     }
+    let counts = [("rows", input.rows), ("malformed", input.malformed), ("written", report.written), ("unopened", report.unopened)];
+    let stats = counts.into_py_dict(py)?;
+    stats.set_item("dropped", dropped)?;
+    Ok(stats)
 }
 
 /// Only a message passes through Arrow, so Ctrl-C is raised again for the caller to see.
@@ -135,7 +158,10 @@ struct Query {
     open_all: Arc<Py<PyAny>>,
     /// For the first reading, since the schema may have taken the start of a pipe.
     described: Arc<Mutex<Option<Files>>>,
+last_report: LastReport,
 }
+
+type LastReport = Arc<Mutex<Option<Arc<Report>>>>;
 
 /// One reading of the files. It starts late, since DuckDB asks for a stream to learn its schema.
 enum Pass {
@@ -158,7 +184,13 @@ impl Pass {
                     *self = Self::Running(run);
                     return Ok(Some(batch));
                 }
-                Event::End(report) => return warn(py, &run.failure.or(py, report)?).map(|()| None),
+                Event::End(report) => {
+    let report = Arc::new(run.failure.or(py, report)?);
+    if let Ok(mut last) = run.last_report.lock() {
+        *last = Some(report.clone());
+    }
+    return warn(py, &report).map(|()| None);
+}
             }
         }
     }
@@ -169,11 +201,13 @@ struct ReadAhead {
     batches: Option<BatchReader>,
     monitor: Monitor,
     failure: Failure,
-    process: u32,
+last_report: LastReport,
+process: u32,
 }
 
 impl ReadAhead {
-    fn start(py: Python<'_>, Query { plan, reader, open_all, described }: Query) -> PyResult<Self> {
+    fn start(py: Python<'_>, query: Query) -> PyResult<Self> {
+let Query { plan, reader, open_all, described, last_report } = query;
         let monitor = Monitor::default();
         let reader = reader.monitor(monitor.clone());
         let described = described.lock().ok().and_then(|mut first| first.take());
@@ -182,7 +216,7 @@ impl ReadAhead {
             None => Files::open(open_all.bind(py))?,
         };
         let batches = Some(BatchReader::start(plan, reader, inputs).map_err(exception)?);
-        Ok(Self { batches, monitor, failure, process: std::process::id() })
+        Ok(Self { batches, monitor, failure, last_report, process: std::process::id() })
     }
 
     fn receive(&mut self, py: Python<'_>) -> PyResult<Event> {

@@ -224,6 +224,15 @@ impl Schema {
         Some((Selector::OwnName(own.into()), self.find_own(own)?))
     }
 
+    /// Whether [`find`](Self::find) gives a column that has been seen, and not just a path that a
+    /// later record might have inside one.
+    pub fn has_column(&self, name: &str) -> bool {
+        match self.find(name) {
+            Some((_, ColumnId::Path(path))) if self.keys().is_some() => self.has_member(&path),
+            found => found.is_some(),
+        }
+    }
+
     /// The index of one of the input's own columns.
     pub(crate) fn index_of(&self, name: &str) -> Option<usize> {
         let ColumnId::Index(index) = self.find_own(name)? else { return None };

@@ -153,7 +153,10 @@ impl Schema {
         }
         let kept = ids.into_iter().zip(&request.columns);
         let kept = kept.map(|(id, column)| ProjectedCell { id, is_typed: column.is_typed });
-        let cells = [ProjectedCell::as_text(url)].into_iter().chain(kept).collect();
+        // This holds the referrer's place, so that the last cell is in the same place with or without one.
+        let spare = (request.is_for_editing && request.wants_all)
+            .then_some(ProjectedCell::as_text(ColumnId::Absent));
+        let cells = [ProjectedCell::as_text(url)].into_iter().chain(kept).chain(spare).collect();
         Ok(Projection { cells, wants_all: request.wants_all })
     }
 
@@ -168,19 +171,22 @@ impl Schema {
         if selectors.iter().any(|selector| matches!(selector, Selector::Listed { .. })) {
             free.extend(self.listed_selectors().map(|(index, selector)| (selector, index)));
         }
-        let exact: Vec<_> = selectors.iter().map(|selector| free.remove(selector)).collect();
+        // A selector comes twice if its column is read both as text and with its type.
+        let exact =
+            selectors.iter().filter_map(|&selector| Some((selector, free.remove(selector)?)));
+        let mut taken: HashMap<&Selector, usize> = exact.collect();
         let mut free: Vec<usize> = free.into_values().collect();
         free.sort_unstable();
 
-        let resolve_one = |(&selector, exact): (&&'s Selector, Option<usize>)| match selector {
+        let resolve_one = |&selector: &&'s Selector| match selector {
             Selector::Name(name) => self
                 .find(name)
                 .map(|(_, id)| id)
                 .or_else(|| self.resolve_own(name).ok())
                 .ok_or(&**name),
             Selector::OwnName(name) => self.resolve_own(name).or(Err(&**name)),
-            Selector::Listed { name, .. } => match (exact, &self.shape) {
-                (Some(index), _) => Ok(ColumnId::Index(index)),
+            Selector::Listed { name, .. } => match (taken.get(selector), &self.shape) {
+                (Some(&index), _) => Ok(ColumnId::Index(index)),
                 (None, Shape::Open(_)) => Ok(ColumnId::Key(name.clone())),
                 (None, Shape::Empty) => Ok(ColumnId::Absent),
                 (None, _) => {
@@ -188,11 +194,11 @@ impl Schema {
                         self.name_of(&ColumnId::Index(index)).eq_ignore_ascii_case(name)
                     };
                     let place = free.iter().position(is_alike).ok_or(&**name)?;
-                    Ok(ColumnId::Index(free.remove(place)))
+                    Ok(ColumnId::Index(*taken.entry(selector).or_insert(free.remove(place))))
                 }
             },
         };
-        selectors.iter().zip(exact).map(resolve_one).collect()
+        selectors.iter().map(resolve_one).collect()
     }
 
     /// The first column that none of the listed selectors has found, given their `ids`. Records that

@@ -38,7 +38,7 @@ enum State {
 }
 
 impl Source {
-    pub fn new(index: usize, Input { name, data }: Input) -> Self {
+    pub fn new(index: usize, Input { name, data, .. }: Input) -> Self {
         // Opening it tells the true format.
         Self::unbound(Arc::new(BoundInput::unopened(&name, index, Format::Lines)), data)
     }

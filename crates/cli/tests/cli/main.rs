@@ -13,6 +13,8 @@ mod manners;
 mod released;
 mod released_397dc74;
 #[cfg(unix)]
+mod resuming;
+#[cfg(unix)]
 mod shards;
 mod summary;
 #[cfg(target_os = "linux")]

@@ -13,5 +13,5 @@ mod totals;
 pub(crate) use chart::bar;
 pub(crate) use measures::Measures;
 pub(crate) use ranking::{Counts, Ranking};
-pub(crate) use seen::Seen;
+pub(crate) use seen::{RowKeys, Seen};
 pub(crate) use totals::{Counter, Totals};

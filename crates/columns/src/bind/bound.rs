@@ -1,7 +1,7 @@
 //! A plan that is bound to its input's columns, with all that follows from its settings.
 
 use urlslice_batch::schema::{KeptColumn, Request, Selector};
-use urlslice_batch::{Description, Message, Reader};
+use urlslice_batch::{Description, FolderColumns, Message, Reader};
 use urlslice_core::Kernel;
 use urlslice_parts::{Basis, Field};
 
@@ -10,9 +10,10 @@ use super::heading::{CellSource, Heading};
 use super::input_columns::{InputColumns, hidden_columns};
 use super::layout::ResultLayout;
 use super::notes::Notes;
+use super::rules::Rules;
 use super::test_watch::TestWatches;
 use crate::error::Error;
-use crate::plan::{Condition, Name};
+use crate::plan::{Condition, Name, Rule};
 use crate::rewrite::Chain;
 
 pub(crate) struct BoundPlan {
@@ -23,8 +24,14 @@ pub(crate) struct BoundPlan {
     pub needs_results: bool,
     /// Nothing depends on where a path ends, so the kernel need not look.
     pub heads_only: bool,
-    /// Each with where its cells come from.
-    pub tests: Vec<(Condition, CellSource)>,
+    pub tests: Vec<BoundTest>,
+    pub rules: Rules,
+    /// The plan of the output that gets the dropped rows. It reads the same blocks.
+    pub rejects: Option<Box<BoundPlan>>,
+    /// Where the key of a partition comes from.
+    pub partition_key: Option<CellSource>,
+    /// Those of each input of the run.
+    pub folders: Vec<FolderColumns>,
     /// What makes up each limit's key, or each measure's values.
     pub aside: Vec<Vec<CellSource>>,
     pub measures: Vec<Measure>,
@@ -46,6 +53,25 @@ pub(crate) struct BoundPlan {
     pub url_columns: Vec<usize>,
     /// The input's columns to read beside the URL.
     columns: Vec<KeptColumn>,
+}
+
+/// A test, with where its cells come from.
+pub(crate) struct BoundTest {
+    pub condition: Condition,
+    pub subject: CellSource,
+    /// What `equals` compares them with.
+    pub other: Option<CellSource>,
+}
+
+impl BoundTest {
+    pub fn sources(&self) -> impl Iterator<Item = &CellSource> {
+        [&self.subject].into_iter().chain(&self.other)
+    }
+
+    fn reads_whole_url(&self) -> bool {
+        matches!(self.condition.rule, Rule::IsUnder(_))
+            && matches!(self.subject, CellSource::Field(Field::Url | Field::Rewritten))
+    }
 }
 
 /// The members of JSON records that `*` has not seen at the start.
@@ -93,18 +119,67 @@ pub(crate) struct Shown {
     pub late_members: bool,
     /// It is Parquet, and so can take a column of Parquet as it is stored.
     pub stored_columns: bool,
+    /// Nothing is written, and the run only learns the keys of limits.
+    pub is_nothing: bool,
 }
 
 impl BoundPlan {
     pub fn new(goal: Goal, input: &InputColumns, shown: Shown) -> Result<Self, Error> {
+        Self::after(&[], goal, input, shown)
+    }
+
+    /// Adds the plan of the rejects. `input` and `shown` are those of their output.
+    pub fn add_rejects(
+        &mut self,
+        goal: Goal,
+        input: &InputColumns,
+        shown: Shown,
+    ) -> Result<(), Error> {
+        let mut rejects = Self::after(&self.columns, goal, input, shown)?;
+        rejects.url_columns.extend(&self.url_columns);
+        // `edit` redacts a log's referrers, so its rejects must lose their secrets too.
+        let referrer = input.first.as_ref().and_then(|first| first.schema.find("referrer"));
+        if let Some((selector, _)) = referrer.filter(|_| self.rewrites.redacts()) {
+            rejects.url_columns.push(rejects.columns.len());
+            rejects.columns.push(KeptColumn { selector, is_typed: false });
+        }
+        self.columns = rejects.columns.clone();
+        let index = self.columns.len() + usize::from(self.goal.request().is_for_editing);
+        self.rest.iter_mut().chain(&mut rejects.rest).for_each(|rest| rest.index = index);
+        self.rejects = Some(rejects.into());
+        Ok(())
+    }
+
+    /// The reader keeps the `earlier` columns in any case, and those keep their places.
+    fn after(
+        earlier: &[KeptColumn],
+        goal: Goal,
+        input: &InputColumns,
+        shown: Shown,
+    ) -> Result<Self, Error> {
         let (plan, spec) = (&goal.plan, &goal.plan.spec);
         let (kernel, has_chart) =
             (plan.kernel.unwrap_or_default(), shown.chart && goal.rows == RowKind::Count);
         let mut layout = ResultLayout::new(&goal, input, shown.stored_columns);
-        let headings = layout.headings(has_chart)?;
-        let tests =
-            plan.conditions.iter().map(|test| Ok((test.clone(), layout.text_of(&test.subject)?)));
-        let tests: Vec<_> = tests.collect::<Result<_, Error>>()?;
+        earlier.iter().for_each(|column| _ = layout.keep(&column.selector, column.is_typed));
+        // In a text format, what is read may decide whether a record is malformed, and so what its keys are.
+        let is_columnar = input.first.as_ref().is_some_and(|first| first.file.is_some());
+        let reads_only_keys = shown.is_nothing && is_columnar && !spec.unique;
+        let headings = match reads_only_keys {
+            true => vec![Heading::of_field("line", Field::Line)],
+            false => layout.headings(has_chart)?,
+        };
+        let mut tests = Vec::new();
+        for condition in &plan.conditions {
+            let other = condition.names().nth(1).map(|name| layout.text_of(name)).transpose()?;
+            tests.push(BoundTest {
+                condition: condition.clone(),
+                subject: layout.text_of(&condition.subject)?,
+                other,
+            });
+        }
+        let partition_key =
+            goal.partition.as_ref().map(|own| layout.text_of(&own.key)).transpose()?;
         let mut aside: Vec<Vec<_>> = Vec::new();
         for (key, _) in &goal.limits {
             aside.push(key.iter().map(|name| layout.text_of(name)).collect::<Result<_, _>>()?);
@@ -119,18 +194,23 @@ impl BoundPlan {
         let base_column = base_column.map(|name| layout.keep(&Selector::Name(name), false));
 
         let url_columns = layout.url_columns.iter().copied().chain(base_column).collect();
-        let sources = headings.iter().map(|heading| &heading.content);
-        let mut sources =
-            sources.chain(tests.iter().map(|(_, source)| source)).chain(aside.iter().flatten());
+        let written = headings.iter().map(|heading| &heading.content);
+        let tested = tests.iter().flat_map(BoundTest::sources);
+        let reads_heads = written
+            .chain(tested)
+            .chain(&partition_key)
+            .chain(aside.iter().flatten())
+            .all(needs_only_head);
         let heads_only = goal.rewriting.keeps_to_heads()
             && !(goal.edits() && goal.rewriting.as_browser)
-            && sources.all(needs_only_head);
+            && !tests.iter().any(BoundTest::reads_whole_url)
+            && reads_heads;
         let written =
             goal.fields.iter().filter(|name| name.field().is_none()).map(|name| &name.typed);
         // Columns that are copied as they are stored are not read, and their one input has no others.
         let copies =
             headings.iter().any(|heading| matches!(heading.content, CellSource::Copied(_)));
-        let rest = (goal.wants_all() && !copies).then(|| Rest {
+        let rest = (goal.wants_all() && !copies && !reads_only_keys).then(|| Rest {
             index: layout.columns.len(),
             is_written: shown.late_members && goal.rows == RowKind::Fields && !spec.unique,
             // Without any column, `*` stands for the URL.
@@ -146,6 +226,10 @@ impl BoundPlan {
             heads_only,
             headings,
             tests,
+            rules: Rules::new(&goal),
+            rejects: None,
+            partition_key,
+            folders: Vec::new(),
             aside,
             measures: sums.chain(goal.distincts.iter().map(|_| Measure::Distinct)).collect(),
             rest,
@@ -175,7 +259,7 @@ impl BoundPlan {
     pub fn reader(&self, callers: &Reader) -> Reader {
         let request = Request {
             columns: self.columns.clone(),
-            wants_all: self.rest.is_some(),
+            wants_all: self.rest.is_some() || self.rejects.is_some(),
             ..self.goal.request()
         };
         let reader = self.goal.reader(callers).request(request).heads_only(self.heads_only);
@@ -192,10 +276,14 @@ impl BoundPlan {
         use crate::plan::Plan;
 
         let is_of_url = |source: &CellSource| matches!(source, CellSource::Field(field) if field.basis() != Basis::Place);
-        let tests = self.tests.iter().filter(|(_, source)| is_of_url(source));
-        let conditions: Vec<_> = tests.map(|(condition, _)| condition.clone()).collect();
+        let tests = self.tests.iter().filter(|test| test.sources().all(is_of_url));
+        let conditions: Vec<_> = tests.map(|test| test.condition.clone()).collect();
         let rewriting = self.goal.rewriting.clone();
-        if conditions.is_empty() || self.columns.is_empty() || rewriting.base_column.is_some() {
+        if conditions.is_empty()
+            || self.columns.is_empty()
+            || rewriting.base_column.is_some()
+            || self.rejects.is_some()
+        {
             return Ok(None);
         }
         let spec = Plan::fields([Field::Url])?.spec;
@@ -222,7 +310,8 @@ impl BoundPlan {
         };
         !self.goal.rewriting.has_base()
             && self.goal.rewriting.editor.is_empty()
-            && self.goal.names().filter_map(Name::field).any(is_of_host)
+            && (self.goal.names().filter_map(Name::field).any(is_of_host)
+                || self.tests.iter().any(BoundTest::reads_whole_url))
     }
 
     /// Whether one long cell may stand in many rows.
@@ -231,7 +320,8 @@ impl BoundPlan {
             matches!(
                 heading.content,
                 CellSource::Field(Field::Source)
-                    | CellSource::OfPage(..)
+                    | CellSource::OfColumn(..)
+                    | CellSource::Folder(_)
                     | CellSource::Kept(_)
                     | CellSource::Typed(_)
             )
@@ -263,6 +353,8 @@ impl BoundPlan {
     /// What the user should know of the tests and rewrites, once the run is over.
     pub fn hints(&self, inputs: &[Description]) -> Vec<Message> {
         let notes = self.notes.hints(self.goal.rewriting.default_scheme.is_some());
+        let of_rejects = self.rejects.iter().flat_map(|rejects| rejects.notes.hints(false));
+        let notes = notes.chain(of_rejects.map(|hint| hint.after("in the rejects, ")));
         (self.goal.plan.doubts().into_iter())
             .chain(self.rewrites.hint())
             .chain(self.idle_rewrite())
@@ -281,7 +373,9 @@ fn needs_only_head(source: &CellSource) -> bool {
         | CellSource::Record
         | CellSource::Edited
         | CellSource::OwnUrl
-        | CellSource::OfPage(..)
+        | CellSource::OfColumn(..)
+        | CellSource::Folder(_)
+        | CellSource::Rule
         | CellSource::Total
         | CellSource::Measure
         | CellSource::Copied(_) => true,

@@ -5,7 +5,7 @@ use urlslice_batch::schema::{Request, UrlNeed};
 use urlslice_parts::{Basis, Field};
 
 use crate::error::Error;
-use crate::plan::{ALL_COLUMNS, Meaning, Name, Plan, template};
+use crate::plan::{ALL_COLUMNS, Meaning, Name, Partition, Plan, Rule, template};
 use crate::rewrite::Rewriting;
 
 /// Each link may grow by the base, so a longer base gets smaller blocks.
@@ -57,17 +57,27 @@ pub(crate) struct Goal {
     /// Each key, and how many of its rows are kept.
     pub limits: Vec<(Vec<Name>, u64)>,
     pub distincts: Vec<Name>,
+    pub partition: Option<Partition>,
     pub rewriting: Rewriting,
+    pub rejects: Rejects,
 }
 
-fn names(typed: &[impl AsRef<str>]) -> Vec<Name> {
-    typed.iter().map(|name| Name::of_any(name.as_ref().into())).collect()
+/// What becomes of the rows that are dropped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rejects {
+    Counted,
+    /// They go to an output of their own, whole.
+    Written,
+    /// This is the goal of that output.
+    AreResult,
 }
 
 impl Goal {
     /// `in_lines` says that the output takes records as they are. Otherwise they become rows.
     pub fn new(plan: &Plan, subject: Subject, in_lines: bool) -> Result<Self, Error> {
         let spec = &plan.spec;
+        let names =
+            |typed: &[String]| Vec::from_iter(typed.iter().map(|name| plan.naming.name(name)));
         let (mut rows, records) = match spec.command.as_deref() {
             Some("offsets") => (RowKind::Offsets, None),
             Some("params") => (RowKind::Pair, None),
@@ -78,8 +88,11 @@ impl Goal {
         };
         let (mut fields, template) =
             match spec.template.as_deref().map(template::parse).transpose()? {
-                Some((typed, texts)) => (names(&typed), Some(texts)),
-                None => (names(&spec.fields), None),
+                Some((typed, texts)) => {
+                    (typed.iter().map(|name| plan.naming.name(name)).collect(), Some(texts))
+                }
+                None if plan.takes_columns => (names(&spec.fields), None),
+                None => (spec.fields.iter().cloned().map(Name::of_any).collect(), None),
             };
         let mut keep = spec.keep.clone();
         if records.is_some() {
@@ -87,7 +100,7 @@ impl Goal {
             let is_whole = records == Some(Records::Edited) || keep.len() < spec.keep.len();
             if !in_lines {
                 (rows, fields) =
-                    (RowKind::Fields, names(&[if is_whole { ALL_COLUMNS } else { "url" }]));
+                    (RowKind::Fields, names(&[if is_whole { ALL_COLUMNS } else { "url" }.into()]));
             }
         }
         let limits = spec.limits().map(|(key, rows)| (names(key), rows)).collect();
@@ -95,6 +108,9 @@ impl Goal {
         if subject == (Subject::Urls { has_bases: true }) {
             rewriting.base_column = Some("bases".into());
         }
+        let partition = spec.partition.as_deref().map(Partition::parse).transpose()?;
+        let partition =
+            partition.map(|own| Partition { key: plan.naming.name(&own.key.typed), ..own });
         let (plan, distincts) = (plan.clone(), names(&spec.distinct));
         let goal = Self {
             plan,
@@ -106,16 +122,53 @@ impl Goal {
             keep,
             limits,
             distincts,
+            partition,
             rewriting,
+            rejects: Rejects::Counted,
         };
         goal.check().map(|()| goal)
     }
 
+    /// The same, with an output for the rows that are dropped.
+    pub fn with_rejects(self) -> Result<Self, Error> {
+        match self.rows {
+            RowKind::Fields | RowKind::Record => Ok(Self { rejects: Rejects::Written, ..self }),
+            _ => Err(Error::Usage("only rows of URLs and records have rejects".into())),
+        }
+    }
+
+    /// The goal of that output: whole rows as they were read, but for their secrets.
+    pub fn of_rejects(&self) -> Self {
+        Self {
+            plan: Plan {
+                spec: Plan::select([ALL_COLUMNS]).spec,
+                conditions: Vec::new(),
+                ..self.plan.clone()
+            },
+            subject: self.subject,
+            rows: RowKind::Fields,
+            records: self.records.map(|_| Records::Kept),
+            fields: vec![Name::of_any(ALL_COLUMNS.into())],
+            template: None,
+            keep: Vec::new(),
+            limits: Vec::new(),
+            distincts: Vec::new(),
+            partition: None,
+            rewriting: self.rewriting.clone(),
+            rejects: Rejects::AreResult,
+        }
+    }
+
     /// Every name that stands for a field or for a column.
     pub fn names(&self) -> impl Iterator<Item = &Name> {
-        let tested = self.plan.conditions.iter().map(|condition| &condition.subject);
+        let tested = self.plan.conditions.iter().flat_map(|condition| condition.names());
         let in_keys = self.limits.iter().flat_map(|(key, _)| key);
-        self.fields.iter().chain(tested).chain(in_keys).chain(&self.distincts)
+        self.fields
+            .iter()
+            .chain(tested)
+            .chain(in_keys)
+            .chain(&self.distincts)
+            .chain(self.partition.iter().map(|own| &own.key))
     }
 
     pub fn edits(&self) -> bool {
@@ -130,11 +183,12 @@ impl Goal {
     /// The caller's reader, with all that the plan has to say before it knows the input's columns.
     pub fn reader(&self, callers: &Reader) -> Reader {
         let Self { plan, rewriting, .. } = self;
-        let columns = self.names().filter(|name| name.meaning == Meaning::Column);
+        let columns = self.names().filter(|name| !name.is_of_page()).filter_map(Name::column);
         let sums = plan.spec.sum.iter().filter(|name| name.parse::<Field>().is_err());
         let kept = self.keep.iter().filter(|name| *name != ALL_COLUMNS);
-        let named = columns.map(|name| &name.typed).chain(sums).chain(kept);
-        let mut reader = (callers.clone().keep(named.chain(&rewriting.base_column)))
+        let as_text = sums.chain(kept).filter(|name| !plan.naming.is_folder(name));
+        let named = columns.chain(as_text.map(String::as_str));
+        let mut reader = (callers.clone().keep(named.chain(rewriting.base_column.as_deref())))
             .request(self.request())
             .has_base(rewriting.has_base())
             .for_links(rewriting.base_column.clone(), rewriting.refang);
@@ -178,12 +232,14 @@ impl Goal {
         let is_for_editing = self.edits() && self.rows == RowKind::Record;
         // The links of a record give one row where rows stand for records, so nothing is repeated there.
         let copies_cells = self.records.is_none();
+        let has_rejects = self.rejects == Rejects::Written;
         Request {
             columns: Vec::new(),
             copies_cells,
             url,
-            wants_all: self.wants_all(),
+            wants_all: self.wants_all() || has_rejects,
             is_for_editing,
+            wants_linkless: has_rejects && self.records.is_some(),
         }
     }
 
@@ -205,6 +261,11 @@ impl Goal {
     }
 
     fn check(&self) -> Result<(), Error> {
+        for test in &self.plan.conditions {
+            if let Rule::Mistaken(cause) = &test.rule {
+                return Err(Error::Usage(cause.clone()));
+            }
+        }
         if let Subject::Urls { .. } = self.subject
             && let Some(name) = self.names().find(|name| name.meaning == Meaning::Column)
             && let Err(error) = name.typed.parse::<Field>()
@@ -222,7 +283,7 @@ impl Goal {
         let reads_columns = !self.keep.is_empty()
             || self.names().any(|name| name.field().is_none())
             || spec.base_column.is_some();
-        let spans_blocks = *rows == RowKind::Count || spec.unique || !self.limits.is_empty();
+        let spans_blocks = *rows == RowKind::Count || spec.has_limits() || self.partition.is_some();
         let needs_files = match subject {
             Subject::Files => false,
             Subject::Lines => spans_blocks || self.edits(),
@@ -237,6 +298,9 @@ impl Goal {
             RowKind::Fields | RowKind::Count if self.fields.is_empty() => "name at least one field",
             RowKind::Pair | RowKind::Count if !self.limits.is_empty() => {
                 "only rows of URLs can be limited by a key"
+            }
+            RowKind::Offsets | RowKind::Pair | RowKind::Count if self.partition.is_some() => {
+                "only rows of URLs and records can be partitioned"
             }
             _ if self.limits.iter().any(|(key, _)| key.is_empty()) => {
                 "a key needs at least one field"

@@ -34,13 +34,17 @@ pub(crate) enum CellSource {
     /// The URL that stands for a row's record.
     OwnUrl,
     /// A field of the URL in a kept column.
-    OfPage(Field, usize),
+    OfColumn(Field, usize),
+    /// The value of this key in the names of the input's folders.
+    Folder(String),
     Template(Template),
     PairKey,
     PairValue,
     /// Made from all rows together, not from each.
     Total,
     Measure,
+    /// The name of what has dropped a row.
+    Rule,
 }
 
 /// Cells with a text before each, and one after the last.
@@ -55,7 +59,8 @@ impl CellSource {
     pub fn is_folded_in_keys(&self) -> bool {
         matches!(
             self,
-            Self::Field(Field::Scheme | Field::Host) | Self::OfPage(Field::Scheme | Field::Host, _)
+            Self::Field(Field::Scheme | Field::Host)
+                | Self::OfColumn(Field::Scheme | Field::Host, _)
         )
     }
 }
@@ -96,6 +101,7 @@ impl Heading {
                 | CellSource::PairValue
                 | CellSource::Total
                 | CellSource::Measure
+                | CellSource::Rule
                 | CellSource::Copied(_)
         )
     }

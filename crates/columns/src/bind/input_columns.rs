@@ -1,6 +1,7 @@
 //! Finds the input's columns that a plan names, in the schema of the first input that has records.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use urlslice_batch::schema::{ColumnId, INPUT_PREFIX, LinkColumn, Selector};
@@ -11,7 +12,7 @@ use super::goal::Goal;
 use super::shards::{InputColumn, Typing, check_against};
 use crate::data::Type;
 use crate::error::Error;
-use crate::plan::{Meaning, PAGE, Plan};
+use crate::plan::{Meaning, Name, Plan};
 
 #[derive(Default)]
 pub(crate) struct InputColumns {
@@ -39,28 +40,27 @@ pub(crate) enum Unknown {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Opening {
     ForRun,
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     ForSchema,
 }
 
 impl InputColumns {
-    /// Opens no input unless the plan names a column.
+    /// Opens no input unless the plan names a column. `reader` is the [goal's](Goal::reader).
     pub fn of_inputs(
         goal: &Goal,
-        callers: &Reader,
-        inputs: &mut [Input],
+        reader: &Reader,
+        inputs: Vec<&mut Input>,
         unknown: Unknown,
         opening: Opening,
         typing: Typing,
     ) -> Result<Self, Error> {
-        if goal.names().all(|name| name.field().is_some())
+        if goal.names().all(|name| name.column().is_none())
             && goal.plan.spec.sum.is_empty()
             && !goal.wants_all()
         {
             return Ok(Self::default());
         }
-        let (reader, is_only_input) = (goal.reader(callers), inputs.len() == 1);
-        let (mut inputs, mut first) = (inputs.iter_mut().enumerate(), None);
+        let is_only_input = inputs.len() == 1;
+        let (mut inputs, mut first) = (inputs.into_iter().enumerate(), None);
         while first.is_none()
             && let Some((index, input)) = inputs.next()
         {
@@ -100,24 +100,31 @@ impl InputColumns {
         };
         let is_excused =
             unknown == Unknown::Read || (unknown == Unknown::RefusedUnlessEmpty && first.is_none());
-        let columns = goal
-            .names()
-            .filter(|name| matches!(name.meaning, Meaning::Column | Meaning::OfPage(_)));
-        let columns = columns.map(|name| (&*name.typed, name.meaning != Meaning::Column));
+        let summed = goal.plan.spec.sum.iter().filter(|name| !goal.plan.naming.is_folder(name));
+        let summed = Vec::from_iter(
+            summed.map(|name| Name { typed: name.clone(), meaning: Meaning::Column }),
+        );
         let mut named = HashMap::new();
-        for (name, is_of_page) in
-            columns.chain(goal.plan.spec.sum.iter().map(|name| (&**name, false)))
-        {
-            let sought = if is_of_page { &[PAGE, name][..] } else { &[name] };
-            let found = sought.iter().find_map(|&name| Some((name, find(name)?)));
-            let (name, column) = match (found, name.parse::<Field>()) {
+        for name in goal.names().chain(&summed) {
+            let (Some(wanted), typed) = (name.column(), &*name.typed) else { continue };
+            // Without a column `page`, one that is called `page:domain` will do.
+            let sought = [wanted].into_iter().chain(name.is_of_page().then_some(typed));
+            let found = sought.into_iter().find_map(|name| Some((name, find(name)?)));
+            let (name, column) = match (found, typed.parse::<Field>()) {
                 (Some(found), _) => found,
-                (None, Ok(_)) => continue,
-                (None, Err(_)) if is_excused => (sought[0], InputColumn::of_text(sought[0])),
-                (None, Err(_)) if is_of_page => {
+                (None, Ok(_)) if goal.plan.spec.sum.contains(&name.typed) => continue,
+                (None, Ok(_)) => (wanted, InputColumn::of_text(wanted)),
+                (None, Err(_)) if is_excused => (wanted, InputColumn::of_text(wanted)),
+                (None, Err(_)) if name.is_of_page() => {
                     return Err(Error::Usage(format!(
-                        "'{name}' is a field of a link's page, but these rows are no links and have no column '{PAGE}'"
+                        "'{typed}' is a field of a link's page, but these rows are no links and have no column '{wanted}'"
                     )));
+                }
+                (None, Err(_)) if wanted != typed => {
+                    let cause = format!(
+                        "'{typed}' would be a field of the URL in a column, but there is no column '{wanted}'"
+                    );
+                    return Err(no_such_name(&cause, first.as_deref()));
                 }
                 (None, Err(error)) => return Err(no_such_name(&error, first.as_deref())),
             };
@@ -171,7 +178,7 @@ fn all_columns(goal: &Goal, input: &InputProfile) -> Vec<InputColumn> {
     of_links.chain(own).map(|(selector, id)| InputColumn::new(input, selector, &id)).collect()
 }
 
-fn no_such_name(error: &urlslice_parts::Error, input: Option<&InputProfile>) -> Error {
+fn no_such_name(error: &dyn Display, input: Option<&InputProfile>) -> Error {
     Error::Usage(match input.map(|input| (&input.name, &input.description)) {
         Some((input, Description { columns, has_links, .. })) if !columns.is_empty() => {
             let of_links = LinkColumn::ALL.iter().filter(|_| *has_links).map(|&(name, _)| name);

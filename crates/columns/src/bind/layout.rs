@@ -5,13 +5,13 @@ use std::collections::{HashMap, HashSet};
 use urlslice_batch::schema::{KeptColumn, Selector};
 use urlslice_parts::{Field, ValueType};
 
-use super::goal::{Goal, RowKind};
+use super::goal::{Goal, Rejects, RowKind};
 use super::heading::{CUTS, CellSource, Heading, Template, unused_name};
 use super::input_columns::InputColumns;
 use super::shards::InputColumn;
 use crate::data::Type;
 use crate::error::Error;
-use crate::plan::{ALL_COLUMNS, Meaning, Name, PAGE};
+use crate::plan::{ALL_COLUMNS, Meaning, Name};
 
 /// The heading of a chart, as wide as its cells.
 const SHARE: &str = " share                     ";
@@ -36,7 +36,9 @@ impl<'a> ResultLayout<'a> {
         let keeps_every_row = goal.rows == RowKind::Fields
             && goal.plan.conditions.is_empty()
             && goal.limits.is_empty()
-            && !goal.plan.spec.unique;
+            && !goal.plan.spec.unique
+            && goal.partition.is_none()
+            && goal.rejects == Rejects::Counted;
         let may_copy = takes_stored
             && keeps_every_row
             && input.is_only_input
@@ -85,7 +87,7 @@ impl<'a> ResultLayout<'a> {
                 Meaning::Field(Field::Url) if goal.records.is_some() => {
                     headings.push(Heading::new(&name.typed, Type::Text, CellSource::OwnUrl));
                 }
-                Meaning::OfPage(field) if self.has_page() => {
+                Meaning::OfColumn(column, field) if self.input.named.contains_key(column) => {
                     let content = self.text_of(name)?;
                     headings
                         .push(Heading { content, ..Heading::of_field(&name.typed, field.clone()) });
@@ -93,11 +95,26 @@ impl<'a> ResultLayout<'a> {
                 Meaning::Field(field) => {
                     headings.push(Heading::of_field(&name.typed, field.clone()))
                 }
-                Meaning::Column | Meaning::OfPage(_) => {
+                Meaning::Folder => {
+                    headings.push(Heading::new(&name.typed, Type::Text, self.text_of(name)?))
+                }
+                Meaning::Column | Meaning::OfColumn(..) => {
                     headings.push(self.typed_heading(&name.typed, self.column(name)?)?)
                 }
                 Meaning::AllColumns => place_of_all = place_of_all.or(Some(headings.len())),
             }
+        }
+        if goal.rejects == Rejects::AreResult {
+            // A link is no column of its record, so `*` would leave it out.
+            let is_link = self.input.first.as_ref().is_some_and(|first| {
+                first.description.has_links
+                    && first.description.url_column.as_deref() != Some("url")
+            });
+            if is_link && goal.records.is_none() {
+                headings.push(Heading::of_field("url", Field::Url));
+                place_of_all = Some(headings.len());
+            }
+            headings.push(Heading::new("rule", Type::Text, CellSource::Rule));
         }
         headings.extend(own_headings(goal));
         for name in &goal.keep {
@@ -107,12 +124,11 @@ impl<'a> ResultLayout<'a> {
             }
             let is_taken =
                 |name: &str| headings.iter().any(|heading| heading.name.eq_ignore_ascii_case(name));
-            let index = self.keep(&Selector::Name(name.clone()), false);
-            headings.push(Heading::new(
-                &unused_name(name, is_taken),
-                Type::Text,
-                CellSource::Kept(index),
-            ));
+            let content = match goal.plan.naming.is_folder(name) {
+                true => CellSource::Folder(name.clone()),
+                false => CellSource::Kept(self.keep(&Selector::Name(name.clone()), false)),
+            };
+            headings.push(Heading::new(&unused_name(name, is_taken), Type::Text, content));
         }
         if let Some(place) = place_of_all {
             let all = self.all_columns(&headings)?;
@@ -132,12 +148,13 @@ impl<'a> ResultLayout<'a> {
     pub fn text_of(&mut self, name: &Name) -> Result<CellSource, Error> {
         match &name.meaning {
             Meaning::Field(field) => Ok(CellSource::Field(field.clone())),
-            Meaning::OfPage(field) if self.has_page() => {
-                let index = self.keep(&self.input.named[PAGE].selector, false);
+            Meaning::Folder => Ok(CellSource::Folder(name.typed.clone())),
+            Meaning::OfColumn(column, field) if self.input.named.contains_key(column) => {
+                let index = self.keep(&self.input.named[column].selector, false);
                 self.url_columns.insert(index);
-                Ok(CellSource::OfPage(field.clone(), index))
+                Ok(CellSource::OfColumn(field.clone(), index))
             }
-            Meaning::Column | Meaning::OfPage(_) => {
+            Meaning::Column | Meaning::OfColumn(..) => {
                 Ok(CellSource::Kept(self.keep(&self.column(name)?.selector, false)))
             }
             Meaning::AllColumns => {
@@ -147,6 +164,9 @@ impl<'a> ResultLayout<'a> {
     }
 
     pub fn summand(&mut self, name: &str) -> Result<CellSource, Error> {
+        if self.goal.plan.naming.is_folder(name) {
+            return Ok(CellSource::Folder(name.into()));
+        }
         if let Some(column) = self.input.named.get(name) {
             return Ok(CellSource::Kept(self.keep(&column.selector, false)));
         }
@@ -155,10 +175,6 @@ impl<'a> ResultLayout<'a> {
             field if field.info().value_type != ValueType::Text => Ok(CellSource::Field(field)),
             _ => Err(Error::Usage(format!("the field '{name}' is no number, so it has no sum"))),
         }
-    }
-
-    fn has_page(&self) -> bool {
-        self.input.named.contains_key(PAGE)
     }
 
     fn column(&self, name: &Name) -> Result<&'a InputColumn, Error> {

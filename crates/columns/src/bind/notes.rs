@@ -15,8 +15,12 @@ impl Counter {
         }
     }
 
+    pub fn total(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+
     fn get(&self) -> Option<u64> {
-        Some(self.0.load(Relaxed)).filter(|&rows| rows > 0)
+        Some(self.total()).filter(|&rows| rows > 0)
     }
 }
 
@@ -32,6 +36,12 @@ pub(crate) struct Notes {
     pub other_secrets: Counter,
     /// Rows of a log that was redacted without its referrers.
     pub without_referrers: Counter,
+    /// Rows of offsets that count the bytes of a decompressed text.
+    pub compressed_offsets: Counter,
+    /// URLs whose offset is null.
+    pub null_offsets: Counter,
+    /// CSV cells that got a leading `'`.
+    pub guarded_cells: Counter,
 }
 
 impl Notes {
@@ -65,6 +75,17 @@ impl Notes {
             let rest = " a value of a redacted key, outside the pairs of its URL";
             Message::new(counted(places, "place", "still has", "still have") + rest)
         });
-        [hostless, left_out, unedited, other_secrets, without_referrers].into_iter().flatten()
+        let with_url = "; {with_url=true} appends the bytes that the cuts count";
+        let compressed = self.compressed_offsets.get().map(|_| {
+    Message::new("the input is compressed, so offset counts its decompressed text and cannot slice the file").with_advice(with_url)
+});
+        let null_offsets = self.null_offsets.get().map(|urls| {
+            let text = counted(urls, "URL", "does", "do")
+                + " not stand in the file as plain bytes, so offset is null there";
+            Message::new(text).with_advice(with_url)
+        });
+        [hostless, left_out, unedited, other_secrets, without_referrers, compressed, null_offsets]
+            .into_iter()
+            .flatten()
     }
 }

@@ -31,6 +31,10 @@ impl TestWatches {
         Self(tests.map(|_| TestWatch::default()).collect())
     }
 
+    pub fn are_on(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// `index` is the test's place in its plan.
     pub fn note(&self, index: usize, test: &Condition, cells: &Texts<'_>, has_passed: bool) {
         let Some(watch) = self.0.get(index) else { return };

@@ -28,6 +28,16 @@ impl<T: Copy> Buckets<T> {
         self.starts[bucket]
     }
 
+    /// All items, bucket after bucket.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    /// Where each bucket ends among those.
+    pub fn ends(&self) -> &[usize] {
+        &self.starts[1..]
+    }
+
     #[inline]
     pub fn get(&self, bucket: usize) -> &[T] {
         &self.items[self.starts[bucket]..self.starts[bucket + 1]]

@@ -17,6 +17,8 @@ pub(crate) struct Table<'a> {
     pub aside: Vec<Texts<'a>>,
     /// The members of JSON records that no column has, each after a comma.
     pub rest: Option<Texts<'a>>,
+    /// In a partition, the number of each row's part.
+    pub parts: Vec<u16>,
     /// There if the one column holds an input's own records.
     pub origin: Option<RecordSource>,
 }
@@ -53,19 +55,29 @@ impl<'a> Table<'a> {
     pub fn select(&mut self, rows: &[u32]) {
         self.columns.iter_mut().for_each(|column| column.select(rows));
         self.aside.iter_mut().chain(&mut self.rest).for_each(|texts| texts.select(rows));
+        if !self.parts.is_empty() {
+            self.parts = rows.iter().map(|&row| self.parts[row as usize]).collect();
+        }
     }
 
     /// Leaves out what is aside.
     pub fn slice(&self, rows: Range<usize>) -> Table<'_> {
         let columns = self.columns.iter().map(|column| column.slice(rows.clone())).collect();
+        let parts = self.parts.get(rows.clone()).unwrap_or_default().into();
         let rest = self.rest.as_ref().map(|rest| rest.slice(rows));
-        Table { columns, aside: Vec::new(), rest, origin: self.origin.clone() }
+        Table { columns, aside: Vec::new(), rest, parts, origin: self.origin.clone() }
     }
 
     pub fn into_owned(self) -> Table<'static> {
         let columns = self.columns.into_iter().map(Column::into_owned).collect();
         let aside = self.aside.into_iter().map(Texts::into_owned).collect();
-        Table { columns, aside, rest: self.rest.map(Texts::into_owned), origin: self.origin }
+        Table {
+            columns,
+            aside,
+            rest: self.rest.map(Texts::into_owned),
+            parts: self.parts,
+            origin: self.origin,
+        }
     }
 
     /// Whether the rows are too large to encode at once, and far larger than the text that they

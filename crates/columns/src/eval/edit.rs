@@ -53,9 +53,7 @@ impl<'a> Rows<'a> {
             (self.rows().filter(has_result).map(|row| row as u32).collect(), None)
         };
         self.plan.notes.left_out.add(before - kept.len());
-        if kept.len() < before {
-            self.selected = Some(kept);
-        }
+        self.drop_by(kept, self.plan.rules.redact);
         Ok(records)
     }
 

@@ -7,17 +7,18 @@ use urlslice_batch::editing::{Escapes, RecordEditor};
 use urlslice_core::{Columns, Part, Url};
 use urlslice_parts::{Basis, Extractor, Field, Value, ValueType};
 
+use super::dropping::Fate;
 use super::pairs::{LongQueries, Pairs};
 use super::parts;
 use super::repeats::Repeats;
 use super::rest::late_members;
-use crate::bind::{BoundPlan, Case, CellSource, Template};
+use crate::bind::{BoundPlan, Case, CellSource, RowKind, Template};
 use crate::data::{
     Column, Numbers, RecordSource, SlicesBuilder, Span, Table, Texts, TextsBuilder, Type, Urls,
     escape, joined,
 };
 use crate::error::Error;
-use crate::plan::Condition;
+
 use crate::rewrite::{Resolver, Uncovered};
 
 /// The most text of a block whose query pairs are laid out all at once.
@@ -36,6 +37,8 @@ pub(crate) struct Rows<'a> {
     pub(super) edited: Option<&'a Texts<'a>>,
     /// The rows that have passed the conditions so far, or `None` for all.
     pub(super) selected: Option<Vec<u32>>,
+    /// Of each row of the block. It is empty where dropped rows are only counted.
+    pub(super) fates: Vec<Fate>,
 }
 
 impl<'a> Rows<'a> {
@@ -55,30 +58,8 @@ impl<'a> Rows<'a> {
             uncovered: &[],
             edited: None,
             selected: None,
+            fates: Vec::new(),
         }
-    }
-
-    /// Drops the rows that fail `condition`, which has this `index` among the plan's tests.
-    pub fn test(
-        &mut self,
-        index: usize,
-        condition: &Condition,
-        content: &CellSource,
-    ) -> Result<(), Error> {
-        let cells = self.column(content, condition.ignores_case())?.into_texts()?;
-        let is_first_of_sites = || {
-            let mut of_sites = self.plan.tests.iter().filter(|(test, _)| test.is_of_sites());
-            of_sites.next().is_some_and(|(first, _)| std::ptr::eq(first, condition))
-        };
-        if self.plan.goal.rewriting.as_browser && is_first_of_sites() {
-            let is_hostless =
-                |(row, cell): &(usize, Option<&[u8]>)| cell.is_none() && !self.input.is_null(*row);
-            self.plan.notes.hostless.add(self.rows().zip(cells.iter()).filter(is_hostless).count());
-        }
-        let passing = cells.iter().enumerate().filter(|&(_, cell)| condition.passes(cell));
-        self.selected = Some(passing.map(|(index, _)| self.row(index) as u32).collect());
-        self.plan.watches.note(index, condition, &cells, self.len() > 0);
-        Ok(())
     }
 
     /// The URLs that most fields describe.
@@ -91,7 +72,7 @@ impl<'a> Rows<'a> {
     }
 
     #[inline]
-    fn row(&self, index: usize) -> usize {
+    pub(super) fn row(&self, index: usize) -> usize {
         self.selected.as_ref().map_or(index, |rows| rows[index] as usize)
     }
 
@@ -135,6 +116,12 @@ impl<'a> Rows<'a> {
         }
         table.aside =
             plan.aside.iter().map(|contents| self.key(contents)).collect::<Result<_, _>>()?;
+        if let Some((partition, key)) =
+            plan.goal.partition.as_ref().zip(plan.partition_key.as_ref())
+        {
+            let keys = self.column(key, key.is_folded_in_keys())?.into_texts()?;
+            table.parts = keys.iter().map(|key| partition.part_of(key)).collect();
+        }
         if let Some(rest) = &plan.rest {
             table.rest = late_members(rest, &plan.headings, self.block, self.rows())?;
             table.rest =
@@ -165,7 +152,11 @@ impl<'a> Rows<'a> {
         Ok(keys)
     }
 
-    fn column(&self, content: &CellSource, in_lowercase: bool) -> Result<Column<'a>, Error> {
+    pub(super) fn column(
+        &self,
+        content: &CellSource,
+        in_lowercase: bool,
+    ) -> Result<Column<'a>, Error> {
         Ok(match *content {
             CellSource::Field(ref field) => self.field(field, in_lowercase)?,
             CellSource::Cut(cut) => self.numbers(cut(self.input.columns), |cut| cut as i32),
@@ -177,12 +168,16 @@ impl<'a> Rows<'a> {
                 self.block.text(),
                 self.rows().map(|row| self.own_url(row)),
             )?),
-            CellSource::OfPage(ref field, index) => self.of_page(field, index, in_lowercase)?,
+            CellSource::OfColumn(ref field, index) => self.of_column(field, index, in_lowercase)?,
+            CellSource::Folder(ref key) => {
+                self.same_in_each_row(self.plan.folders[self.block.input_index()].value(key))
+            }
             CellSource::Template(ref template) => self.filled(template)?,
             CellSource::PairKey
             | CellSource::PairValue
             | CellSource::Total
             | CellSource::Measure
+            | CellSource::Rule
             | CellSource::Copied(_) => {
                 unreachable!("a URL has no one such cell")
             }
@@ -192,13 +187,13 @@ impl<'a> Rows<'a> {
     fn field(&self, field: &Field, in_lowercase: bool) -> Result<Column<'a>, Error> {
         let described = self.described();
         let column = match field {
-            Field::Source => {
-                let name = self.has_places().then(|| self.block.source().as_bytes());
-                let spans = vec![Span::new(name.map(|name| 0..name.len())); self.len()];
-                Column::Text(Texts::borrowing(name.unwrap_or_default(), spans))
-            }
+            Field::Source => self.same_in_each_row(self.has_places().then(|| self.block.source())),
             Field::Line => self.places(|block, row| Some(block.line(row))),
-            Field::Offset => self.offsets(),
+            Field::Offset => {
+                let offsets = self.offsets();
+                self.note_unusable(&offsets);
+                offsets
+            }
             Field::Url => self.of_urls(field, self.redacted.unwrap_or(self.input))?,
             Field::Kind => self.of_urls(field, self.input)?,
             Field::Resolved => self.resolved()?,
@@ -210,6 +205,11 @@ impl<'a> Rows<'a> {
             Column::Text(texts) if in_lowercase => Column::Text(texts.to_lowercase()),
             column => column,
         })
+    }
+
+    fn same_in_each_row(&self, text: Option<&'a str>) -> Column<'a> {
+        let spans = vec![Span::new(text.map(|text| 0..text.len())); self.len()];
+        Column::Text(Texts::borrowing(text.unwrap_or_default().as_bytes(), spans))
     }
 
     /// A row that has been resolved is not resolved again, since RFC 3986 would change some results of
@@ -386,6 +386,24 @@ impl<'a> Rows<'a> {
         let offsets =
             self.block.columns().offset().iter().map(|&start| common as i64 + i64::from(start));
         self.only_selected(Column::Int64(Numbers::without_nulls(offsets.collect())))
+    }
+
+    /// Counts the offsets by which no URL can be sliced out of the file.
+    fn note_unusable(&self, offsets: &Column<'_>) {
+        let BoundPlan { goal, notes, .. } = self.plan;
+        if goal.rows != RowKind::Offsets || goal.plan.spec.with_url || !self.has_places() {
+            return;
+        }
+        match offsets {
+            _ if self.block.is_compressed() => notes.compressed_offsets.add(self.len()),
+            Column::Int64(offsets) if offsets.has_nulls() => {
+                let is_lost = |&(index, row): &(usize, usize)| {
+                    offsets.is_null(index) && !self.input.is_null(row)
+                };
+                notes.null_offsets.add(self.rows().enumerate().filter(is_lost).count());
+            }
+            _ => {}
+        }
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use urlslice_batch::{CellsParser, Reader};
 use urlslice_core::Reading;
 
 use super::tabulate;
-use crate::bind::{BoundPlan, CellSource};
+use crate::bind::{BoundPlan, BoundTest, CellSource};
 use crate::error::Error;
 
 struct UrlScreen {
@@ -20,11 +20,12 @@ struct UrlScreen {
 /// Gives `reader` the tests of `plan` that need nothing but the URL, if it has any.
 pub(crate) fn with_screen(reader: Reader, plan: &BoundPlan) -> Result<Reader, Error> {
     let Some(tests) = plan.url_tests()? else { return Ok(reader) };
-    let column = |(_, source): &(_, CellSource)| match *source {
-        CellSource::Kept(index) | CellSource::OfPage(_, index) => Some(index),
+    let column = |source: &CellSource| match *source {
+        CellSource::Kept(index) | CellSource::OfColumn(_, index) => Some(index),
         _ => None,
     };
-    let tested_columns = plan.tests.iter().filter_map(column).collect();
+    let tested_columns =
+        plan.tests.iter().flat_map(BoundTest::sources).filter_map(column).collect();
     let screen = UrlScreen { tests, reading: reader.reading_of_cells(), tested_columns };
     Ok(reader.screen(Arc::new(screen)))
 }

@@ -24,13 +24,15 @@ pub(crate) fn tabulate<T>(
         [&outcome.result, &outcome.redacted].map(|urls| urls.as_ref().map(Rewritten::urls));
     let mut rows = Rows::new(plan, block, &input, rewritten.as_ref(), redacted.as_ref());
     rows.uncovered = &outcome.uncovered;
-    for (index, (condition, content)) in plan.tests.iter().enumerate() {
-        rows.test(index, condition, content)?;
+    rows.track_fates();
+    for index in 0..plan.tests.len() {
+        rows.test(index)?;
     }
-    if plan.goal.records.is_some() && block.has_links() {
-        rows.keep_first_of_each_record();
+    if rows.are_links_of_records() {
+        rows.keep_one_link_of_each_record();
     }
     let records = if plan.goal.edits() { rows.edit()? } else { None };
     rows.edited = records.as_ref();
+    rows.count_fates();
     with(&rows)
 }

@@ -14,7 +14,7 @@ const LONG: u8 = 254;
 const NULL: u8 = 255;
 
 /// Locates an entry: the page's number in the high bits, the offset within it in the low ones.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct EntryId(pub(super) u64);
 
 /// Stores entries, each made of `N` bytes of value, the key's length, and the key.
@@ -32,6 +32,12 @@ impl<const N: usize> Arena<N> {
 
     pub fn bytes(&self) -> usize {
         self.bytes
+    }
+
+    /// Every entry so far has a lower id than this, and no later one has.
+    pub fn end(&self) -> EntryId {
+        let last = self.pages.len().saturating_sub(1) * PAGE_BYTES;
+        EntryId((last + self.pages.last().map_or(0, |page| page.len().min(PAGE_BYTES))) as u64)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::fast::RandomState;
 
-use super::arena::{Arena, Key};
+use super::arena::{Arena, EntryId, Key};
 use super::table::{KeyTable, hash};
 use crate::data::{Buckets, Texts};
 
@@ -85,6 +85,13 @@ impl<const N: usize> Shards<N> {
             let table = table.lock().unwrap_or_else(PoisonError::into_inner);
             table.arena().for_each(|_, _, value| each(value));
         }
+    }
+
+    /// The [end](Arena::end) of each shard's entries.
+    pub(super) fn ends(&self) -> Vec<EntryId> {
+        let tables =
+            self.tables.iter().map(|table| table.lock().unwrap_or_else(PoisonError::into_inner));
+        tables.map(|table| table.arena().end()).collect()
     }
 
     /// Frees the hash tables, and keeps only the entries.

@@ -69,9 +69,12 @@ impl<const N: usize> KeyTable<N> {
         !self.slots.is_empty() && self.find(key, hash).is_ok()
     }
 
+    pub fn id_of(&self, key: Key<'_>, hash: u64) -> Option<EntryId> {
+        (!self.slots.is_empty()).then(|| self.find(key, hash).ok())?
+    }
+
     pub fn get(&self, key: Key<'_>, hash: u64) -> Option<[u8; N]> {
-        let id = (!self.slots.is_empty()).then(|| self.find(key, hash).ok())??;
-        Some(self.arena.get(id).1)
+        Some(self.arena.get(self.id_of(key, hash)?).1)
     }
 
     /// Returns the key's value and whether the key is new. A new key's value is all zeros.

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
+use urlslice_batch::{Format, Message};
+
 use super::catalog::OutputFormat;
 use super::compression::Compression;
 use super::file_name::{self, Held};
-use super::options::{Options, Sink};
-use crate::bind::{Shown, Typing};
+use super::options::{Content, Files, Options};
+use crate::bind::{BoundPlan, Heading, Shown, Typing};
 use crate::error::Error;
-use crate::report::Report;
-use crate::run::Run;
+use crate::run::Outlet;
 
 /// A format and its options.
 #[derive(Clone, Debug)]
@@ -101,10 +102,24 @@ impl Output {
             chart: self.has_chart,
             late_members: self.format == OutputFormat::Jsonl,
             stored_columns: self.format == OutputFormat::Parquet,
+            is_nothing: false,
         }
     }
 
-    pub(crate) fn write(&self, run: Run<'_>, sink: Sink<'_>) -> Result<Report, Error> {
+    /// `records` is the format of the input's own lines, if it holds those.
+    pub(super) fn misnaming(&self, records: Option<Format>) -> Option<Message> {
+        file_name::warning(
+            self.file_name.as_ref()?,
+            records.map_or(Held::Rows(self.format), Held::Records),
+        )
+    }
+
+    pub(super) fn open<'a>(
+        &'a self,
+        plan: &'a BoundPlan,
+        headings: &'a [Heading],
+        files: Files<'a>,
+    ) -> Result<Box<dyn Outlet + 'a>, Error> {
         let Self { format, options, .. } = self;
         let cause = if format.is_binary() && options.is_terminal {
             format!("{format} is binary and would garble the terminal; write to a file or a pipe")
@@ -115,11 +130,7 @@ impl Output {
         } else if options.null.contains(['\t', '\r', '\n']) {
             "the text for null must hold no tab or line end".to_owned()
         } else {
-            let mut report = format.write(run, options, sink)?;
-            let held = report.records.map_or(Held::Rows(*format), Held::Records);
-            let warning = self.file_name.as_ref().and_then(|path| file_name::warning(path, held));
-            report.hints.extend(warning);
-            return Ok(report);
+            return format.open(Content { plan, headings, options }, files);
         };
         Err(Error::Usage(cause))
     }

@@ -5,10 +5,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::compression::format_extension;
-use super::options::{Options, Sink};
+use super::options::{Content, Files};
 use crate::error::Error;
-use crate::report::Report;
-use crate::run::Run;
+use crate::run::Outlet;
 
 macro_rules! outputs {
     ($($variant:ident $name:literal $extensions:tt $kind:ident $file:ident $(needs $feature:literal)?, $meaning:literal)*) => {
@@ -36,11 +35,11 @@ macro_rules! outputs {
                 }
             }
 
-            pub(super) fn write(self, run: Run<'_>, options: &Options, sink: Sink<'_>) -> Result<Report, Error> {
+            pub(super) fn open<'a>(self, content: Content<'a>, files: Files<'a>) -> Result<Box<dyn Outlet + 'a>, Error> {
                 match self {
                     $(
                         $(#[cfg(feature = $feature)])?
-                        Self::$variant => super::$file::write(run, options, sink),
+                        Self::$variant => super::$file::open(content, files),
                         $(#[cfg(not(feature = $feature))]
                         Self::$variant => Err(Error::lacking($feature)),)?
                     )*

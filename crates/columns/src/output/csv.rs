@@ -1,30 +1,33 @@
 //! CSV, quoted as in RFC 4180, and safe to open in a spreadsheet.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 use urlslice_core::ByteSet;
 
-use super::options::{Options, Sink};
+use super::options::{Content, Files};
 use super::style::{Style, unprintable_or};
 use super::text;
+use crate::bind::Counter;
 use crate::data::escape::utf8;
 use crate::error::Error;
-use crate::report::Report;
-use crate::run::Run;
+use crate::run::Outlet;
 
-pub(super) fn write(run: Run<'_>, options: &Options, sink: Sink<'_>) -> Result<Report, Error> {
-    let style = Csv { guards_formulas: options.formula_guard, guarded_cells: 0.into() };
-    let report = text::write(run, &style, options, sink)?;
-    Ok(Report { guarded_cells: style.guarded_cells.into_inner(), ..report })
+pub(super) fn open<'a>(
+    content: Content<'a>,
+    files: Files<'a>,
+) -> Result<Box<dyn Outlet + 'a>, Error> {
+    let guarded_cells = &content.plan.notes.guarded_cells;
+    text::open(
+        content,
+        Csv { guards_formulas: content.options.formula_guard, guarded_cells },
+        files,
+    )
 }
 
-struct Csv {
+struct Csv<'a> {
     guards_formulas: bool,
-    guarded_cells: AtomicU64,
+    guarded_cells: &'a Counter,
 }
 
-impl Style for Csv {
+impl Style for Csv<'_> {
     const SPECIAL: &'static ByteSet = &unprintable_or(*b"\",");
 
     fn separator(&self, column: usize, _name: &str) -> Vec<u8> {
@@ -49,7 +52,7 @@ impl Style for Csv {
     fn escape(&self, cell: &[u8], out: &mut Vec<u8>) {
         let is_guarded = self.needs_escape(cell);
         if is_guarded {
-            self.guarded_cells.fetch_add(1, Relaxed);
+            self.guarded_cells.add(1);
         }
         quote(cell, is_guarded, out);
     }

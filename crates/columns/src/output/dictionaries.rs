@@ -4,14 +4,91 @@
 use std::collections::HashMap;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, UInt32Array, new_empty_array};
-use arrow_schema::{ArrowError, DataType, Field};
+use arrow_array::{Array, ArrayRef, RecordBatch, UInt32Array, make_array, new_empty_array};
+use arrow_schema::{ArrowError, DataType, Field, Schema};
 
-use crate::data::{Column, Texts, arrays};
+use super::record_batch::map_columns;
+use crate::data::{Column, Texts, arrays, nested};
+use crate::error::Error;
 
 /// Values that no row uses are kept up to this size, since they are a categorical's categories.
 /// Beyond it they would fill the memory with the cells of rows that were filtered out.
 const MAX_UNUSED_VALUES: usize = 1 << 16;
+
+pub(super) fn is_dictionary(leaf: &Field) -> bool {
+    matches!(leaf.data_type(), DataType::Dictionary(..))
+}
+
+/// One `T` for each leaf of a schema that is a dictionary, in order.
+pub(super) struct EachDictionary<T> {
+    schema: Schema,
+    leaves: Vec<T>,
+}
+
+pub(super) type MergedDictionaries = EachDictionary<MergedDictionary>;
+
+impl MergedDictionaries {
+    pub fn new(schema: &Schema) -> Self {
+        let leaves = schema.fields().iter().flat_map(|column| nested::leaves(column));
+        Self { schema: schema.clone(), leaves: leaves.filter_map(MergedDictionary::new).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.leaves.is_empty()
+    }
+
+    /// Adds a batch's values, and puts their keys in the place of each dictionary.
+    pub fn take_values(&mut self, batch: &RecordBatch) -> Result<RecordBatch, Error> {
+        map_dictionaries(batch, &self.schema, self.leaves.iter_mut(), |array, merged| {
+            arrow_cast::cast(&merged.add(&array)?, array.as_any_dictionary().keys().data_type())
+        })
+    }
+
+    /// The values that those keys stand for.
+    pub fn finish(self) -> Result<EachDictionary<ArrayRef>, Error> {
+        let leaves = self.leaves.iter().map(MergedDictionary::values).collect::<Result<_, _>>();
+        let leaves = leaves.map_err(|error| Error::BadColumn(error.to_string()))?;
+        Ok(EachDictionary { schema: self.schema, leaves })
+    }
+}
+
+impl EachDictionary<ArrayRef> {
+    /// Undoes [`take_values`](MergedDictionaries::take_values).
+    pub fn with_values(&self, batch: &RecordBatch) -> Result<RecordBatch, Error> {
+        map_dictionaries(batch, &self.schema, self.leaves.iter(), |keys, values| {
+            let data_type = DataType::Dictionary(
+                keys.data_type().clone().into(),
+                values.data_type().clone().into(),
+            );
+            let data = keys.to_data().into_builder().data_type(data_type);
+            Ok(make_array(data.child_data(vec![values.to_data()]).build()?))
+        })
+    }
+}
+
+/// Changes each leaf that is a dictionary in `schema`, with the next of `leaves`.
+fn map_dictionaries<T>(
+    batch: &RecordBatch,
+    schema: &Schema,
+    mut leaves: impl ExactSizeIterator<Item = T>,
+    change: impl Fn(ArrayRef, T) -> Result<ArrayRef, ArrowError>,
+) -> Result<RecordBatch, Error> {
+    if leaves.len() == 0 {
+        return Ok(batch.clone());
+    }
+    map_columns(batch, schema, |array, column| {
+        if !nested::leaves(column).any(is_dictionary) {
+            return Ok(array);
+        }
+        nested::map_arrays(array, column, &mut |array, leaf| match is_dictionary(leaf)
+            .then(|| leaves.next())
+            .flatten()
+        {
+            Some(own) => change(array, own),
+            None => Ok(array),
+        })
+    })
+}
 
 pub(super) struct MergedDictionary {
     /// The order of the values has a meaning, so all are kept.

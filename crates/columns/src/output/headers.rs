@@ -13,30 +13,30 @@ impl Headers {
     /// The header to write before some records, if any.
     ///
     /// A log or index may name new fields on any line. A table has one header, at its top.
-    pub fn before(
+    pub fn before<'o>(
         &mut self,
-        origin: RecordSource,
+        origin: &'o RecordSource,
         has_rows: bool,
-    ) -> Result<Option<Vec<u8>>, Error> {
-        let Some(header) = origin.header.clone() else {
+    ) -> Result<Option<&'o [u8]>, Error> {
+        let Some(header) = &origin.header else {
             if has_rows {
-                self.current.get_or_insert(origin);
+                self.current.get_or_insert_with(|| origin.clone());
             }
             return Ok(None);
         };
         match &self.current {
             Some(current) if current.header == origin.header => return Ok(None),
-            Some(current) if is_table(current) || is_table(&origin) => {
+            Some(current) if is_table(current) || is_table(origin) => {
                 let names = current.header.as_deref().map(bare_names);
-                if !has_rows || names == Some(bare_names(&header)) {
+                if !has_rows || names == Some(bare_names(header)) {
                     return Ok(None);
                 }
-                let (first, second) = (current.name.clone(), origin.name);
+                let (first, second) = (current.name.clone(), origin.name.clone());
                 return Err(Error::DifferentHeaders { first, second });
             }
             _ => {}
         }
-        self.current = Some(origin);
+        self.current = Some(origin.clone());
         Ok(Some(header))
     }
 }

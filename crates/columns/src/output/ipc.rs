@@ -6,21 +6,23 @@
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, RecordBatch, new_empty_array};
+use arrow_array::{ArrayRef, RecordBatch};
 use arrow_ipc::writer::FileWriter;
 use arrow_schema::{ArrowError, DataType, Field, Schema};
 
+use urlslice_batch::Workers;
+
 use super::descriptions::described;
-use super::dictionaries::MergedDictionary;
-use super::options::{Options, Sink};
-use super::record_batch::{in_column, record_batch, schema};
+use super::dictionaries::{MergedDictionaries, is_dictionary};
+use super::options::{Content, Files, Sink};
+use super::record_batch::{map_columns, record_batch, schema};
+use super::spilled_parts;
 use super::stored_types::{declared, own_items, refusal};
 use crate::data::annotation::Annotation;
 use crate::data::{Table, arrays, nested, wide_integers};
 use crate::error::Error;
 use crate::report::Report;
-use crate::run::Run;
+use crate::run::{Halt, Outlet, Task, Writer, outlet};
 
 /// The bytes after the footer: its length, and `ARROW1`.
 const TRAILER_BYTES: usize = 10;
@@ -31,24 +33,24 @@ const WRITE_BYTES: usize = 128 << 10;
 /// The bytes before a message: a marker, and its length.
 const MESSAGE_PREFIX_BYTES: usize = 8;
 
-pub(super) fn write(mut run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Report, Error> {
-    let headings = run.final_headings()?;
-    let schema = schema(&headings, &run.plan.metadata, false)?;
+pub(super) fn open<'a>(
+    content: Content<'a>,
+    files: Files<'a>,
+) -> Result<Box<dyn Outlet + 'a>, Error> {
+    spilled_parts::open(content, files, open_one)
+}
+
+fn open_one<'a>(content: Content<'a>, sink: Sink<'a>) -> Result<Box<dyn Outlet + 'a>, Error> {
+    let (headings, metadata) = (content.headings, &content.plan.metadata);
+    let schema = schema(headings, metadata, false)?;
     schema.fields().iter().try_for_each(|column| check(column))?;
-    let mut file = File::new(sink, &described(&schema, &headings, &run.plan.metadata))?;
+    let file = File::new(sink, &described(&schema, headings, metadata))?;
     let is_plain = !schema.fields().iter().any(|column| changes_when_stored(column));
-    let encode = |table: Table<'_>| {
+    let encode = move |table: Table<'_>| {
         let batch = record_batch(&schema, table, None)?;
         if is_plain { Ok(batch) } else { map_columns(&batch, &schema, stored) }
     };
-    let report = run.drive(&|table, _| encode(table), &mut |batch: RecordBatch| {
-        if batch.num_rows() > 0 {
-            file.write(&batch)?;
-        }
-        Ok(())
-    })?;
-    file.finish()?;
-    Ok(report)
+    Ok(outlet(encode, file))
 }
 
 fn check(column: &Field) -> Result<(), Error> {
@@ -56,10 +58,6 @@ fn check(column: &Field) -> Result<(), Error> {
         true => Err(refusal(column, "times of day with a zone", "Arrow")),
         false => Ok(()),
     }
-}
-
-fn is_dictionary(leaf: &Field) -> bool {
-    matches!(leaf.data_type(), DataType::Dictionary(..))
 }
 
 fn changes_when_stored(column: &Field) -> bool {
@@ -83,27 +81,11 @@ fn stored(array: ArrayRef, column: &Field) -> Result<ArrayRef, ArrowError> {
     })
 }
 
-/// Changes each column of `batch`, and perhaps its type. `change` gets its field in `schema`.
-fn map_columns(
-    batch: &RecordBatch,
-    schema: &Schema,
-    mut change: impl FnMut(ArrayRef, &Field) -> Result<ArrayRef, ArrowError>,
-) -> Result<RecordBatch, Error> {
-    let mut columns = Vec::new();
-    for (array, field) in batch.columns().iter().zip(schema.fields()) {
-        let array = change(array.clone(), field).map_err(|error| in_column(field, error))?;
-        columns.push((field.name(), array, true));
-    }
-    RecordBatch::try_from_iter_with_nullable(columns)
-        .map_err(|error| Error::BadColumn(error.to_string()))
-}
-
 struct File<'a> {
     /// It takes each batch as it is, without comparing its types to those of the file.
     writer: FileWriter<HeldSink<'a>>,
     schema: Schema,
-    /// One for each leaf that is a dictionary, in order.
-    dictionaries: Vec<MergedDictionary>,
+    dictionaries: MergedDictionaries,
 }
 
 impl<'a> File<'a> {
@@ -116,29 +98,26 @@ impl<'a> File<'a> {
             let start = header.iter().position(|&byte| byte == 0xff)? + MESSAGE_PREFIX_BYTES;
             Some((start, arrow_ipc::root_as_message(&header[start..]).ok()?.header_as_schema()?))
         })?;
-        let leaves = schema.fields().iter().flat_map(|column| nested::leaves(column));
-        let dictionaries = leaves.filter_map(MergedDictionary::new).collect();
-        Ok(Self { writer, schema: schema.clone(), dictionaries })
+        Ok(Self { writer, schema: schema.clone(), dictionaries: MergedDictionaries::new(schema) })
+    }
+}
+
+impl Writer for File<'_> {
+    type Piece = RecordBatch;
+
+    fn write(&mut self, batch: RecordBatch) -> Result<Vec<Task<RecordBatch>>, Halt> {
+        if batch.num_rows() > 0 {
+            self.writer.write(&self.dictionaries.take_values(&batch)?).map_err(into_io)?;
+        }
+        Ok(Vec::new())
     }
 
-    fn write(&mut self, batch: &RecordBatch) -> Result<(), Error> {
-        let with_keys = self.map_dictionaries(batch, |array, merged| {
-            let keys = merged.add(&array)?;
-            arrow_cast::cast(&keys, array.as_any_dictionary().keys().data_type())
-        })?;
-        Ok(self.writer.write(&with_keys).map_err(into_io)?)
-    }
-
-    fn finish(mut self) -> Result<(), Error> {
+    fn finish(mut self, _: &Workers, _: &mut Report) -> Result<(), Error> {
         if !self.dictionaries.is_empty() {
             // The library writes dictionaries only for a batch, so this one has no rows.
             let empty = RecordBatch::new_empty(Arc::new(self.schema.clone()));
-            let empty = map_columns(&empty, &self.schema, stored)?;
-            let last = self.map_dictionaries(&empty, |array, merged| {
-                let empty = new_empty_array(array.data_type());
-                Ok(empty.as_any_dictionary().with_values(merged.values()?))
-            })?;
-            self.writer.write(&last).map_err(into_io)?;
+            let keys = self.dictionaries.take_values(&map_columns(&empty, &self.schema, stored)?)?;
+            self.writer.write(&self.dictionaries.finish()?.with_values(&keys)?).map_err(into_io)?;
         }
         self.writer.get_mut().held = Some(Vec::new());
         self.writer.finish().map_err(into_io)?;
@@ -148,29 +127,6 @@ impl<'a> File<'a> {
             Some((start, arrow_ipc::root_as_footer(&rest[start..]).ok()?.schema()?))
         })?;
         Ok(self.writer.flush().map_err(into_io)?)
-    }
-
-    fn map_dictionaries(
-        &mut self,
-        batch: &RecordBatch,
-        change: impl Fn(ArrayRef, &mut MergedDictionary) -> Result<ArrayRef, ArrowError>,
-    ) -> Result<RecordBatch, Error> {
-        if self.dictionaries.is_empty() {
-            return Ok(batch.clone());
-        }
-        let mut dictionaries = self.dictionaries.iter_mut();
-        map_columns(batch, &self.schema, |array, column| {
-            if !nested::leaves(column).any(is_dictionary) {
-                return Ok(array);
-            }
-            nested::map_arrays(array, column, &mut |array, leaf| match is_dictionary(leaf)
-                .then(|| dictionaries.next())
-                .flatten()
-            {
-                Some(merged) => change(array, merged),
-                None => Ok(array),
-            })
-        })
     }
 }
 

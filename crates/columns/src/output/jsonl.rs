@@ -2,18 +2,20 @@
 
 use urlslice_core::ByteSet;
 
-use super::options::{Options, Sink};
+use super::options::{Content, Files};
 use super::style::{Style, unprintable_or};
 use super::text;
 use crate::bind::Heading;
 use crate::data::json;
 use crate::error::Error;
-use crate::report::Report;
-use crate::run::Run;
+use crate::run::Outlet;
 
-pub(super) fn write(run: Run<'_>, options: &Options, sink: Sink<'_>) -> Result<Report, Error> {
-    Heading::check_distinct(&run.plan.headings)?;
-    text::write(run, &JsonLines, options, sink)
+pub(super) fn open<'a>(
+    content: Content<'a>,
+    files: Files<'a>,
+) -> Result<Box<dyn Outlet + 'a>, Error> {
+    Heading::check_distinct(&content.plan.headings)?;
+    text::open(content, JsonLines, files)
 }
 
 struct JsonLines;

@@ -2,17 +2,19 @@
 
 use urlslice_core::ByteSet;
 
-use super::options::{Options, Sink};
+use super::options::{Content, Files};
 use super::style::Style;
 use super::text;
 use crate::data::escape;
 use crate::error::Error;
-use crate::report::Report;
-use crate::run::Run;
+use crate::run::Outlet;
 
-pub(super) fn write(run: Run<'_>, options: &Options, sink: Sink<'_>) -> Result<Report, Error> {
-    match run.plan.headings.len() {
-        1 => text::write(run, &Lines, options, sink),
+pub(super) fn open<'a>(
+    content: Content<'a>,
+    files: Files<'a>,
+) -> Result<Box<dyn Outlet + 'a>, Error> {
+    match content.plan.headings.len() {
+        1 => text::open(content, Lines, files),
         columns => Err(Error::Usage(format!("lines hold one column, not {columns}; choose tsv"))),
     }
 }

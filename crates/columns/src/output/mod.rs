@@ -1,9 +1,10 @@
-//! The output formats. Each has a file with a function `write`, and a line in the [`catalog`].
+//! The output formats. Each has a file with a function `open`, and a line in the [`catalog`].
 
 mod builder;
 mod catalog;
 mod file_name;
 mod options;
+mod sinks;
 
 mod csv;
 #[cfg(feature = "arrow")]
@@ -23,6 +24,7 @@ mod rows;
 mod style;
 mod terminal;
 mod text;
+mod text_parts;
 
 // What the Arrow formats share.
 #[cfg(feature = "arrow")]
@@ -32,6 +34,10 @@ mod dictionaries;
 #[cfg(feature = "arrow")]
 pub(crate) mod record_batch;
 #[cfg(feature = "arrow")]
+mod size;
+#[cfg(feature = "arrow")]
+mod spilled_parts;
+#[cfg(feature = "arrow")]
 mod stored_types;
 #[cfg(feature = "arrow")]
 mod views;
@@ -39,4 +45,5 @@ mod views;
 pub use builder::Output;
 pub use catalog::OutputFormat;
 pub use compression::Compression;
+pub use sinks::Sinks;
 pub use terminal::for_terminal;

@@ -1,10 +1,28 @@
-//! The options and the sink that every output format receives.
+//! The options and the sinks that every output format receives.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use super::compression::Compression;
+use crate::bind::{BoundPlan, Heading};
 
-pub(super) type Sink<'a> = &'a mut (dyn Write + Send);
+pub(crate) type Sink<'a> = Box<dyn Write + Send + 'a>;
+
+pub(crate) enum Files<'a> {
+    One(Sink<'a>),
+    /// Those of a partition, and the folder for a temporary file.
+    Parts(Vec<Sink<'a>>, #[cfg_attr(not(feature = "arrow"), expect(dead_code))] PathBuf),
+}
+
+/// What one output is to hold.
+#[derive(Clone, Copy)]
+pub(super) struct Content<'a> {
+    pub plan: &'a BoundPlan,
+    /// The plan's, with the types that a binary format needs to know.
+    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
+    pub headings: &'a [Heading],
+    pub options: &'a Options,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Options {

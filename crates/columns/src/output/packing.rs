@@ -1,6 +1,8 @@
 //! Compresses text output in independent pieces, so that the workers can do it in parallel.
 
-use std::io;
+use std::io::{self, Write};
+
+use super::options::Sink;
 
 pub(super) trait Packing: Sync {
     /// The file's header, which precedes the first piece.
@@ -30,6 +32,37 @@ impl Checksum {
     pub fn append(&mut self, _later: &Self) {
         #[cfg(feature = "compression")]
         self.0.combine(&_later.0);
+    }
+}
+
+/// A file of such pieces. Nothing is written before the first call, so that an input which cannot
+/// be read leaves no output.
+pub(super) struct PackedFile<'a> {
+    pub sink: Sink<'a>,
+    packing: &'static dyn Packing,
+    /// That of all text so far. `None` until there is some.
+    checksum: Option<Checksum>,
+}
+
+impl<'a> PackedFile<'a> {
+    pub fn new(sink: Sink<'a>, packing: &'static dyn Packing) -> Self {
+        Self { sink, packing, checksum: None }
+    }
+
+    pub fn append(&mut self, Packed { bytes, checksum }: Packed) -> io::Result<()> {
+        self.start()?;
+        self.checksum.get_or_insert_default().append(&checksum);
+        self.sink.write_all(&bytes)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.start()?;
+        self.sink.write_all(&self.packing.end(self.checksum.as_ref())?)?;
+        self.sink.flush()
+    }
+
+    fn start(&mut self) -> io::Result<()> {
+        if self.checksum.is_none() { self.sink.write_all(self.packing.start()) } else { Ok(()) }
     }
 }
 

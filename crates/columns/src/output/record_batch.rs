@@ -8,7 +8,7 @@ use arrow_array::{
     StringViewArray, new_empty_array,
 };
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
-use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 use urlslice_batch::Block;
 
 use super::views::SharedText;
@@ -76,6 +76,21 @@ pub(crate) fn record_batch(
         .collect::<Result<_, _>>()?;
     // A pipe among the inputs may have nulls in a column where the first input had none.
     RecordBatch::try_new(schema.clone(), arrays)
+        .map_err(|error| Error::BadColumn(error.to_string()))
+}
+
+/// Changes each column of `batch`, and perhaps its type. `change` gets its field in `schema`.
+pub(super) fn map_columns(
+    batch: &RecordBatch,
+    schema: &Schema,
+    mut change: impl FnMut(ArrayRef, &Field) -> Result<ArrayRef, ArrowError>,
+) -> Result<RecordBatch, Error> {
+    let mut columns = Vec::new();
+    for (array, field) in batch.columns().iter().zip(schema.fields()) {
+        let array = change(array.clone(), field).map_err(|error| in_column(field, error))?;
+        columns.push((field.name(), array, true));
+    }
+    RecordBatch::try_from_iter_with_nullable(columns)
         .map_err(|error| Error::BadColumn(error.to_string()))
 }
 

@@ -13,8 +13,8 @@ use crate::error::Error;
 /// The fast path writes this many rows unescaped, and then checks that none needed escaping.
 const ROWS_PER_GUESS: usize = 128;
 
-pub(super) struct RowEncoder<'a, S> {
-    style: &'a S,
+pub(super) struct RowEncoder<S> {
+    style: S,
     kernel: Kernel,
     /// The cells are the input's own records, which are never escaped.
     is_verbatim: bool,
@@ -52,8 +52,8 @@ impl CellFormat {
 /// A column's buffer and spans.
 type Cells<'a> = (BufferView<'a>, &'a [Span]);
 
-impl<'a, S: Style> RowEncoder<'a, S> {
-    pub fn new(plan: &BoundPlan, style: &'a S, options: &Options) -> Self {
+impl<S: Style> RowEncoder<S> {
+    pub fn new(plan: &BoundPlan, style: S, options: &Options) -> Self {
         let (mut columns, mut header) = (Vec::new(), Vec::new());
         let has_header =
             !plan.is_verbatim() && style.has_header(options.header, plan.headings.len());
@@ -72,6 +72,16 @@ impl<'a, S: Style> RowEncoder<'a, S> {
 
     pub fn encode(&self, table: Table<'_>) -> Result<Vec<u8>, Error> {
         let rows = table.len();
+        Ok(self.encode_runs(table, &[rows])?.0)
+    }
+
+    /// Also gives where the text of each run of rows ends. `run_ends` has where its rows end.
+    pub fn encode_runs(
+        &self,
+        table: Table<'_>,
+        run_ends: &[usize],
+    ) -> Result<(Vec<u8>, Vec<usize>), Error> {
+        let rows = table.len();
         let text_of = |(column, (format, _)): (_, &(CellFormat, _))| match format {
             CellFormat::Json => Column::into_json(column),
             _ => Column::into_texts(column),
@@ -84,15 +94,31 @@ impl<'a, S: Style> RowEncoder<'a, S> {
         let cell_bytes: usize = texts.iter().map(Texts::bytes).sum();
         let mut out = Vec::with_capacity(cell_bytes + rows * frame + COPY_BYTES);
 
+        let (mut start, mut text_ends) = (0, Vec::with_capacity(run_ends.len()));
+        for &end in run_ends {
+            self.write_rows(
+                &columns,
+                table.rest.as_ref(),
+                std::mem::replace(&mut start, end)..end,
+                &mut out,
+            );
+            text_ends.push(out.len());
+        }
+        Ok((out, text_ends))
+    }
+
+    fn write_rows(
+        &self,
+        columns: &[Cells<'_>],
+        rest: Option<&Texts<'_>>,
+        all: Range<usize>,
+        out: &mut Vec<u8>,
+    ) {
         let may_guess = S::IS_TAB_SEPARATED && self.null.is_empty();
-        for start in (0..rows).step_by(ROWS_PER_GUESS) {
-            let (rows, mark) = (start..rows.min(start + ROWS_PER_GUESS), out.len());
+        for start in all.clone().step_by(ROWS_PER_GUESS) {
+            let (rows, mark) = (start..all.end.min(start + ROWS_PER_GUESS), out.len());
             if may_guess {
-                self.kernel.scan(Unescaped {
-                    columns: &columns,
-                    rows: rows.clone(),
-                    out: &mut out,
-                });
+                self.kernel.scan(Unescaped { columns, rows: rows.clone(), out });
                 // If the only special bytes are those after each cell, the guess was right.
                 let cells = rows.len() * columns.len();
                 if self.is_verbatim || self.kernel.count(S::SPECIAL, &out[mark..]) == cells {
@@ -101,11 +127,9 @@ impl<'a, S: Style> RowEncoder<'a, S> {
                 out.truncate(mark);
             }
             for row in rows {
-                let rest = table.rest.as_ref().and_then(|rest| rest.get(row));
-                self.write_row(&columns, row, rest, &mut out);
+                self.write_row(columns, row, rest.and_then(|rest| rest.get(row)), out);
             }
         }
-        Ok(out)
     }
 
     fn write_row(&self, columns: &[Cells<'_>], row: usize, rest: Option<&[u8]>, out: &mut Vec<u8>) {

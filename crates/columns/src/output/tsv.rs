@@ -2,15 +2,17 @@
 
 use urlslice_core::ByteSet;
 
-use super::options::{Options, Sink};
+use super::options::{Content, Files};
 use super::style::Style;
 use super::text;
 use crate::error::Error;
-use crate::report::Report;
-use crate::run::Run;
+use crate::run::Outlet;
 
-pub(super) fn write(run: Run<'_>, options: &Options, sink: Sink<'_>) -> Result<Report, Error> {
-    text::write(run, &Tsv, options, sink)
+pub(super) fn open<'a>(
+    content: Content<'a>,
+    files: Files<'a>,
+) -> Result<Box<dyn Outlet + 'a>, Error> {
+    text::open(content, Tsv, files)
 }
 
 struct Tsv;

@@ -6,8 +6,10 @@ use urlslice_batch::Message;
 use urlslice_core::{Kernel, Reading};
 use urlslice_parts::{Extractor, Field};
 
-use super::condition::Condition;
+use super::conditions::Condition;
 
+use super::name::Naming;
+use super::shard::Partition;
 use super::template;
 use crate::error::Error;
 use crate::spec::Spec;
@@ -24,6 +26,7 @@ pub struct Plan {
     pub(crate) kernel: Option<Kernel>,
     /// The fields were given to a constructor that takes columns too.
     pub(crate) takes_columns: bool,
+    pub(crate) naming: Naming,
     #[cfg(feature = "arrow")]
     pub(crate) string_views: bool,
     #[cfg(feature = "arrow")]
@@ -165,6 +168,22 @@ impl Plan {
         self.with(|spec| spec.max_per.push((texts(key), rows)))
     }
 
+    /// Divides the rows that are written among `parts` [sinks](crate::Sinks::parts). Each gets those that
+    /// [`Condition::shard`] would pass, in input order. The key is a field or a column.
+    ///
+    /// # Errors
+    /// If `parts` is not from 1 to 1,024.
+    pub fn partition(self, key: impl Display, parts: usize) -> Result<Self, Error> {
+        let text = format!("{key}={parts}");
+        Partition::parse(&text)?;
+        Ok(self.with(|spec| spec.partition = Some(text)))
+    }
+
+    /// The number of sinks that a [`partition`](Self::partition) needs.
+    pub fn parts(&self) -> Option<usize> {
+        Some(Partition::parse(self.spec.partition.as_deref()?).ok()?.parts)
+    }
+
     /// Appends to a count the exact sum of a column, or else of a field, as `sum:NAME`.
     #[must_use]
     pub fn sum(self, name: impl Into<String>) -> Self {
@@ -233,6 +252,7 @@ impl Plan {
             as_browser: false,
             kernel: None,
             takes_columns: true,
+            naming: Naming::default(),
             #[cfg(feature = "arrow")]
             string_views: false,
             #[cfg(feature = "arrow")]

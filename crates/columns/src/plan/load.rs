@@ -6,8 +6,9 @@ use urlslice_batch::Reader;
 use urlslice_parts::{Extractor, SuffixList};
 
 use super::builder::Plan;
-use super::condition::Condition;
+use super::conditions::Condition;
 use super::rewrites::{check_base, listed_keys};
+use super::shard::Partition;
 use super::template;
 use crate::error::Error;
 use crate::rewrite::Rewriting;
@@ -58,6 +59,7 @@ impl Spec {
         let mut spec = Self { lists: Lists::default(), ..self.clone() };
         spec.template.as_deref().map(template::parse).transpose()?;
         spec.base.as_deref().map(check_base).transpose()?;
+        spec.partition.as_deref().map(Partition::parse).transpose()?;
         spec.drop_param = listed_keys(&spec.drop_param, lists)?;
         spec.redact = spec.redact.map(|keys| listed_keys(keys, lists)).transpose()?;
         Rewriting::check(&spec)?;
@@ -65,11 +67,17 @@ impl Spec {
             return Err(Error::Usage("this reading needs the feature 'browser'".into()));
         }
 
-        let tests = spec.r#where.iter().map(|test| Condition::of_row_with(test, lists));
+        let tests = spec
+            .r#where
+            .iter()
+            .map(|test| Condition::of_row_with(test, lists)?.strict(spec.strict));
         let mut conditions = tests.collect::<Result<Vec<_>, _>>()?;
         let sites = |names| Condition::sites_with(names, lists)?.strict(spec.strict);
         conditions.extend(spec.site.as_ref().map(sites).transpose()?);
         conditions.extend(spec.not_site.as_ref().map(sites).transpose()?.map(|listed| !listed));
+        for text in &spec.shard {
+            conditions.push(Condition::shard(text)?);
+        }
         Ok(Plan {
             conditions,
             extractor: spec.extractor_with(lists)?,

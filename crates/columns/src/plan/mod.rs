@@ -1,19 +1,17 @@
 //! A [`Plan`]: a spec whose tests are compiled and whose lists are loaded.
 
 mod builder;
-mod condition;
-mod impossible;
+mod conditions;
 mod load;
 mod name;
-mod operand;
 mod rewrites;
-mod sites;
+mod settle;
+mod shard;
 pub(crate) mod template;
-mod values;
 
 pub use builder::Plan;
-pub use condition::Condition;
+pub use conditions::Condition;
+pub(crate) use conditions::{Prefixes, Rule, quoted_start};
 pub use load::read_suffix_list;
-pub(crate) use name::{ALL_COLUMNS, Meaning, Name, PAGE};
-
-pub(crate) use operand::quoted_start;
+pub(crate) use name::{ALL_COLUMNS, Meaning, Name};
+pub(crate) use shard::Partition;

@@ -110,6 +110,14 @@ impl Plan {
         self.checked(|spec| spec.set.push((name_of(part), text.into())))
     }
 
+    /// Sets a query pair, as [`Editor::set_param`](urlslice_parts::Editor::set_param) does.
+    ///
+    /// # Errors
+    /// As there.
+    pub fn set_param(self, key: &str, text: &str) -> Result<Self, Error> {
+        self.checked(|spec| spec.set.push((format!("param:{key}"), text.into())))
+    }
+
     /// Drops a part, as [`Editor::drop`](urlslice_parts::Editor::drop) does.
     ///
     /// # Errors
@@ -146,14 +154,16 @@ pub(super) fn listed_keys(
             keys.push(argument.as_ref().trim().to_owned());
             continue;
         };
-        lists.open(path)?.read_entries(
-            Reader::new().format(urlslice_batch::Format::Lines).comment("#"),
-            &|line| Ok(line.into()),
-            |lines| {
-                let text = |line| String::from_utf8_lossy(line).into_owned();
-                keys.extend(lines.iter().flatten().map(text));
-            },
-        )?;
+        for file in lists.open_all(path)? {
+            file.read_entries(
+                Reader::new().format(urlslice_batch::Format::Lines).comment("#"),
+                &|line| Ok(line.into()),
+                |lines| {
+                    let text = |line| String::from_utf8_lossy(line).into_owned();
+                    keys.extend(lines.iter().flatten().map(text));
+                },
+            )?;
+        }
     }
     keys.retain(|key| !key.is_empty());
     Ok(keys)

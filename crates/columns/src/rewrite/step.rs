@@ -54,7 +54,10 @@ impl Rewriting {
     fn editor_of_parts(spec: &Spec) -> Result<Editor, Error> {
         let mut editor = Editor::default();
         for (name, text) in &spec.set {
-            editor = editor.set(part_named(name)?, text)?;
+            editor = match name.strip_prefix("param:") {
+                Some(key) => editor.set_param(key, text)?,
+                None => editor.set(part_named(name)?, text)?,
+            };
         }
         spec.drop.iter().try_fold(editor, |editor, name| Ok(editor.drop(part_named(name)?)?))
     }

@@ -1,14 +1,13 @@
 //! The one driver: tables are made and encoded on the workers, and written in order.
 
-mod delivery;
+mod outlet;
+mod routing;
 
 use std::mem;
 use std::ops::ControlFlow;
 
-#[cfg(feature = "parquet")]
-pub(crate) use delivery::Task;
-use delivery::{Delivery, Encode, Handover};
-pub(crate) use delivery::{Halt, Writer};
+pub(crate) use outlet::{Delivery, EachPiece, Halt, Outlet, Task, Writer, outlet};
+use routing::Routing;
 use urlslice_batch::{Block, FollowUps, Input, Reader, Summary, Workers};
 
 use crate::aggregate::{Counter, Counts, Measures, Ranking, Seen, Totals};
@@ -59,65 +58,57 @@ impl<'a> Run<'a> {
         Ok(headings)
     }
 
-    pub fn drive<P: Send + 'static>(
+    /// `rejects` must be there exactly if the plan has any.
+    pub fn drive(
         mut self,
-        encode: Encode<'_, P>,
-        writer: &mut dyn Writer<P>,
+        result: Box<dyn Outlet + '_>,
+        rejects: Option<Box<dyn Outlet + '_>>,
     ) -> Result<Report, Error> {
         let (plan, workers) = (self.plan, self.workers.clone());
-        let mut delivery = Delivery { plan, seen: self.seen, encode, writer, halt: None };
-        let mut hints = Vec::new();
-        let input = match plan.grouping {
+        let (mut delivery, mut report) = (Delivery::default(), Report::default());
+        report.input = match plan.grouping {
             Grouping::Count { top } => {
                 let Counted { summary, arenas, measures } =
                     self.counted.take().map_or_else(|| self.count(), Ok)?;
                 let ranking = Ranking::new(&arenas, plan, top, &workers);
-                let encode = |bucket| encode(ranking.table(bucket, &measures)?, None);
-                delivery.write_each(&workers, ranking.buckets(), encode);
-                hints.extend(measures.hints());
+                delivery.take_each(&workers, ranking.buckets(), |bucket| {
+                    let table = ranking.table(bucket, &measures)?;
+                    plan.rules.written.add(table.len());
+                    result.encode(table)
+                });
+                report.hints.extend(measures.hints());
                 summary
             }
-            Grouping::None | Grouping::Limited => self.stream(&mut delivery)?,
+            Grouping::None | Grouping::Limited => {
+                let routing = Routing {
+                    plan,
+                    seen: self.seen,
+                    result: &*result,
+                    rejects: rejects.as_deref(),
+                };
+                self.stream(routing, &mut delivery)?
+            }
         };
-        if delivery.halt.is_none() {
-            let tasks = delivery.writer.last_tasks()?;
-            delivery.write_each(&workers, tasks, |task| task());
-        }
-        if let Some(Halt::Failed(error)) = delivery.halt {
-            return Err(error);
-        }
-        hints.extend(plan.hints(&input.descriptions));
-        Ok(Report { input, lacks_hosts: self.hosts.lacks_hosts(), hints, ..Report::default() })
+        let mut outlets: Vec<Box<dyn Outlet + '_>> = vec![result];
+        outlets.extend(rejects.map(|rejects| -> Box<dyn Outlet + '_> { rejects }));
+        delivery.finish(outlets, &workers, &mut report)?;
+        report.hints.extend(plan.hints(&report.input.descriptions));
+        let both = [plan].into_iter().chain(plan.rejects.as_deref());
+        Ok(Report {
+            guarded_cells: both.map(|plan| plan.notes.guarded_cells.total()).sum(),
+            lacks_hosts: self.hosts.lacks_hosts(),
+            dropped: plan.rules.counts(),
+            written: plan.rules.written.total(),
+            ..report
+        })
     }
 
-    fn stream<P: Send + 'static>(
-        &mut self,
-        delivery: &mut Delivery<'_, P>,
-    ) -> Result<Summary, Error> {
-        let (plan, inputs, encode) = (self.plan, mem::take(&mut self.inputs), delivery.encode);
-        let (seen, hosts) = (self.seen, &self.hosts);
-        let may_be_cut = plan.repeats_cells();
+    fn stream(&mut self, routing: Routing<'_>, delivery: &mut Delivery) -> Result<Summary, Error> {
+        let (plan, inputs, hosts) = (self.plan, mem::take(&mut self.inputs), &self.hosts);
         let prepare = |(): &mut (), block: &Block<'_>| {
-            tabulate(plan, hosts, block, |rows| {
-                if may_be_cut
-                    && plan.has_pairs()
-                    && let Some(long) = rows.long_queries()?
-                {
-                    return Ok(Handover::LongQueries(long));
-                }
-                let mut table = rows.table()?;
-                seen.thin(&mut table)?;
-                let is_large = may_be_cut && table.outgrows(block.text());
-                Ok(match plan.grouping {
-                    Grouping::Limited => {
-                        Handover::Unadmitted { table: table.into_owned(), is_large }
-                    }
-                    _ if is_large => Handover::Large(table.into_owned()),
-                    _ => Handover::Encoded(encode(table, Some(block))?),
-                })
-            })
+            tabulate(plan, hosts, block, |rows| routing.route(rows, block))
         };
-        let deliver = |outcome, tasks: &mut _| delivery.take(outcome, tasks);
+        let deliver = |step, queue: &mut _| delivery.take(step, queue);
         Ok(self.reader.run_on(&self.workers, inputs, || (), prepare, deliver)?.0)
     }
 

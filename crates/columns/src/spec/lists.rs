@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use urlslice_batch::{Block, Input, Reader};
+use urlslice_batch::{Block, Input, Reader, expand, is_pattern};
 
 use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
@@ -37,6 +37,28 @@ impl Lists {
         self.locked().clone()
     }
 
+    /// The file at `path`, or all that fit it as a pattern.
+    pub fn open_all(&self, path: &str) -> Result<Vec<ListFile>, Error> {
+        // What a pattern has matched travels as a file of its own. No path holds a NUL.
+        let listing = format!("{path}\0");
+        if let Some(names) = self.contents().get(&listing) {
+            return String::from_utf8_lossy(names)
+                .split('\0')
+                .map(|name| self.open(name))
+                .collect();
+        }
+        if self.locked().contains_key(path) || !is_pattern(Path::new(path)) {
+            return Ok(vec![self.open(path)?]);
+        }
+        refuse_url(path)?;
+        let files = expand(path)?;
+        if self.is_embedding {
+            let names = Vec::from_iter(files.iter().map(|file| file.path.display().to_string()));
+            self.insert(listing, names.join("\0").into_bytes().into());
+        }
+        files.iter().map(|file| self.open(&file.path)).collect()
+    }
+
     pub fn open(&self, path: impl AsRef<Path>) -> Result<ListFile, Error> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
         let mut bytes = self.locked().get(&name).cloned();
@@ -48,7 +70,7 @@ impl Lists {
             // A failure comes again when the path is read, and is reported then.
             bytes = std::fs::read(path).ok().map(Arc::from);
         }
-        if let Some(bytes) = bytes.clone().filter(|_| self.is_embedding) {
+        if let Some(bytes) = bytes.clone() {
             self.insert(name, bytes);
         }
         Ok(ListFile { path: path.into(), bytes })
@@ -93,6 +115,11 @@ pub(crate) struct ListFile {
 pub(crate) type EntryOf<'a> = &'a (dyn Fn(&[u8]) -> Result<Cow<'_, [u8]>, String> + Sync);
 
 impl ListFile {
+    /// As an option names it.
+    pub fn spelling(&self) -> String {
+        format!("@{}", self.path.display())
+    }
+
     pub fn input(&self) -> Input {
         let Some(bytes) = self.bytes.clone() else { return Input::path(&self.path) };
         let (name, size) = (self.path.display().to_string(), bytes.len() as u64);

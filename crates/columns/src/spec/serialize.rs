@@ -7,6 +7,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
+use twox_hash::XxHash3_64;
 
 use super::option::Kind;
 use super::table::Spec;
@@ -41,6 +42,19 @@ impl Spec {
             true => Ok(self),
             false => Err(Error::Usage(format!("there is no option '{name}'"))),
         }
+    }
+
+    /// A hash of all that decides the result: the options, without threads and kernel, and the
+    /// content of the embedded lists. It is the same in every release.
+    #[doc(hidden)]
+    pub fn digest(&self) -> u64 {
+        let mut values = self.values();
+        values.retain(|name, _| !matches!(&**name, "threads" | "kernel"));
+        let lists = self.lists.contents().into_iter();
+        let lists = lists.map(|(path, bytes)| (path, XxHash3_64::oneshot(&bytes).into()));
+        values.insert(LISTS.into(), Value::Object(lists.collect()));
+        values.sort_keys();
+        XxHash3_64::oneshot(Value::Object(values).to_string().as_bytes())
     }
 }
 

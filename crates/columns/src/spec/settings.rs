@@ -61,6 +61,12 @@ impl Spec {
         unique.chain(self.max_per.iter().map(|(key, rows)| (&key[..], *rows)))
     }
 
+    /// Whether a row's fate depends on earlier rows.
+    #[doc(hidden)]
+    pub fn has_limits(&self) -> bool {
+        self.unique || self.limits().next().is_some()
+    }
+
     /// The reader for a job that has no plan, and so cannot rewrite.
     #[doc(hidden)]
     pub fn reader_without_rewrites(&self) -> Result<Reader, Error> {

@@ -95,6 +95,8 @@ options! {
         unique_by: Vec<Vec<String>> = Keys, "LIST";
         /// Keep the first N rows of each key, after --unique-by; may repeat
         max_per: Vec<(Vec<String>, u64)> = Limits, "LIST=N";
+        /// With -o DIR/, write N files, each with the rows that --shard would keep
+        partition: Option<String> = Text, "FIELD=N";
         /// Write only the first N rows
         top: Option<u64> = Number(0, ANY), "N";
         /// Append the exact sum of this column; may repeat
@@ -129,18 +131,20 @@ options! {
         redact: Option<Vec<String>> = Names, "KEYS";
         /// Sort the pairs by key
         sort_params: bool = Flag, "";
-        /// Set the scheme, userinfo, host, port, path, query or fragment; may repeat
+        /// Set the scheme, userinfo, host, port, path, query or fragment, or one pair as param:KEY=TEXT; may repeat
         set: Vec<(String, String)> = Settings, "PART=TEXT";
         /// Drop these parts
         drop: Vec<String> = Names, "PART";
     }
     Tests {
-        /// NAME=TEXT, NAME~REGEX, NAME@FILE, NAME>=NUMBER or a bare NAME, of a field or an input column; !=, !~, !@ and !NAME negate
+        /// NAME=TEXT, ~REGEX, @FILE or >=NUMBER; a bare NAME; 'NAME contains TEXT', 'under PREFIX' or 'equals NAME'; ! or not negates
         r#where: Vec<String> = Texts, "TEST";
         /// Keep hosts that are, or lie below, any of these names or address ranges; @FILE is a block list
         site: Option<Vec<String>> = Texts, "NAME";
         /// Drop such hosts
         not_site: Option<Vec<String>> = Texts, "NAME";
+        /// Keep the rows whose key has the hash I modulo N, from 0; the same rows on every machine
+        shard: Vec<String> = Texts, "FIELD=I/N";
     }
     Input {
         /// The input's format [default: auto]

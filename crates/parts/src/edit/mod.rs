@@ -2,6 +2,7 @@
 
 mod keys;
 mod pairs;
+mod param;
 mod parts;
 mod suspects;
 
@@ -9,13 +10,15 @@ use std::sync::Arc;
 use suspects::Suspects;
 
 use pairs::{Cleaning, REDACTED, Workspace};
+use param::ParamSetting;
 use parts::Parts;
 use urlslice_core::{Columns, Part, Reading, Tokenizer, Url};
 
 use crate::bulk::{Stage, Tile};
 use crate::{Error, Extractor};
 
-/// Drops, redacts and sorts query pairs, and then sets or drops parts. Clone one for each thread.
+/// Drops, redacts and sorts query pairs, then sets or drops parts, and then sets pairs. Clone one
+/// for each thread.
 ///
 /// Keys are compared decoded and without case, and a `*` in one stands for any text.
 ///
@@ -34,10 +37,11 @@ pub struct Editor {
     hides_password: bool,
     /// Each with its new text, or `None` to drop it. The path comes first, then the host.
     parts: Vec<(Part, Option<Arc<[u8]>>)>,
+    params: Vec<ParamSetting>,
     reading: Reading,
     workspace: Workspace,
-    /// For the userinfo, the query, the fragment and the whole result.
-    buffers: [Vec<u8>; 4],
+    /// For the userinfo, the cleaned query, the query with its set pairs, the fragment and the result.
+    buffers: [Vec<u8>; 5],
 }
 
 impl Editor {
@@ -80,6 +84,19 @@ impl Editor {
         self.with(part, Some(parts::fitted(part, text)?.into()))
     }
 
+    /// Gives the first pair of `key` the value `text` and drops its other pairs, or appends a pair.
+    /// The key is compared decoded and with its case. Both are plain text, and are escaped here.
+    ///
+    /// # Errors
+    /// If the key has been set already.
+    pub fn set_param(mut self, key: &str, text: &str) -> Result<Self, Error> {
+        if self.params.iter().any(|earlier| earlier.key == key) {
+            return Err(Error::BadEdit(format!("param:{key} is set twice")));
+        }
+        self.params.push(ParamSetting::new(key, text));
+        Ok(self)
+    }
+
     /// Drops a part. Userinfo and port go with the host.
     ///
     /// # Errors
@@ -99,7 +116,12 @@ impl Editor {
 
     /// Whether it would change no URL.
     pub fn is_empty(&self) -> bool {
-        self.cleaning.is_empty() && !self.hides_password && self.parts.is_empty()
+        self.cleaning.is_empty() && !self.hides_password && !self.may_change_any_url()
+    }
+
+    #[inline]
+    fn may_change_any_url(&self) -> bool {
+        !self.parts.is_empty() || !self.params.is_empty()
     }
 
     /// Whether the values of this key, as it is written, are redacted.
@@ -141,7 +163,7 @@ impl Editor {
     #[doc(hidden)]
     pub fn rows_to_edit(&self, text: &[u8], columns: &Columns) -> Vec<usize> {
         let Self { cleaning, workspace: Workspace { kernel, separators, .. }, .. } = self;
-        if !self.parts.is_empty() {
+        if self.may_change_any_url() {
             return (0..columns.len()).collect();
         }
         let (mut stage, mut rows) = (Stage::default(), Vec::new());
@@ -175,13 +197,19 @@ impl Editor {
         let cuts = url.cuts();
         let has_only_head_and_path =
             (cuts.path_end == cuts.length) & (cuts.authority_start == cuts.host_start);
-        if has_only_head_and_path && self.parts.is_empty() { None } else { self.edit_parts(url) }
+        if has_only_head_and_path && !self.may_change_any_url() {
+            None
+        } else {
+            self.edit_parts(url)
+        }
     }
 
     fn edit_parts(&mut self, url: &Url<'_>) -> Option<&[u8]> {
         let tokenizer =
             Tokenizer::new().kernel(self.workspace.kernel).reading(self.reading_after(url));
-        let Self { cleaning, workspace, buffers: [userinfo, query, fragment, out], .. } = self;
+        let Self {
+            cleaning, workspace, buffers: [userinfo, query, set_query, fragment, out], ..
+        } = self;
         let (old, mut new) = (Parts::of(url), Parts::of(url));
         if self.hides_password && url.password().is_some() {
             userinfo.clear();
@@ -195,6 +223,14 @@ impl Editor {
             new.fragment = old.fragment.map(|old| cleaning.fragment(old, workspace, fragment));
         }
         self.parts.iter().for_each(|(part, text)| new.replace(*part, text.as_deref()));
+        if let Some((first, others)) = self.params.split_first() {
+            first.apply(new.query.unwrap_or_default(), workspace, set_query);
+            for param in others {
+                param.apply(set_query, workspace, out);
+                std::mem::swap(set_query, out);
+            }
+            new.query = Some(set_query);
+        }
         if new == old {
             return None;
         }

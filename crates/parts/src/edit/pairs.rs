@@ -25,7 +25,7 @@ pub(super) struct Cleaning {
 pub(super) struct Workspace {
     pub kernel: Kernel,
     pub separators: Separators,
-    pairs: Vec<Pair>,
+    pub pairs: Vec<Pair>,
     kept: Vec<Pair>,
     lower: Vec<u8>,
 }

@@ -27,6 +27,28 @@ pub(crate) fn param<'a>(url: &Url<'a>, context: &'a mut Context, key: &str) -> V
     decode(value, Plus::Space, url, context)
 }
 
+/// Null if the query has no pair.
+pub(crate) fn query_keys<'a>(url: &Url<'a>, context: &'a mut Context) -> Value<'a> {
+    let Some(query) = url.query() else { return Value::Null };
+    let Context { charset, separators, buffer, spare, keys, .. } = context;
+    // Each key is decoded in `buffer`, and gathered in `spare`.
+    spare.clear();
+    keys.clear();
+    for (key, _) in separators.pairs(query) {
+        let start = spare.len();
+        spare.extend_from_slice(charset.decode_bytes(key, Plus::Space, url.cuts().escaped, buffer));
+        keys.push(start..spare.len());
+    }
+    keys.sort_unstable_by_key(|key| &spare[key.clone()]);
+    keys.dedup_by_key(|key| &spare[key.clone()]);
+    buffer.clear();
+    for key in keys.iter() {
+        buffer.push(b'&');
+        buffer.extend_from_slice(&spare[key.clone()]);
+    }
+    buffer.get(1..).into()
+}
+
 /// Any text is a key.
 pub(crate) fn parse_key(text: &str) -> Result<String, Error> {
     Ok(text.to_owned())

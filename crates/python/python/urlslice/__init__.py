@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import importlib
 import json
+import mmap
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -87,7 +88,8 @@ def matches(
         urls: As for `fields`.
         base: As for `fields`.
         options: `where`, such as "extension=pdf"; `site` and `not_site`, which take names, "@FILE"
-            or `Sites`; `strict`; and those of `fields`, whose rewrites come before the tests.
+            or `Sites`; `shard`, such as "canonical=0/100"; `strict`;
+            and those of `fields`, whose rewrites come before the tests.
 
     Raises:
         TypeError: If `urls` holds no text, or an option is unknown or of the wrong type.
@@ -97,15 +99,30 @@ def matches(
     return column_like(urls, _apply(_native.Job("matches", "url", settings), urls, bases))
 
 
-def offsets(urls: Column, *, with_url: bool = False, **options: Unpack[SplitOptions]) -> Table:
+def offsets(
+    urls: Column | bytes | bytearray | memoryview | mmap.mmap,
+    *,
+    with_url: bool = False,
+    **options: Unpack[SplitOptions],
+) -> Table:
     """Gives a table with the eight cuts of each URL, in bytes of its UTF-8, and `escaped`.
 
+    >>> offsets(b"https://a.example/\\n/b\\n")["offset"]
+    [0, 19]
+
     Args:
-        urls: As for `fields`.
+        urls: As for `fields`; or a buffer with a file's bytes, such as `bytes` or an `mmap`. That
+            is read in blocks as the command reads the file, and `offset` counts from its start.
         with_url: Whether to append the URL, as bytes.
         options: `reading`, `kernel` and `threads`.
     """
-    return _apply(_native.Job("offsets", (), {"with_url": with_url, **options}), urls, None)
+    job = _native.Job("offsets", (), {"with_url": with_url, **options})
+    if not isinstance(urls, bytes | bytearray | memoryview | mmap.mmap):
+        return _apply(job, urls, None)
+    # The views are released at the end, or an mmap could not be closed.
+    with memoryview(urls) as whole, whole.cast("B") as view:
+        file = ("<buffer>", len(view), lambda start, count: view[start : start + count].tobytes())
+        return _native.scan(lambda: [(file, "")], job)._read_all()
 
 
 def scan(
@@ -118,6 +135,7 @@ def scan(
     """Streams the fields of files as record batches, in order and in flat memory.
 
     Compression and format are detected. Malformed records give rows of nulls and one warning.
+    Once it has been read, the result's `stats` has the rows that each rule dropped.
 
     Args:
         paths: One or more files, directories, glob patterns or binary file objects. A string such
@@ -128,7 +146,7 @@ def scan(
             `retries`. By default a busy server is waited for, for about five minutes.
         options: Those of `fields`, and `format`, `column`, `links`, `log_format`, `encoding`,
             `unescape`, `skip`, `comment`, `keep_blank`, `strict`, `max_line_bytes`, `base_column`,
-            `keep`, `where`, `site`, `not_site`, `unique`, `unique_by` and `max_per`.
+            `keep`, `where`, `site`, `not_site`, `shard`, `unique`, `unique_by` and `max_per`.
 
     Raises:
         OSError: If a path matches no file; while reading, if a file is unreadable or corrupt.

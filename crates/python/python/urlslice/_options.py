@@ -38,6 +38,7 @@ class MatchOptions(_MeaningOptions, total=False):
     where: str | Iterable[str] | None
     site: str | Iterable[str] | Sites | None
     not_site: str | Iterable[str] | Sites | None
+    shard: str | Iterable[str] | None
     strict: bool
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import glob
 import os
 from collections.abc import Iterable
 from typing import Any
@@ -20,7 +21,8 @@ class Sites(_native.Sites):
     [True, True, False]
 
     Args:
-        path_or_names: The path of a block list, or a list of names, address ranges and "@FILE"s.
+        path_or_names: The path of a block list, a pattern of such paths, or a list of names,
+            address ranges and "@FILE"s.
         strict: Whether a line that is no whole site is an error. Otherwise it is skipped, with a
             warning.
 
@@ -37,7 +39,8 @@ class Sites(_native.Sites):
             is_marked = path.startswith("@") and not os.path.exists(path)
             if not is_marked and not os.path.exists(path):
                 refuse_url(path, "a list is never fetched")
-                raise FileNotFoundError(f"there is no file '{path}'; give names in a list")
+                if not glob.glob(path, recursive=True):
+                    raise FileNotFoundError(f"there is no file '{path}'; give names in a list")
             path_or_names = [path if is_marked else f"@{path}"]
         return super().__new__(cls, path_or_names, strict)
 

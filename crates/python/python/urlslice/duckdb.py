@@ -58,7 +58,7 @@ def register_matches(
     base: str | None = None,
     **options: Unpack[MatchOptions],
 ) -> None:
-    """Adds the function `name(u)`: whether a URL passes `where`, `site` and `not_site`."""
+    """Adds the function `name(u)`: whether a URL passes `where`, `site`, `not_site`, `shard`."""
     _add(connection, of_plan(name, Prepared(None, {"base": base, **options})))
 
 

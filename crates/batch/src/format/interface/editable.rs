@@ -16,7 +16,7 @@ pub(crate) struct Rereader {
     pub width: usize,
 }
 
-/// Parses as the format does. The last cell of a row is its referrer, if there are any.
+/// Parses as the format does. After the kept cells of a row comes its referrer, if there are any.
 pub(crate) struct Editable {
     pub urls: Rereader,
     /// Takes the referrer for the URL.
@@ -43,15 +43,16 @@ pub(crate) fn bind_parser(
     let banner = (has_header && parser.header_prefix().is_some())
         .then(|| without_line_end(&banner.concat()).to_vec());
 
-    let reader = |cells: Vec<ProjectedCell>| {
-        let columns = Projection { cells, wants_all: false };
+    let reader = |cells: Vec<ProjectedCell>, wants_all| {
+        let columns = Projection { cells, wants_all };
         Some(Rereader { parser: new_parser(&columns).ok()?, width: columns.width() })
     };
     // A caller who has chosen a column wants only that one edited.
     let referrer = schema.find("referrer").filter(|_| schema.is_log && options.column.is_none());
     let with_referrers = referrer.and_then(|(_, id)| {
         let referrer = vec![ProjectedCell::as_text(id)];
-        Some((reader([&columns.cells[..], &referrer].concat())?, Some(reader(referrer)?)))
+        let all = [&columns.cells[..=options.request.columns.len()], &referrer].concat();
+        Some((reader(all, columns.wants_all)?, Some(reader(referrer, false)?)))
     });
     let (urls, referrers) =
         with_referrers.unwrap_or((Rereader { parser, width: columns.width() }, None));

@@ -58,7 +58,8 @@ impl Expansion {
             if finding.is_damaged {
                 rows.records.damaged_pages.push(Some(source.lines_before));
             }
-            if links.all.is_empty() && source.malformed.is_none() {
+            let is_linkless = links.all.is_empty() && source.malformed.is_none();
+            if is_linkless && !options.request.wants_linkless {
                 continue;
             }
             // The members that no column names follow the page's URL.
@@ -66,6 +67,9 @@ impl Expansion {
                 cell_of(record, column + usize::from(self.has_page && column == page_column))
             };
             rows.start_record(record, source.raw, page, own);
+            if is_linkless {
+                rows.add_placeholder();
+            }
             if finding.is_page {
                 rows.start_page(links.base.as_ref().map(|(base, _)| &base[..]));
             }

@@ -81,6 +81,12 @@ impl<'a> LinkRows<'a> {
         self.records.links.push(LinkPlace { position, ..self.place });
     }
 
+    /// Adds the one row of a record that has no link.
+    pub fn add_placeholder(&mut self) {
+        self.place.is_placeholder = true;
+        self.add(None, None);
+    }
+
     #[inline]
     pub fn add_described(&mut self, links: &Links, link: &Link, position: Option<u64>) {
         let columns = [

@@ -12,6 +12,8 @@ use urlslice_columns::for_terminal;
 
 use crate::flag_names::flag_of;
 
+const STANDARD_OUTPUT: &str = "standard output";
+
 /// Why a command ends early.
 pub enum Failure {
     /// Exit status 2.
@@ -23,10 +25,25 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// `name` is used unless the error is a [`FileError`].
     pub fn of_file(name: impl Display, error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ if error.get_ref().is_some_and(|inner| inner.is::<FileError>()) => {
+                Self::Data(error.to_string())
+            }
             _ => Self::Data(format!("{name}: {error}")),
+        }
+    }
+
+    /// The failure of a run whose result goes to `path`, or else to standard output.
+    pub fn of_run(error: urlslice_columns::Error, path: Option<&Path>) -> Self {
+        match (error, path) {
+            (urlslice_columns::Error::Output(error), Some(path)) => {
+                Self::of_file(path.display(), &error)
+            }
+            (urlslice_columns::Error::Output(error), None) => error.into(),
+            (error, _) => error.into(),
         }
     }
 
@@ -45,10 +62,30 @@ impl Failure {
     }
 }
 
+/// An I/O error that knows its file, since a run may write several.
+#[derive(Debug)]
+pub struct FileError(String);
+
+impl FileError {
+    /// Without a path, it is one of standard output.
+    pub fn wrap(path: Option<&Path>, error: io::Error) -> io::Error {
+        let name = path.map_or(STANDARD_OUTPUT.into(), Path::to_string_lossy);
+        io::Error::new(error.kind(), Self(format!("{name}: {error}")))
+    }
+}
+
+impl Display for FileError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for FileError {}
+
 /// A bare I/O error is one of standard output.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self::of_file("standard output", &error)
+        Self::of_file(STANDARD_OUTPUT, &error)
     }
 }
 

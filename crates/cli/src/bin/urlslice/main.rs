@@ -8,6 +8,7 @@ mod flag_names;
 #[cfg(unix)]
 mod out_of_memory;
 mod progress;
+mod unfinished;
 
 use std::process::ExitCode;
 

@@ -6,8 +6,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 const MESSAGE: &str = "urlslice: out of memory. count, --unique, --unique-by, --max-per and lists \
-    hold each distinct key: run the job in parts, such as -w 'host~^[a-m]' and -w 'host!~^[a-m]', \
-    or on Spark\n";
+    hold each distinct key: divide the rows with --partition KEY=N and take one part at a time, or with \
+    --shard KEY=I/N among machines; see \"Beyond memory\" in the guide\n";
 
 /// The system's allocator, which never reports a failure.
 struct Checked;
@@ -55,7 +55,7 @@ fn exit() -> ! {
     while IS_EXITING.swap(true, Relaxed) {
         std::thread::sleep(std::time::Duration::from_secs(1));
     }
-    crate::destination::delete_without_allocating();
+    crate::unfinished::delete_without_allocating();
     // SAFETY: the pointer and the length are those of a constant, and `_exit` has no precondition.
     unsafe {
         libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());

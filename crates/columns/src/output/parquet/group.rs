@@ -6,9 +6,10 @@ use arrow_array::ArrayRef;
 use arrow_schema::{FieldRef, Fields};
 
 use super::encoder::{Encoded, Encoder};
-use super::size::own_bytes;
+
 use crate::error::Error;
 use crate::output::record_batch::in_column;
+use crate::output::size::own_bytes;
 
 /// A column is encoded once this much of it is buffered. It is then still in cache, and little work
 /// is left for the end of the file, when the other workers are idle.

@@ -5,7 +5,7 @@ mod copying;
 mod encoder;
 mod group;
 mod schema;
-mod size;
+
 mod types;
 
 use std::collections::VecDeque;
@@ -26,30 +26,36 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::SchemaDescriptor;
 use schema::FileSchema;
 use types::stored_values;
+use urlslice_batch::Workers;
 
 use super::descriptions::described;
-use super::options::{Options, Sink};
+use super::options::{Content, Files, Sink};
 use super::record_batch::{self, record_batch};
+use super::spilled_parts;
 use crate::data::Table;
 use crate::error::Error;
 use crate::report::Report;
-use crate::run::{Halt, Run, Task, Writer};
+use crate::run::{Halt, Outlet, Task, Writer, outlet};
 
 /// A row group ends at either size.
 const GROUP_ROWS: usize = 1 << 20;
 const GROUP_BYTES: usize = 32 << 20;
 
-pub(super) fn write(mut run: Run<'_>, _: &Options, sink: Sink<'_>) -> Result<Report, Error> {
-    let (headings, metadata) = (run.final_headings()?, &run.plan.metadata);
-    let schema =
-        described(&*record_batch::schema(&headings, metadata, false)?, &headings, metadata);
-    let copying = Copying::new(run.plan);
+pub(super) fn open<'a>(
+    content: Content<'a>,
+    files: Files<'a>,
+) -> Result<Box<dyn Outlet + 'a>, Error> {
+    spilled_parts::open(content, files, open_one)
+}
+
+fn open_one<'a>(content: Content<'a>, sink: Sink<'a>) -> Result<Box<dyn Outlet + 'a>, Error> {
+    let (headings, metadata) = (content.headings, &content.plan.metadata);
+    let schema = described(&*record_batch::schema(headings, metadata, false)?, headings, metadata);
+    let copying = Copying::new(content.plan);
     let schema = FileSchema::new(&schema, copying.as_ref())?;
     let in_memory = schema.in_memory.clone();
-    let mut writer = GroupWriter::new(sink, schema, copying).map_err(into_io)?;
-    let report = run.drive(&|table, _| stored_rows(&in_memory, table), &mut writer)?;
-    writer.file.close().map_err(into_io)?;
-    Ok(report)
+    let writer = GroupWriter::new(sink, schema, copying).map_err(into_io)?;
+    Ok(outlet(move |table| stored_rows(&in_memory, table), writer))
 }
 
 fn stored_rows(schema: &SchemaRef, table: Table<'_>) -> Result<Arrival, Error> {
@@ -169,7 +175,9 @@ impl<'a> GroupWriter<'a> {
     }
 }
 
-impl Writer<Arrival> for GroupWriter<'_> {
+impl Writer for GroupWriter<'_> {
+    type Piece = Arrival;
+
     fn write(&mut self, arrival: Arrival) -> Result<Vec<Task<Arrival>>, Halt> {
         match arrival {
             Arrival::Rows(rows, arrays) => self.add_rows(rows, arrays),
@@ -179,12 +187,16 @@ impl Writer<Arrival> for GroupWriter<'_> {
         Ok(self.tasks())
     }
 
-    fn last_tasks(&mut self) -> Result<Vec<Task<Arrival>>, Error> {
+    fn last_tasks(&mut self) -> Vec<Task<Arrival>> {
         // Only a stopped run ends inside a copied group, and such a group cannot be truncated.
         if let Some(last) = self.groups.back_mut().filter(|_| self.copying.is_none()) {
             last.is_full = true;
         }
-        Ok(self.tasks())
+        self.tasks()
+    }
+
+    fn finish(self, _: &Workers, _: &mut Report) -> Result<(), Error> {
+        Ok(self.file.into_inner().map_err(into_io)?.flush()?)
     }
 }
 

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from .._native import expand
 from . import background, store
@@ -16,7 +16,15 @@ from .secrets import refuse_url
 
 Path = str | os.PathLike[str]
 Paths = Path | IO[bytes] | Iterable[Path | IO[bytes]]
-File = str | FileObject | Remote | Streamed
+
+
+class LocalFile(NamedTuple):
+    path: str
+    # Those whose names may give it columns, as `subset=warc/` does.
+    folders: str
+
+
+File = LocalFile | FileObject | Remote | Streamed
 Opened = str | tuple[str, int | None, Callable[[int, int], bytes]]
 
 _URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://")
@@ -43,17 +51,20 @@ def find(paths: Paths, storage_options: Mapping[str, Any] | None) -> list[File]:
     return [file for files in found for file in files]
 
 
-def open_all(files: list[File]) -> list[Opened]:
-    """For one reading. A file that is no path is its name, size and `read(position, count)`."""
+def open_all(files: list[File]) -> list[tuple[Opened, str]]:
+    """For one reading: each file, and its folders.
+
+    A file that is no path is its name, size and `read(position, count)`.
+    """
     read_ahead = ReadAhead()
 
     def opened(file: File) -> Opened:
-        if isinstance(file, str):
-            return file
+        if isinstance(file, LocalFile):
+            return file.path
         read = partial(read_ahead.read, file) if isinstance(file, Remote) else file.open()
         return file.name, file.size, read
 
-    return list(map(opened, files))
+    return [(opened(it), it.folders if isinstance(it, LocalFile | Remote) else "") for it in files]
 
 
 def _is_url(path: object) -> bool:
@@ -74,9 +85,9 @@ def _find_one(path: Any, options: dict[str, Any]) -> Iterable[File]:
     return store.find(path, options)
 
 
-def _find_local(path: str) -> list[str]:
+def _find_local(path: str) -> list[LocalFile]:
     try:
-        return expand(path)
+        return [LocalFile(*found) for found in expand(path)]
     except FileNotFoundError:
         if os.path.exists(path):
             raise

@@ -24,6 +24,8 @@ class Streamed(ABC):
 class Remote(ABC):
     name: str
     size: int
+    # Those whose names may give it columns.
+    folders = ""
 
     @abstractmethod
     def fetch_some(self, start: int, end: int) -> bytes:

@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import posixpath
 from typing import Any
 
 from .remote import CHANGED, Remote
@@ -75,7 +76,12 @@ def _find(store: _Store) -> list[Remote]:
         is_as_given = shown.endswith(path)
         return shown.removesuffix(path) + own if is_as_given else system.unstrip_protocol(own)
 
-    return [_Object(store, name(own), own, details) for own, details in found]
+    files: list[Remote] = []
+    for own, details in found:
+        files.append(_Object(store, name(own), own, details))
+        # A directory gives the folders below it, and a pattern all of its own.
+        files[-1].folders = posixpath.dirname(own.removeprefix(path))
+    return files
 
 
 def _listed(system: Any, path: str) -> list[tuple[str, Any]]:

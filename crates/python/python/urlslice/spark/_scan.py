@@ -13,7 +13,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from .. import _native
-from .._files import File, Paths, find, open_all
+from .._files import File, LocalFile, Paths, find, open_all
 from .._files.file_object import FileObject
 from .._inputs import Names
 from .._jobs import portable_job
@@ -71,14 +71,14 @@ def scan(
 def _for_executors(file: File) -> File:
     if isinstance(file, FileObject):
         return file.in_memory()
-    return os.path.abspath(file) if isinstance(file, str) else file
+    return file._replace(path=os.path.abspath(file.path)) if isinstance(file, LocalFile) else file
 
 
 def _tasks(spark: SparkSession, files: list[File]) -> list[list[File]]:
     """Fills tasks in the files' order, as far as Spark's own readers would."""
     opening = _bytes_of(spark, "spark.sql.files.openCostInBytes")
     most = _bytes_of(spark, "spark.sql.files.maxPartitionBytes")
-    sizes = [os.path.getsize(it) if isinstance(it, str) else it.size for it in files]
+    sizes = [os.path.getsize(it.path) if isinstance(it, LocalFile) else it.size for it in files]
     costs = [opening + (most if size is None else size) for size in sizes]
     # Spark Connect does not tell how many cores there are.
     cores = getattr(getattr(spark, "sparkContext", None), "defaultParallelism", 200)

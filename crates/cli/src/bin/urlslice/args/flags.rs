@@ -17,7 +17,9 @@ fn takes(command: &str, option: &OptionInfo) -> bool {
     match (option.group, option.name) {
         (Group::Result, "fields") => matches!(command, "fields" | "params" | "count" | "bench"),
         (Group::Result, "template" | "unique") => command == "fields",
-        (Group::Result, "unique_by" | "max_per") => matches!(command, "fields" | "filter" | "edit"),
+        (Group::Result, "unique_by" | "max_per" | "partition") => {
+            matches!(command, "fields" | "filter" | "edit")
+        }
         (Group::Result, "top" | "sum" | "distinct") => command == "count",
         (Group::Result, name) => name == "with_url" && command == "offsets",
         (Group::Meaning, "base_column") | (Group::Tests, _) => derives_fields,
@@ -72,7 +74,8 @@ fn adjusted(flag: Arg, command: &str, option: &OptionInfo) -> Arg {
             .help("The fields or input columns to count by, separated by commas"),
         (_, "template") => flag.conflicts_with("fields").allow_hyphen_values(true),
         (_, "log_format") => flag.allow_hyphen_values(true),
-        (_, "unique") => flag.short('u'),
+        (_, "partition") => flag.help_heading("Output"),
+(_, "unique") => flag.short('u'),
         (_, "where") => flag.short('w'),
         (_, "threads") => flag.short('j'),
         (_, "kernel") => flag.env("URLSLICE_KERNEL"),

@@ -27,7 +27,8 @@ Examples:
   urlslice fields -f resolved --base https://example.com/ --unique urls.txt
   urlslice fields -f time,status,path --where 'status>=400' access.log
   urlslice fields --template '{origin}/robots.txt' --where origin --unique urls.txt
-  urlslice fields -f '*,domain' links.csv -o links.parquet";
+  urlslice fields -f '*,domain' links.csv -o links.parquet
+  urlslice fields -f url --partition hostname=4 cdx-*.gz -o frontier/";
 
 pub const PARAMS: &str = "\
 Examples:
@@ -48,7 +49,9 @@ the URLs are written, unless --keep '*' asks for whole rows. `urlslice fields --
 Examples:
   urlslice filter --not-site @blocklist.txt --where extension=pdf urls.txt
   urlslice filter --where 'path~^/blog/' --where '!query' access.log
-  urlslice filter --keep '*' --unique-by surt --max-per domain=1000 cdx-00000.gz -o kept/";
+  urlslice filter --where 'url not contains login' --shard canonical=0/10 urls.txt
+  urlslice filter --keep '*' --unique-by surt --max-per domain=1000 cdx-00000.gz -o kept/
+  urlslice filter --not-site @blocklist.txt cdx-*.gz -o allowed/ --rejects dropped/ --resume";
 
 pub const EDIT: &str = "\
 In a log, both target and referrer are rewritten, unless --column names one. A record that is malformed
@@ -100,7 +103,11 @@ pub fn with_fields(examples: &str) -> String {
     for info in Field::TABLE {
         let _ = writeln!(text, "  {:18}{}", info.name, info.meaning.replace('`', ""));
     }
-    let _ = writeln!(text, "  {:18}any of those, of the page that a link is on", "page:FIELD");
+    let _ = writeln!(
+        text,
+        "  {:18}any of those, of the URL in a column: referrer:domain, page:host",
+        "COLUMN:FIELD"
+    );
     text + "\n" + examples
 }
 

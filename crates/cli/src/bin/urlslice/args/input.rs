@@ -27,6 +27,16 @@ fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// The size of these, if all are files.
+pub fn total_bytes<'a>(files: impl IntoIterator<Item = &'a Found>) -> Option<u64> {
+    let size = |file: &Found| {
+        let entry =
+            file.path.metadata().ok().filter(|entry| entry.is_file() && !is_stdin(&file.path));
+        Some(entry?.len())
+    };
+    files.into_iter().map(size).sum()
+}
+
 impl InputArgs {
     pub fn shows_progress(&self) -> bool {
         // A bar would also run through what someone is typing.
@@ -55,15 +65,10 @@ impl InputArgs {
         if self.files.is_empty() {
             return Ok((vec![Input::stdin()], None));
         }
-        let (mut inputs, mut total) = (Vec::new(), Some(0));
-        for Found { path, .. } in self.files()? {
-            let metadata = (!is_stdin(path)).then(|| path.metadata()).transpose();
-            let metadata = metadata.map_err(|error| Failure::of_file(path.display(), &error))?;
-            let size = metadata.filter(|entry| entry.is_file()).map(|entry| entry.len());
-            total = total.zip(size).map(|(total, size)| total + size);
-            inputs.push(if is_stdin(path) { Input::stdin() } else { Input::path(path) });
-        }
-        Ok((inputs, total))
+        let files = self.files()?;
+        let input =
+            |file: &Found| if is_stdin(&file.path) { Input::stdin() } else { file.clone().into() };
+        Ok((files.iter().map(input).collect(), total_bytes(files)))
     }
 
     /// The directories that were named.

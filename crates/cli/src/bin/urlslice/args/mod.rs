@@ -13,9 +13,9 @@ use std::ffi::OsString;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 pub use flags::Flags;
-pub use input::InputArgs;
+pub use input::{InputArgs, total_bytes};
 
-pub use output::OutputArgs;
+pub use output::{OutputArgs, RejectsArgs, is_folder};
 
 /// Finds the parts of URLs in bulk, and writes them as columns
 #[derive(Parser)]
@@ -50,7 +50,7 @@ pub enum Command {
 
     /// Write chosen fields of each URL
     #[command(after_help = help::with_fields(help::FIELDS))]
-    Fields(JobArgs),
+    Fields(RowArgs),
 
     /// Write one row for each query pair: line, key and value, decoded
     #[command(after_help = help::PARAMS)]
@@ -67,11 +67,11 @@ pub enum Command {
 
     /// Write the input lines whose URL passes every test
     #[command(after_help = help::FILTER)]
-    Filter(JobArgs),
+    Filter(RowArgs),
 
     /// Write the input's records with their URLs rewritten, and all else as it is
     #[command(after_help = help::EDIT)]
-    Edit(JobArgs),
+    Edit(RowArgs),
 
     /// Take a first look at files: format, rows, lengths, and the top domains and query keys
     #[command(after_help = help::SUMMARY)]
@@ -126,6 +126,15 @@ pub struct JobArgs {
     pub input: InputArgs,
     #[command(flatten)]
     pub output: OutputArgs,
+}
+
+/// For the commands that give one row for each URL or record, and so can have rejects.
+#[derive(Args)]
+pub struct RowArgs {
+    #[command(flatten)]
+    pub job: JobArgs,
+    #[command(flatten)]
+    pub rejects: RejectsArgs,
 }
 
 #[derive(Args)]

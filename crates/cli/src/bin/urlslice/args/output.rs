@@ -15,6 +15,9 @@ pub struct OutputArgs {
     /// Write this file, whole or not at all; .gz and .zst compress text; DIR/ gets a file for each input
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
+    /// With -o DIR/, note which inputs are done, and leave their outputs alone when run again
+    #[arg(long)]
+    pub resume: bool,
     /// The output's format [default: by the extension of -o, else tsv]
     #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
     pub to: Option<OutputFormat>,
@@ -33,9 +36,22 @@ pub struct OutputArgs {
     /// Put no ' before CSV cells that a spreadsheet would run as formulas
     #[arg(long)]
     no_formula_guard: bool,
-    /// Tell format, column, rows, malformed records, throughput and kernel at the end
+    /// Tell format, column, rows, what each rule has dropped, throughput and kernel at the end
     #[arg(long, help_heading = "Running")]
     pub stats: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct RejectsArgs {
+    /// Write each dropped row here, whole, with the rule that dropped it; a folder if -o is one
+    #[arg(long, value_name = "PATH")]
+    pub rejects: Option<PathBuf>,
+}
+
+/// Whether a path names a folder.
+pub fn is_folder(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir()
 }
 
 /// Takes the formats' names, which also appear in help and completions.
@@ -54,8 +70,7 @@ impl OutputArgs {
 
     /// The path, if it names a folder.
     pub fn folder(&self) -> Option<&Path> {
-        let ends_in_slash = |path: &Path| path.to_string_lossy().ends_with(std::path::is_separator);
-        self.path().filter(|path| ends_in_slash(path) || path.is_dir())
+        self.path().filter(|path| is_folder(path))
     }
 
     /// Asks for whole rows, whatever else is kept.
@@ -82,15 +97,30 @@ impl OutputArgs {
         output.aligned(true).null(self.null.as_deref().unwrap_or(VISIBLE_NULL))
     }
 
+    /// For an output whose compression and name are still to be set.
     pub fn output(&self, format: OutputFormat) -> Output {
-        let output = Output::new(format)
-            .compression(self.path().and_then(Compression::of_path))
+        Output::new(format)
             .header((self.header || self.no_header).then_some(self.header))
             .null(self.null.clone().unwrap_or_default())
-            .formula_guard(!self.no_formula_guard);
-        match self.path() {
-            Some(path) if self.to.is_none() && self.folder().is_none() => output.file_name(path),
-            _ => output,
+            .formula_guard(!self.no_formula_guard)
+    }
+
+    /// For a file that the user has named, or standard output.
+    pub fn output_at(&self, format: OutputFormat, path: Option<&Path>) -> Output {
+        let output = self.output(format).compression(path.and_then(Compression::of_path));
+        match path.filter(|_| self.to.is_none()) {
+            Some(path) => output.file_name(path),
+            None => output,
         }
+    }
+
+    /// The flags that decide an output's bytes.
+    pub fn style(&self) -> serde_json::Value {
+        serde_json::json!({
+            "to": self.to.map(|format| format.to_string()),
+            "header": (self.header || self.no_header).then_some(self.header),
+            "null": self.null,
+            "formula_guard": !self.no_formula_guard,
+        })
     }
 }

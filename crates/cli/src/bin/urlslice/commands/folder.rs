@@ -1,11 +1,11 @@
-//! Names an output for each input under `-o DIR/`, before any is written.
+//! Names the outputs under `-o DIR/`, and checks them before any is written.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 use urlslice_batch::{Description, Found};
-use urlslice_columns::{Compression, OutputFormat};
+use urlslice_columns::{Compression, Output, OutputFormat};
 
 use super::formats::{self, Rows};
 use crate::args::{InputArgs, OutputArgs};
@@ -33,6 +33,7 @@ pub struct Target {
 }
 
 impl Target {
+    /// The output of one input.
     pub fn new(
         folder: &Path,
         file: &Found,
@@ -40,31 +41,78 @@ impl Target {
         rows: Rows,
         args: &OutputArgs,
     ) -> Self {
-        let format = formats::in_folder(rows, args, input);
-        let own = COMPRESSIONS.iter().find(|(name, ..)| Some(*name) == input.compression);
-        let compression =
-            own.and_then(|&(_, compression, _)| compression).filter(|_| !format.is_binary());
-        let is_same_format = match format {
-            OutputFormat::Lines if rows == Rows::Records => input.format.has_text_records(),
-            OutputFormat::Lines => input.columns.is_empty(),
-            _ => Some(format) == formats::same_as(input.format),
-        };
-
+        let format = formats::in_folder(rows, args, input, std::slice::from_ref(input));
+        let (compression, extensions) = compression_like(input, format);
         let mut path = folder.join(&file.relative_name);
-        let ending = own.and_then(|(.., extensions)| take_extension(&mut path, extensions));
-        if !is_same_format {
+        let ending = take_extension(&mut path, extensions);
+        if !keeps_format(rows, format, input) {
             take_extension(&mut path, &FORMAT_EXTENSIONS);
-            path.add_extension(if format == OutputFormat::Lines {
-                "txt".into()
-            } else {
-                format.to_string()
-            });
+            path.add_extension(extension_of(format));
         }
         if let Some(ending) = ending.filter(|_| compression.is_some()) {
             path.add_extension(ending);
         }
         Self { path, format, compression }
     }
+
+    /// An output of all inputs. It follows the first that has records, and `path` gets its extensions.
+    pub fn of_all(
+        mut path: PathBuf,
+        names: &[PathBuf],
+        inputs: &[Description],
+        rows: Rows,
+        args: &OutputArgs,
+    ) -> Self {
+        let first = inputs.iter().position(|input| !input.is_empty).unwrap_or(0);
+        let Some(input) = inputs.get(first) else {
+            let format = args.to.filter(|_| rows != Rows::Rejects).unwrap_or(OutputFormat::Tsv);
+            return Self {
+                path: path.with_extension(extension_of(format)),
+                format,
+                compression: None,
+            };
+        };
+        let (format, mut name) =
+            (formats::in_folder(rows, args, input, inputs), names[first].clone());
+        let (compression, extensions) = compression_like(input, format);
+        take_extension(&mut name, extensions);
+        let own = take_extension(&mut name, &FORMAT_EXTENSIONS)
+            .or(formats::same_as(input.format).map(extension_of));
+        path.add_extension(
+            own.filter(|_| keeps_format(rows, format, input)).unwrap_or(extension_of(format)),
+        );
+        if compression.is_some() {
+            path.add_extension(extensions[0]);
+        }
+        Self { path, format, compression }
+    }
+
+    pub fn output(&self, args: &OutputArgs) -> Output {
+        args.output(self.format).compression(self.compression)
+    }
+}
+
+/// How an output is compressed, and the extensions of the input's compression.
+fn compression_like(
+    input: &Description,
+    format: OutputFormat,
+) -> (Option<Compression>, &'static [&'static str]) {
+    let own = COMPRESSIONS.iter().find(|(name, ..)| Some(*name) == input.compression);
+    own.map_or((None, &[]), |&(_, compression, extensions)| {
+        (compression.filter(|_| !format.is_binary()), extensions)
+    })
+}
+
+fn keeps_format(rows: Rows, format: OutputFormat, input: &Description) -> bool {
+    match format {
+        OutputFormat::Lines if rows == Rows::Records => input.format.has_text_records(),
+        OutputFormat::Lines => input.columns.is_empty(),
+        _ => Some(format) == formats::same_as(input.format),
+    }
+}
+
+fn extension_of(format: OutputFormat) -> String {
+    if format == OutputFormat::Lines { "txt".into() } else { format.to_string() }
 }
 
 fn take_extension(path: &mut PathBuf, known: &[&str]) -> Option<String> {
@@ -76,29 +124,46 @@ fn take_extension(path: &mut PathBuf, known: &[&str]) -> Option<String> {
 }
 
 /// Refuses outputs that would replace an input or each other, or be read by the next run.
-pub fn check(folder: &Path, targets: &[Target], args: &InputArgs) -> Result<(), Failure> {
+/// Each output comes with the name of what it holds.
+pub fn check<'a>(
+    folders: &[&Path],
+    outputs: impl Iterator<Item = (&'a Path, &'a Path)>,
+    args: &InputArgs,
+) -> Result<(), Failure> {
     let refuse = |cause: String| Err(Failure::Usage(format!("{cause}; write to another folder")));
     let mut paths = RealPaths::default();
-    let real_folder = paths.of(folder);
-    if let Some(input) = args.folders().find(|input| real_folder.starts_with(paths.of(input))) {
-        return refuse(format!("{} is inside the input {}", folder.display(), input.display()));
+    for folder in folders {
+        let real_folder = paths.of(folder);
+        if let Some(input) = args.folders().find(|input| real_folder.starts_with(paths.of(input))) {
+            return refuse(format!("{} is inside the input {}", folder.display(), input.display()));
+        }
     }
-    let files = args.files()?;
-    let (inputs, mut sources): (HashSet<_>, _) =
-        (files.iter().map(|file| paths.of(&file.path)).collect(), HashMap::new());
-    for (target, file) in targets.iter().zip(files) {
-        let (path, shown) = (paths.of(&target.path), target.path.display());
+    if let [result, rejects] = folders
+        && paths.of(result) == paths.of(rejects)
+    {
+        return refuse(format!("{} would hold both the result and the rejects", rejects.display()));
+    }
+    let inputs: HashSet<_> = args.files()?.iter().map(|file| paths.of(&file.path)).collect();
+    let mut sources = HashMap::new();
+    for (output, source) in outputs {
+        let (path, shown) = (paths.of(output), output.display());
         if inputs.contains(&path) {
             return refuse(format!("{shown} is an input too"));
         }
-        if let Some(earlier) = sources.insert(path, &file.path) {
-            let (earlier, later) = (earlier.display(), file.path.display());
+        if let Some(earlier) = sources.insert(path, source) {
+            let (earlier, later) = (earlier.display(), source.display());
             return Err(Failure::Usage(format!(
                 "{earlier} and {later} would both be written to {shown}"
             )));
         }
     }
     Ok(())
+}
+
+/// Whether two paths lead to one place, which need not exist.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    let mut paths = RealPaths::default();
+    paths.of(one) == paths.of(other)
 }
 
 /// Takes the links and dots out of paths, whose ends need not exist. Each folder is looked at once:

@@ -1,5 +1,7 @@
 //! Which format an output gets, from the flags and from its inputs.
 
+use std::path::Path;
+
 use urlslice_batch::{Description, Format};
 use urlslice_columns::OutputFormat;
 
@@ -15,6 +17,8 @@ pub enum Rows {
     Lines,
     /// The input's own, which [`OutputFormat::Lines`] keeps as they are.
     Records,
+    /// Whole rows, with the rule that dropped each.
+    Rejects,
 }
 
 /// The output format that is the same as an input's.
@@ -39,25 +43,43 @@ pub fn of_file(rows: Rows, args: &OutputArgs, inputs: &[Description]) -> Option<
         Rows::Records | Rows::Lines => {
             args.to.or(named.filter(|format| format.is_binary())).or(Some(OutputFormat::Lines))
         }
-        Rows::Urls | Rows::Columns => named,
+        Rows::Urls | Rows::Columns | Rows::Rejects => named,
     }
 }
 
-/// For an input's own output in a folder.
-pub fn in_folder(rows: Rows, args: &OutputArgs, input: &Description) -> OutputFormat {
+/// For a file of rejects. Its own extension comes first, since `--to` is about the result.
+pub fn of_rejects(path: &Path, args: &OutputArgs) -> OutputFormat {
+    let has_columns = |format: &OutputFormat| *format != OutputFormat::Lines;
+    OutputFormat::of_path(path)
+        .into_iter()
+        .chain(args.to)
+        .find(has_columns)
+        .unwrap_or(OutputFormat::Tsv)
+}
+
+/// For an output in a folder, which gets rows of these inputs. `input` is the one that it follows.
+pub fn in_folder(
+    rows: Rows,
+    args: &OutputArgs,
+    input: &Description,
+    inputs: &[Description],
+) -> OutputFormat {
     let same = same_as(input.format);
     let own = match rows {
-        Rows::Records if args.keeps_all() => {
-            of_whole_rows(args.to, args, std::slice::from_ref(input))
-        }
+        Rows::Records if args.keeps_all() => of_whole_rows(args.to, args, inputs),
         Rows::Records if args.keep.is_empty() && !same.is_some_and(OutputFormat::is_binary) => {
             Some(OutputFormat::Lines)
         }
         Rows::Urls if same.is_none() => Some(OutputFormat::Lines),
         Rows::Lines => Some(OutputFormat::Lines),
+        Rows::Rejects if input.format == Format::Json => Some(OutputFormat::Jsonl),
         _ => None,
     };
-    let named = args.to.filter(|_| !(rows == Rows::Records && args.keeps_all()));
+    let named = args.to.filter(|&to| match rows {
+        Rows::Records => !args.keeps_all(),
+        Rows::Rejects => to != OutputFormat::Lines,
+        _ => true,
+    });
     named.or(own).or(same).unwrap_or(OutputFormat::Tsv)
 }
 

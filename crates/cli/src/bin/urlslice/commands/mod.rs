@@ -2,12 +2,17 @@
 
 mod account;
 mod bench;
+mod each_input;
 mod explain;
 mod folder;
 mod formats;
 mod invocation;
+mod journal;
 mod manual;
+mod one_output;
+mod partition;
 mod summary;
+mod work;
 
 use std::io::{self, Write};
 
@@ -16,32 +21,34 @@ use invocation::Invocation;
 
 use urlslice_core::Kernel;
 
-use crate::args::{Command, Flags};
+use crate::args::{Command, Flags, RowArgs};
 use crate::failure::Failure;
 
 pub fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Offsets { source, mut job } => {
             job.flags.0.with_source = source.is_wanted(&job.input);
-            Invocation::new("offsets", &job, Rows::Columns)?.run()
+            Invocation::new("offsets", &job, Rows::Columns).run()
         }
-        Command::Fields(job) => {
+        Command::Fields(RowArgs { job, rejects }) => {
             let rows = match &job.flags.0 {
                 spec if spec.template.is_some() => Rows::Lines,
                 spec if spec.fields == ["url"] && spec.keep.is_empty() => Rows::Urls,
                 _ => Rows::Columns,
             };
-            Invocation::new("fields", &job, rows)?.run()
+            Invocation::new("fields", &job, rows).with_rejects(&rejects).run()
         }
         Command::Params { source, mut job } => {
             job.flags.0.with_source = source.is_wanted(&job.input);
-            Invocation::new("params", &job, Rows::Columns)?.run()
+            Invocation::new("params", &job, Rows::Columns).run()
         }
-        Command::Count(job) => Invocation::new("count", &job, Rows::Columns)?.run(),
-        Command::Filter(job) => Invocation::new("filter", &job, Rows::Records)?.run(),
-        Command::Edit(mut job) => {
+        Command::Count(job) => Invocation::new("count", &job, Rows::Columns).run(),
+        Command::Filter(RowArgs { job, rejects }) => {
+            Invocation::new("filter", &job, Rows::Records).with_rejects(&rejects).run()
+        }
+        Command::Edit(RowArgs { mut job, rejects }) => {
             job.output.keep_all();
-            Invocation::new("edit", &job, Rows::Records)?.run()
+            Invocation::new("edit", &job, Rows::Records).with_rejects(&rejects).run()
         }
         Command::Summary { json, flags: Flags(spec), input } => summary::run(&spec, &input, json),
         Command::Explain { url, flags: Flags(spec) } => explain::run(url.as_encoded_bytes(), &spec),

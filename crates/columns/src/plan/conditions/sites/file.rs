@@ -9,7 +9,7 @@ use super::entry::{LineKind, ListSyntax, Site, read_line};
 use super::ranges::AddressRange;
 use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
-use crate::plan::operand::quoted;
+use crate::plan::conditions::skipped::{Skipped, Skipping, read_skipping};
 use crate::spec::ListFile;
 
 /// Headers of a table's host column, the best first. With none of them, the reader chooses.
@@ -25,50 +25,26 @@ pub(super) struct SiteEntries {
     pub ranges: Vec<AddressRange>,
 }
 
-/// The lines of a file that gave no site, though they are no comments.
-#[derive(Clone, Debug)]
-pub(super) struct Skipped {
-    pub lines: u64,
-    /// The place of the first, and what it holds.
-    pub first: String,
-}
-
 /// Gives the file's sites to `add`, a block at a time.
 pub(super) fn read(
     file: &ListFile,
     mut add: impl FnMut(SiteEntries) + Send,
 ) -> Result<Option<Skipped>, Error> {
     let (reader, dialect) = way_to_read(file);
-    let (mut skipped, mut has_sites, mut failure) = (None::<Skipped>, false, None);
-    let take = |outcome: Result<(SiteEntries, Option<Skipped>), Error>| {
-        let Ok((found, more)) = outcome.map_err(|error| failure = Some(error)) else {
-            return ControlFlow::Break(());
-        };
-        has_sites |= !found.names.spans.is_empty() || !found.ranges.is_empty();
-        match (&mut skipped, more) {
-            (Some(earlier), Some(more)) => earlier.lines += more.lines,
-            (None, more) => skipped = more,
-            (Some(_), None) => {}
-        }
+    let take = |found: SiteEntries| {
+        let has_sites = !found.names.spans.is_empty() || !found.ranges.is_empty();
         add(found);
-        ControlFlow::Continue(())
+        has_sites
     };
-    reader.run([file.input()], |block| sites_in(block, dialect), take)?;
-    match (failure, skipped) {
-        (Some(error), _) => Err(error),
-        (None, Some(Skipped { first, .. })) if !has_sites => {
-            Err(Error::BadList(format!("{first}, and no other line is one")))
-        }
-        (None, skipped) => Ok(skipped),
-    }
+    read_skipping(file, &reader, |block, skipping| sites_in(block, dialect, skipping), take)
 }
 
 fn sites_in(
     block: &Block<'_>,
     dialect: ListSyntax,
-) -> Result<(SiteEntries, Option<Skipped>), Error> {
+    skipping: &mut Skipping,
+) -> Result<SiteEntries, Error> {
     let (mut names, mut ranges) = (TextsBuilder::with_rows(block.len()), Vec::new());
-    let mut skipped = None;
     for (row, cell) in block.columns().rows(block.text()).enumerate() {
         let cell = cell.text().trim_ascii();
         let meaning = read_line(cell, dialect, |site| match site {
@@ -77,15 +53,10 @@ fn sites_in(
         });
         // Only a table gives a row with nothing in it.
         if meaning == LineKind::Unusable || cell.is_empty() {
-            let describe = || {
-                let (file, line) = (block.source(), block.line(row));
-                let first = format!("{file}: line {line}: {} is no whole site", quoted(cell));
-                Skipped { lines: 0, first }
-            };
-            skipped.get_or_insert_with(describe).lines += 1;
+            skipping.add(block, row, cell, "whole site");
         }
     }
-    Ok((SiteEntries { names: names.finish()?, ranges }, skipped))
+    Ok(SiteEntries { names: names.finish()?, ranges })
 }
 
 /// The first lines or cells that `reader` finds, without `#` comments. None if it fails.

@@ -3,12 +3,46 @@
 use std::ops::ControlFlow;
 
 use urlslice_batch::{Block, Format, Message, Reader};
+use urlslice_parts::Field;
 
+use super::operand::{is_name, operand};
 use crate::error::Error;
+use crate::keys::{KeySet, KeySetBuilder};
 use crate::spec::ListFile;
 
+/// How many of a list's first entries are checked for a mistake that all may share.
+const CHECKED_ENTRIES: usize = 20;
+
+#[derive(Debug)]
+pub(crate) struct Values {
+    pub entries: KeySet,
+    pub first_few: Vec<Vec<u8>>,
+    /// About the kinds of file.
+    pub doubts: Vec<Message>,
+}
+
+impl Values {
+    /// `name` is the field or column that is tested.
+    pub fn read(files: &[ListFile], name: &str, field: &Field) -> Result<Self, Error> {
+        let (mut all, mut first_few, mut doubts) =
+            (KeySetBuilder::default(), Vec::new(), Vec::new());
+        for file in files {
+            // No host starts with `#`, and block lists are full of comments.
+            let by_line = Reader::new().comment(if is_name(field) { "#" } else { "" });
+            let (reader, doubt) = way_to_read(file, name, by_line)?;
+            file.read_entries(reader, &|line| operand(field, line), |entries| {
+                all.add(entries);
+                let room = CHECKED_ENTRIES - first_few.len();
+                first_few.extend(entries.iter().flatten().take(room).map(Vec::from));
+            })?;
+            all.end_list();
+            doubts.extend(doubt);
+        }
+        Ok(Self { entries: all.finish(), first_few, doubts })
+    }
+}
+
 /// The reader that gives a value for each row, and a warning if the file is hardly a list of them.
-/// `name` is the field or column that is tested.
 pub(super) fn way_to_read(
     file: &ListFile,
     name: &str,

@@ -2,7 +2,9 @@
 
 mod entry;
 mod file;
+mod names;
 mod ranges;
 mod set;
 
+pub(super) use names::{SiteNames, SiteNamesBuilder};
 pub(super) use set::Sites;

@@ -8,7 +8,7 @@ use urlslice_batch::block_rules::{
 use urlslice_parts::{Field, Scheme};
 
 use super::ranges::AddressRange;
-use crate::plan::operand::{is_plain_name, operand};
+use crate::plan::conditions::operand::{is_plain_name, operand};
 
 pub(super) enum Site<'a> {
     /// As the field `hostname` has it.

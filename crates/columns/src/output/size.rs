@@ -1,4 +1,4 @@
-//! Estimates the size of rows in memory, which decides where a row group ends.
+//! Estimates the size of rows in memory, which decides where a row group or a spill ends.
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, GenericListArray, OffsetSizeTrait};
