@@ -91,10 +91,9 @@ class Jobs:
         for name, args in jobs.items():
             commands = [[self.binary, *args(str(file)), f"-j{THREADS}"] for file in files.values()]
             few, many = best_times([process(*command) for command in commands], 3)
-            keys, file = max(files.items())
-            key_bytes = file.stat().st_size - keys
-            beside = (peak_bytes(commands[-1]) - key_bytes) / keys
-            yield [name, figure(few), figure(many), ratio(many / few), figure(beside)]
+            keys = max(files)
+            whole = peak_bytes(commands[-1]) / keys
+            yield [name, figure(few), figure(many), ratio(many / few), figure(whole)]
 
     def against(self, other: "Jobs") -> Iterator[list[str]]:
         for file in ["big-mix.txt", "big-mix.txt.gz", "big.log", *FILES, WARC]:
@@ -111,5 +110,5 @@ if __name__ == "__main__":
         print_table("Crawl files", HEADING, [*jobs.races(), *jobs.kept_columns(), *jobs.summary()])
         heading = ["top hosts of", "`-j 1`, ms", "`-j 2`, ms", "speed-up", "`-j 256`, ms", "MiB"]
         print_table("Threads", heading, jobs.threads())
-        heading = ["job", "1M keys, ms", "10M keys, ms", "ratio", "bytes beside each key"]
+        heading = ["job", "1M keys, ms", "10M keys, ms", "ratio", "bytes a key"]
         print_table("Distinct keys", heading, jobs.keys())
