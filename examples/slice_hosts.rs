@@ -21,7 +21,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut out = BufWriter::new(io::stdout().lock());
     for batch in FileReader::try_new(File::open(offsets)?, None)? {
         let batch = batch?;
-        let [starts, ends] = ["host_start", "host_end"].map(|name| batch[name].as_primitive::<Int32Type>());
+        let [starts, ends] =
+            ["host_start", "host_end"].map(|name| batch[name].as_primitive::<Int32Type>());
         for (row, offset) in batch["offset"].as_primitive::<Int64Type>().iter().enumerate() {
             // The offset is null where the URL does not stand in the file as plain bytes.
             if let Some(offset) = offset {

@@ -48,7 +48,8 @@ fn the_block_list_filter_keeps_the_other_urls() {
 
 #[test]
 fn hosts_are_sliced_by_their_offsets() {
-    let (urls, offsets) = ("../datasets/samples/urls.txt", concat!(env!("CARGO_TARGET_TMPDIR"), "/offsets.arrow"));
+    let (urls, offsets) =
+        ("../datasets/samples/urls.txt", concat!(env!("CARGO_TARGET_TMPDIR"), "/offsets.arrow"));
     let write = |plan: Plan, format, sink: &mut (dyn Write + Send)| {
         plan.write(&Reader::new(), [Input::path(urls)], &Output::new(format), sink).unwrap();
     };

@@ -54,7 +54,7 @@ impl Files {
             }
         };
         let files = open_all.call0()?.extract::<Vec<(Opened, PathBuf)>>()?;
-let inputs = files.into_iter().map(|(file, folders)| input(file).below(folders)).collect();
+        let inputs = files.into_iter().map(|(file, folders)| input(file).below(folders)).collect();
         Ok(Self { inputs, failure, process: std::process::id() })
     }
 

@@ -32,7 +32,11 @@ pub fn scan(open_all: Bound<'_, PyAny>, job: &Job, is_continuation: bool) -> PyR
     let schema = py.detach(|| plan.schema_for(&reader, &mut files.inputs));
     let (schema, file_count) = (files.failure.or(py, schema)?, files.inputs.len());
     let (open_all, described) = (Arc::new(open_all.unbind()), Arc::new(Mutex::new(Some(files))));
-    Ok(Scan { schema, file_count, query: Query { plan, reader, open_all, described, last_report: Arc::default() } })
+    Ok(Scan {
+        schema,
+        file_count,
+        query: Query { plan, reader, open_all, described, last_report: Arc::default() },
+    })
 }
 
 /// The batches of some files. Each loop over it, or query of it, reads the files anew.
@@ -52,22 +56,22 @@ impl Scan {
     }
 
     /// The counts of the last reading that came to its end, or `None` before that: the `rows` that were
-/// read, the `malformed` ones, those `written`, those `dropped` by each rule, and the files that
-/// stayed `unopened` because of their folders' names.
-#[getter]
-fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
-    let report = self.query.last_report.lock().ok().and_then(|last| last.clone());
-    report.map(|report| stats_of(py, &report)).transpose()
-}
+    /// read, the `malformed` ones, those `written`, those `dropped` by each rule, and the files that
+    /// stayed `unopened` because of their folders' names.
+    #[getter]
+    fn stats<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let report = self.query.last_report.lock().ok().and_then(|last| last.clone());
+        report.map(|report| stats_of(py, &report)).transpose()
+    }
 
-#[pyo3(name = "_read_all")]
-fn read_all<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Table>> {
-    let mut pass = Pass::Ready(self.query.clone().into());
-    let batches = std::iter::from_fn(|| pass.next(py).transpose()).collect::<PyResult<_>>()?;
-    Bound::new(py, Table::new(self.schema.clone(), batches))
-}
+    #[pyo3(name = "_read_all")]
+    fn read_all<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Table>> {
+        let mut pass = Pass::Ready(self.query.clone().into());
+        let batches = std::iter::from_fn(|| pass.next(py).transpose()).collect::<PyResult<_>>()?;
+        Bound::new(py, Table::new(self.schema.clone(), batches))
+    }
 
-/// Reads all rows into a `pyarrow.Table`.
+    /// Reads all rows into a `pyarrow.Table`.
     fn to_arrow<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         Table::to_arrow(&self.read_all(py)?)
     }
@@ -119,7 +123,12 @@ fn stats_of<'py>(py: Python<'py>, report: &Report) -> PyResult<Bound<'py, PyDict
             dropped.set_item(rule, rows)?;
         }
     }
-    let counts = [("rows", input.rows), ("malformed", input.malformed), ("written", report.written), ("unopened", report.unopened)];
+    let counts = [
+        ("rows", input.rows),
+        ("malformed", input.malformed),
+        ("written", report.written),
+        ("unopened", report.unopened),
+    ];
     let stats = counts.into_py_dict(py)?;
     stats.set_item("dropped", dropped)?;
     Ok(stats)
@@ -158,7 +167,7 @@ struct Query {
     open_all: Arc<Py<PyAny>>,
     /// For the first reading, since the schema may have taken the start of a pipe.
     described: Arc<Mutex<Option<Files>>>,
-last_report: LastReport,
+    last_report: LastReport,
 }
 
 type LastReport = Arc<Mutex<Option<Arc<Report>>>>;
@@ -185,12 +194,12 @@ impl Pass {
                     return Ok(Some(batch));
                 }
                 Event::End(report) => {
-    let report = Arc::new(run.failure.or(py, report)?);
-    if let Ok(mut last) = run.last_report.lock() {
-        *last = Some(report.clone());
-    }
-    return warn(py, &report).map(|()| None);
-}
+                    let report = Arc::new(run.failure.or(py, report)?);
+                    if let Ok(mut last) = run.last_report.lock() {
+                        *last = Some(report.clone());
+                    }
+                    return warn(py, &report).map(|()| None);
+                }
             }
         }
     }
@@ -201,13 +210,13 @@ struct ReadAhead {
     batches: Option<BatchReader>,
     monitor: Monitor,
     failure: Failure,
-last_report: LastReport,
-process: u32,
+    last_report: LastReport,
+    process: u32,
 }
 
 impl ReadAhead {
     fn start(py: Python<'_>, query: Query) -> PyResult<Self> {
-let Query { plan, reader, open_all, described, last_report } = query;
+        let Query { plan, reader, open_all, described, last_report } = query;
         let monitor = Monitor::default();
         let reader = reader.monitor(monitor.clone());
         let described = described.lock().ok().and_then(|mut first| first.take());

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use crate::{BINARY, Folder};
 
-const JOB: &str = "filter --keep * --not-site @sites --unique-by canonical --max-per domain=40 shards --stats";
+const JOB: &str =
+    "filter --keep * --not-site @sites --unique-by canonical --max-per domain=40 shards --stats";
 
 /// Twelve shards in three formats, whose URLs repeat.
 fn with_shards(rows: u32) -> Folder {
@@ -25,13 +26,21 @@ fn with_shards(rows: u32) -> Folder {
 
 /// Also gives its `--stats`, without the line that has the time.
 fn resume(folder: &Folder, output: &str) -> Vec<String> {
-    let outcome = folder.run(&format!("{JOB} -o {output}/kept/ --rejects {output}/dropped/ --resume"), "");
+    let outcome =
+        folder.run(&format!("{JOB} -o {output}/kept/ --rejects {output}/dropped/ --resume"), "");
     outcome.ends(0, "written");
-    outcome.stderr.lines().filter(|line| !line.contains("URLs/s") && !line.contains("format")).map(String::from).collect()
+    outcome
+        .stderr
+        .lines()
+        .filter(|line| !line.contains("URLs/s") && !line.contains("format"))
+        .map(String::from)
+        .collect()
 }
 
 fn done_inputs(stats: &[String]) -> usize {
-    let count = stats.iter().find_map(|line| line.strip_prefix("urlslice: inputs done by an earlier run: "));
+    let count = stats
+        .iter()
+        .find_map(|line| line.strip_prefix("urlslice: inputs done by an earlier run: "));
     count.map_or(0, |count| count.parse().unwrap())
 }
 
@@ -39,11 +48,18 @@ fn done_inputs(stats: &[String]) -> usize {
 fn a_job_that_is_killed_again_and_again_ends_with_the_same_bytes() {
     let (folder, start) = (with_shards(20_000), Instant::now());
     let want = resume(&folder, "whole");
-    let (most, mut random, mut kills) = (start.elapsed().as_micros() as u64, fastrand::Rng::with_seed(1), 0);
+    let (most, mut random, mut kills) =
+        (start.elapsed().as_micros() as u64, fastrand::Rng::with_seed(1), 0);
     for _ in 0..3 {
         for round in 0..8 {
             let mut job = folder.command(BINARY);
-            job.args(format!("{JOB} -o broken/kept/ --rejects broken/dropped/ --resume -j {}", 1 + round % 3).split(' '));
+            job.args(
+                format!(
+                    "{JOB} -o broken/kept/ --rejects broken/dropped/ --resume -j {}",
+                    1 + round % 3
+                )
+                .split(' '),
+            );
             let mut child = job.stderr(Stdio::null()).spawn().unwrap();
             std::thread::sleep(Duration::from_micros(random.u64(..most / 2)));
             let signal = ["KILL", "TERM"][round % 2];
@@ -70,7 +86,10 @@ fn only_what_has_changed_and_what_depends_on_it_is_done_again() {
     for (change, done) in [
         ("rm out/dropped/12.csv.gz", 11),
         ("echo >> out/kept/15.csv.gz", 11),
-        ("printf '{\"inp' >> out/kept/.urlslice-resume; touch out/kept/sub/.urlslice-resume-x.tmp", 12),
+        (
+            "printf '{\"inp' >> out/kept/.urlslice-resume; touch out/kept/sub/.urlslice-resume-x.tmp",
+            12,
+        ),
         ("urlslice fields -f url,line urls.txt -o shards/16.parquet", 4),
         ("cp shards/10.parquet shards/11.parquet", 1),
     ] {
@@ -88,7 +107,8 @@ fn without_limits_an_input_that_is_done_is_not_read() {
     let folder = with_shards(10);
     let job = "fields -f host,input_line shards -o out/ --resume --stats";
     folder.run(job, "").ends(0, "120 written");
-    let spoil = "f=shards/13.parquet; cp -p $f old; head -c $(wc -c < old) /dev/zero > $f; touch -r old $f";
+    let spoil =
+        "f=shards/13.parquet; cp -p $f old; head -c $(wc -c < old) /dev/zero > $f; touch -r old $f";
     folder.shell(&format!("{spoil}; touch shards/19.parquet")).ok();
     folder.run(job, "").ends(0, "done by an earlier run: 11");
 }
@@ -119,7 +139,8 @@ fn parts_are_counted_and_deduplicated_in_a_tenth_of_the_memory() {
     let capped = |job: &str| folder.shell(&format!("{urls} | (ulimit -d {CAP_KIB}; {job})"));
     capped("urlslice count -f url -j 1").ends(1, "--partition");
     let each_part = |job| format!("for part in parts/*; do urlslice {job} -j 1 $part; done");
-    let (count, unique) = (each_part("count -f url --no-header"), each_part("filter --unique-by url"));
+    let (count, unique) =
+        (each_part("count -f url --no-header"), each_part("filter --unique-by url"));
     let job = format!(
         "urlslice fields -f url --partition url=64 -j 1 -o parts/; {count} | cut -f 1 | grep -c 2; {unique} | wc -l"
     );

@@ -24,9 +24,7 @@ impl<'a> Rows<'a> {
         let cells_of = |source| self.column(source, condition.ignores_case())?.into_texts();
         let cells = cells_of(subject)?;
         let passing = match (&condition.rule, other) {
-            (Rule::Contains(words), _) => {
-                self.passing(words.found_in(&cells).into_iter().map(is_kept))
-            }
+            (Rule::Contains(words), _) => self.passing(words.found_in(&cells).map(is_kept)),
             (_, Some(other)) => {
                 // A field is folded where it is derived, but a column beside it is not.
                 let [own, others] = [cells.slice(0..self.len()), cells_of(other)?].map(|texts| {
@@ -70,16 +68,9 @@ impl<'a> Rows<'a> {
         source: &CellSource,
     ) -> Result<Vec<Option<usize>>, Error> {
         let of_urls = |rows: &Rows<'_>, urls: &Urls<'_>| {
-            let (hostnames, mut buffer) =
-                (rows.of_urls(&Field::Hostname, urls)?.into_texts()?, Vec::new());
-            let list = |(row, hostname): (usize, Option<&[u8]>)| {
-                prefixes.first_list(
-                    hostname?,
-                    path_and_query(urls.text, urls.columns, row),
-                    &mut buffer,
-                )
-            };
-            Ok(rows.rows().zip(hostnames.iter()).map(list).collect())
+            let hostnames = rows.of_urls(&Field::Hostname, urls)?.into_texts()?;
+            let tails = rows.rows().map(|row| path_and_query(urls.text, urls.columns, row));
+            Ok(prefixes.first_lists(hostnames.iter().zip(tails)))
         };
         match source {
             // These are split already, each in its own reading.

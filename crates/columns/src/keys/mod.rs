@@ -1,6 +1,7 @@
 //! Sets of byte strings that stay small and quick with many millions of members.
 
 mod arena;
+mod filter;
 mod fingerprints;
 mod set;
 mod shards;
@@ -8,6 +9,7 @@ mod short_key;
 mod table;
 
 pub(crate) use arena::{Arena, EntryId, Key};
+pub(crate) use filter::HashFilter;
 pub(crate) use fingerprints::{Fingerprint, FingerprintCounts, Fingerprinter};
 pub(crate) use set::{KeySet, KeySetBuilder};
 pub(crate) use shards::Shards;

@@ -5,19 +5,16 @@ use std::fmt;
 use foldhash::fast::RandomState;
 
 use super::arena::EntryId;
+use super::filter::HashFilter;
 use super::shards::{Shards, shard_of};
-use super::table::{KeyTable, hash, scale};
+use super::table::{KeyTable, hash};
 
 use crate::data::Texts;
 
-/// At this size, the filter has about one false positive in 16.
-const FILTER_BITS_PER_KEY: usize = 16;
-
 pub(crate) struct KeySet {
     tables: Vec<KeyTable<0>>,
-    /// A Bloom filter with one hash. Most look-ups miss, and it rejects them with a predictable
-    /// branch, which probing a table does not.
-    filter: Vec<u64>,
+    /// Most look-ups miss, and this rejects them with a predictable branch, which probing a table does not.
+    filter: HashFilter,
     seed: RandomState,
     /// For each list, where its keys end in each table. So a key needs no room to name its list.
     list_ends: Vec<Vec<EntryId>>,
@@ -42,20 +39,9 @@ impl KeySetBuilder {
     pub fn finish(self) -> KeySet {
         let (tables, seed) = self.shards.into_parts();
         let keys: usize = tables.iter().map(|table| table.arena().len()).sum();
-        let mut filter = vec![0; 1 + keys * FILTER_BITS_PER_KEY / u64::BITS as usize];
-        for hash in tables.iter().flat_map(KeyTable::high_hashes) {
-            let (word, bit) = filter_bit(&filter, hash);
-            filter[word] |= bit;
-        }
+        let filter = HashFilter::new(keys, tables.iter().flat_map(KeyTable::high_hashes));
         KeySet { tables, filter, seed, list_ends: self.list_ends }
     }
-}
-
-/// The filter's word and bit for a hash. Only the high bits, which a table stores, are used.
-#[inline]
-fn filter_bit(filter: &[u64], hash: u64) -> (usize, u64) {
-    let bit = scale(hash, filter.len() * u64::BITS as usize);
-    (bit / u64::BITS as usize, 1 << (bit % u64::BITS as usize))
 }
 
 impl KeySet {
@@ -73,11 +59,27 @@ impl KeySet {
         Some(self.list_ends.partition_point(|ends| ends[shard_of(hash)] <= id))
     }
 
+    /// Calls `found` with the index of each key that is in the set, and the number of its first list. This is quicker
+    /// than one key at a time, since the loads from the filter overlap.
+    #[inline]
+    pub fn find_all<'k>(
+        &self,
+        count: usize,
+        key_at: impl Fn(usize) -> &'k [u8],
+        mut found: impl FnMut(usize, usize),
+    ) {
+        let hashes: Vec<u64> =
+            (0..count).map(|index| hash(&self.seed, Some(key_at(index)))).collect();
+        for (index, _) in hashes.iter().enumerate().filter(|&(_, &hash)| self.filter.may_hold(hash))
+        {
+            self.list_of(key_at(index)).inspect(|&list| found(index, list));
+        }
+    }
+
     #[inline]
     pub fn contains(&self, key: &[u8]) -> bool {
         let hash = hash(&self.seed, Some(key));
-        let (word, bit) = filter_bit(&self.filter, hash);
-        self.filter[word] & bit != 0 && self.tables[shard_of(hash)].contains(Some(key), hash)
+        self.filter.may_hold(hash) && self.tables[shard_of(hash)].contains(Some(key), hash)
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) fn hash(seed: &RandomState, key: Key<'_>) -> u64 {
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot(u64);
 
-const ID_BITS: u32 = 36;
+pub(super) const ID_BITS: u32 = 36;
 const ID_MASK: u64 = (1 << ID_BITS) - 1;
 const EMPTY: Slot = Slot(u64::MAX);
 

@@ -116,7 +116,8 @@ impl Writer for File<'_> {
         if !self.dictionaries.is_empty() {
             // The library writes dictionaries only for a batch, so this one has no rows.
             let empty = RecordBatch::new_empty(Arc::new(self.schema.clone()));
-            let keys = self.dictionaries.take_values(&map_columns(&empty, &self.schema, stored)?)?;
+            let keys =
+                self.dictionaries.take_values(&map_columns(&empty, &self.schema, stored)?)?;
             self.writer.write(&self.dictionaries.finish()?.with_values(&keys)?).map_err(into_io)?;
         }
         self.writer.get_mut().held = Some(Vec::new());

@@ -252,7 +252,7 @@ impl Condition {
             (Rule::Matches(regex), Some(cell)) => regex.is_match(cell),
             (Rule::IsIn(values), Some(cell)) => values.entries.contains(cell),
             (Rule::IsWithin(sites), Some(cell)) => sites.cover(cell),
-            (Rule::Contains(words), Some(cell)) => words.first_list(cell).is_some(),
+            (Rule::Contains(words), Some(cell)) => words.are_in(cell),
             (Rule::IsUnder(_) | Rule::EqualsOther(_) | Rule::Mistaken(_), _) => {
                 unreachable!("this test needs more than one cell")
             }

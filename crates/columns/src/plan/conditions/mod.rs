@@ -9,6 +9,7 @@ mod sites;
 mod skipped;
 mod syntax;
 mod values;
+mod word_filter;
 mod words;
 
 pub use condition::Condition;

@@ -1,24 +1,31 @@
 //! The prefixes of `under`: each is a site, and the start of a path and query.
 //!
 //! A prefix is stored as its hostname and its *tail*, in lower case: `example.com/games`. A URL is
-//! looked up only if its host is listed, and then once for each place where a prefix could end. So
+//! looked up only if its host may be listed, and then once for each place where a prefix could end. So
 //! the time for a row does not grow with the list.
 
+use std::net::Ipv4Addr;
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
 use urlslice_batch::{Block, Message, Reader};
 use urlslice_parts::Field;
 
 use super::operand::{is_plain_name, operand};
-use super::sites::{SiteNames, SiteNamesBuilder};
+
 use super::skipped::{Skipped, Skipping, read_skipping};
 use super::values::way_to_read;
 use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
-use crate::keys::{KeySet, KeySetBuilder};
+use crate::keys::{HashFilter, KeySet, KeySetBuilder, hash};
 use crate::spec::ListFile;
 
-#[derive(Debug)]
+/// So many possible prefixes are looked up together.
+const BATCH_KEYS: usize = 512;
+
 pub(crate) struct Prefixes {
-    hosts: SiteNames,
+    hosts: HashFilter,
+    seed: RandomState,
     entries: KeySet,
     longest: usize,
     pub skipped: Vec<Skipped>,
@@ -28,7 +35,8 @@ pub(crate) struct Prefixes {
 
 #[derive(Default)]
 struct Gathering {
-    hosts: SiteNamesBuilder,
+    host_hashes: Vec<u64>,
+    seed: RandomState,
     entries: KeySetBuilder,
     longest: usize,
 }
@@ -85,15 +93,16 @@ fn append_entry(hostname: &[u8], tail: &[u8], out: &mut Vec<u8>) {
 impl Gathering {
     /// Returns whether there was any prefix.
     fn add(&mut self, [hosts, whole]: [Texts<'_>; 2]) -> bool {
-        self.hosts.add(&hosts);
+        self.host_hashes.extend(hosts.iter().map(|host| hash(&self.seed, host)));
         self.entries.add(&whole);
         self.longest = whole.spans.iter().map(|span| span.len()).fold(self.longest, usize::max);
         !whole.spans.is_empty()
     }
 
     fn finish(self, skipped: Vec<Skipped>, doubts: Vec<Message>) -> Prefixes {
-        let Self { hosts, entries, longest } = self;
-        Prefixes { hosts: hosts.finish(), entries: entries.finish(), longest, skipped, doubts }
+        let Self { host_hashes, seed, entries, longest } = self;
+        let hosts = HashFilter::new(host_hashes.len(), host_hashes.into_iter());
+        Prefixes { hosts, seed, entries: entries.finish(), longest, skipped, doubts }
     }
 }
 
@@ -127,24 +136,80 @@ impl Prefixes {
         Ok(all.finish(skipped, doubts))
     }
 
-    /// The number of the first list with a prefix that the URL is under. `tail` is its path and query.
+    /// For each URL, the number of the first list with a prefix that it is under. A URL is its
+    /// hostname, and its path and query.
     #[inline]
-    pub fn first_list(&self, hostname: &[u8], tail: &[u8], buffer: &mut Vec<u8>) -> Option<usize> {
-        self.hosts
-            .covering(hostname)
-            .filter_map(|site| self.first_on_site(site, tail, buffer))
-            .min()
+    pub fn first_lists<'u>(
+        &self,
+        urls: impl ExactSizeIterator<Item = (Option<&'u [u8]>, &'u [u8])>,
+    ) -> Vec<Option<usize>> {
+        let (mut lists, mut candidates) = (vec![None; urls.len()], Candidates::default());
+        for (row, (hostname, tail)) in urls.enumerate() {
+            let Some(hostname) = hostname else { continue };
+            // A tail that is cut short is still longer than any prefix, and so equals none.
+            let tail = &tail[..tail.len().min(self.longest + 1)];
+            self.for_each_site(hostname, |site| candidates.add(row, site, tail));
+            if candidates.keys.len() >= BATCH_KEYS {
+                candidates.look_up(&self.entries, &mut lists);
+            }
+        }
+        candidates.look_up(&self.entries, &mut lists);
+        lists
     }
 
-    fn first_on_site(&self, site: &[u8], tail: &[u8], buffer: &mut Vec<u8>) -> Option<usize> {
-        // A tail that is cut short is still longer than any prefix, and so equals none.
-        buffer.clear();
-        append_entry(site, &tail[..tail.len().min(self.longest + 1)], buffer);
-        let inner_ends = memchr::memchr3_iter(b'/', b'?', b'&', buffer);
-        let prefixes = inner_ends.chain([buffer.len()]).map(|end| &buffer[..end]);
-        prefixes
-            .filter(|prefix| self.entries.contains(prefix))
-            .filter_map(|prefix| self.entries.list_of(prefix))
-            .min()
+    /// Calls `each` with the hostname and the names above it, leaving out most that have no prefix.
+    #[inline]
+    fn for_each_site(&self, hostname: &[u8], mut each: impl FnMut(&[u8])) {
+        let may_be_listed = |name| self.hosts.may_hold(hash(&self.seed, Some(name)));
+        if may_be_listed(hostname) {
+            each(hostname);
+        }
+        let is_ipv4 =
+            |name| str::from_utf8(name).is_ok_and(|text| text.parse::<Ipv4Addr>().is_ok());
+        if hostname.last().is_some_and(u8::is_ascii_digit) && is_ipv4(hostname) {
+            return;
+        }
+        // Only the end can match, which keeps a name of a million labels linear.
+        let end = &hostname[hostname.len().saturating_sub(self.longest + 1)..];
+        let above = memchr::memchr_iter(b'.', end).map(|dot| &end[dot + 1..]);
+        above.filter(|name| may_be_listed(name)).for_each(each);
+    }
+}
+
+impl std::fmt::Debug for Prefixes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Prefixes").field(&self.entries).finish()
+    }
+}
+
+/// The prefixes that some URLs would be under, if they were listed.
+#[derive(Default)]
+struct Candidates {
+    text: Vec<u8>,
+    /// The row of each, and where it lies in the text.
+    keys: Vec<(usize, Range<usize>)>,
+}
+
+impl Candidates {
+    #[inline]
+    fn add(&mut self, row: usize, site: &[u8], tail: &[u8]) {
+        let start = self.text.len();
+        append_entry(site, tail, &mut self.text);
+        let entry = &self.text[start..];
+        for length in memchr::memchr3_iter(b'/', b'?', b'&', entry) {
+            self.keys.push((row, start..start + length));
+        }
+        self.keys.push((row, start..self.text.len()));
+    }
+
+    /// Notes the first list of each row, and forgets the candidates.
+    fn look_up(&mut self, entries: &KeySet, lists: &mut [Option<usize>]) {
+        let key_at = |index: usize| &self.text[self.keys[index].1.clone()];
+        entries.find_all(self.keys.len(), key_at, |index, list| {
+            let first = &mut lists[self.keys[index].0];
+            *first = Some(first.map_or(list, |earlier| earlier.min(list)));
+        });
+        self.text.clear();
+        self.keys.clear();
     }
 }

@@ -2,31 +2,20 @@
 
 use std::fmt;
 
-use aho_corasick::automaton::{Automaton, StateID};
-use aho_corasick::dfa::DFA;
-use aho_corasick::nfa::contiguous::NFA;
-use aho_corasick::{Anchored, BuildError};
+use aho_corasick::AhoCorasick;
 use urlslice_batch::{Format, Reader};
 
+use super::word_filter::WordFilter;
 use crate::data::Texts;
 use crate::error::Error;
 use crate::spec::ListFile;
 
-/// A DFA takes about 256 bytes for each byte of the words. Beyond this many, a slower NFA is used.
-const MAX_DFA_BYTES: usize = 400_000;
-
-/// Each step of the automaton waits for the one before, so this many cells are searched side by side.
-const LANES: usize = 8;
-
 pub(crate) struct Words {
-    searcher: Searcher,
+    /// It spares most cells the automaton.
+    filter: Option<WordFilter>,
+    automaton: AhoCorasick,
     /// For each list, how many words it and the earlier ones have.
     list_ends: Vec<usize>,
-}
-
-enum Searcher {
-    Dfa(DFA),
-    Nfa(NFA),
 }
 
 impl Words {
@@ -47,100 +36,78 @@ impl Words {
     }
 
     fn new(words: &[Vec<u8>], list_ends: Vec<usize>) -> Result<Self, Error> {
-        let searcher = match words.iter().map(Vec::len).sum::<usize>() <= MAX_DFA_BYTES {
-            true => DFA::builder()
-                .ascii_case_insensitive(true)
-                .prefilter(false)
-                .build(words)
-                .map(Searcher::Dfa),
-            false => NFA::builder()
-                .ascii_case_insensitive(true)
-                .prefilter(false)
-                .build(words)
-                .map(Searcher::Nfa),
-        };
-        let too_many =
-            |error: BuildError| Error::BadList(format!("there are too many words: {error}"));
-        Ok(Self { searcher: searcher.map_err(too_many)?, list_ends })
+        let too_many = |error| Error::BadList(format!("there are too many words: {error}"));
+        let automaton =
+            AhoCorasick::builder().ascii_case_insensitive(true).prefilter(false).build(words);
+        // The empty word is in every text, even one that has no place.
+        let filter = words.iter().all(|word| !word.is_empty()).then(|| WordFilter::new(words));
+        Ok(Self { filter, automaton: automaton.map_err(too_many)?, list_ends })
     }
 
-    /// Whether each cell holds any word.
-    pub fn found_in(&self, cells: &Texts<'_>) -> Vec<bool> {
-        match &self.searcher {
-            Searcher::Dfa(automaton) => search_side_by_side(automaton, cells),
-            Searcher::Nfa(automaton) => search_side_by_side(automaton, cells),
-        }
+    /// Whether the cell holds any word.
+    pub fn are_in(&self, cell: &[u8]) -> bool {
+        self.are_in_first(cell, cell.len())
+    }
+
+    /// The same, for each cell.
+    pub fn found_in(&self, cells: &Texts<'_>) -> impl Iterator<Item = bool> {
+        let buffer = cells.buffer.view();
+        cells.spans.iter().map(move |span| {
+            !span.is_null() && self.are_in_first(span.and_rest(buffer), span.len())
+        })
+    }
+
+    #[inline]
+    fn are_in_first(&self, bytes: &[u8], length: usize) -> bool {
+        let start =
+            self.filter.as_ref().map_or(Some(0), |filter| filter.first_place(bytes, length));
+        start.is_some_and(|start| self.automaton.is_match(&bytes[start..length]))
     }
 
     /// The number of the first list that has any word of the cell.
     pub fn first_list(&self, cell: &[u8]) -> Option<usize> {
-        let word = match &self.searcher {
-            Searcher::Dfa(automaton) => first_word(automaton, cell),
-            Searcher::Nfa(automaton) => first_word(automaton, cell),
-        }?;
+        let word = self
+            .automaton
+            .find_overlapping_iter(cell)
+            .map(|found| found.pattern().as_usize())
+            .min()?;
         Some(self.list_ends.partition_point(|&end| end <= word))
-    }
-}
-
-fn first_word(automaton: &impl Automaton, cell: &[u8]) -> Option<usize> {
-    let matches = automaton.try_find_overlapping_iter(cell.into()).ok()?;
-    matches.map(|found| found.pattern().as_usize()).min()
-}
-
-/// One cell's search.
-struct Lane<'a> {
-    row: usize,
-    rest: &'a [u8],
-    state: StateID,
-}
-
-fn search_side_by_side(automaton: &impl Automaton, cells: &Texts<'_>) -> Vec<bool> {
-    let start = automaton.start_state(Anchored::No).expect("it is built to search anywhere");
-    let mut is_found = vec![false; cells.spans.len()];
-    let mut waiting = cells
-        .iter()
-        .enumerate()
-        .filter_map(|(row, cell)| Some(Lane { row, rest: cell?, state: start }));
-    let mut lanes: Vec<Lane<'_>> = waiting.by_ref().take(LANES).collect();
-    while let Some(all) = lanes.first_chunk_mut::<LANES>() {
-        advance(automaton, all, &mut is_found);
-        lanes.retain_mut(|lane| {
-            let is_done = lane.rest.is_empty() || is_found[lane.row];
-            !is_done || waiting.next().map(|next| *lane = next).is_some()
-        });
-    }
-    for lane in lanes {
-        advance(automaton, &mut [lane], &mut is_found);
-    }
-    is_found
-}
-
-/// Takes all lanes on, until the shortest has ended.
-#[inline(always)]
-fn advance<const N: usize>(
-    automaton: &impl Automaton,
-    lanes: &mut [Lane<'_>; N],
-    is_found: &mut [bool],
-) {
-    let steps = lanes.iter().map(|lane| lane.rest.len()).min().unwrap_or(0);
-    let texts: [&[u8]; N] = std::array::from_fn(|lane| &lanes[lane].rest[..steps]);
-    let mut states: [StateID; N] = std::array::from_fn(|lane| lanes[lane].state);
-    for at in 0..steps {
-        for ((state, text), lane) in states.iter_mut().zip(texts).zip(&*lanes) {
-            *state = automaton.next_state(Anchored::No, *state, text[at]);
-            // One comparison rules out nearly all states.
-            if automaton.is_special(*state) && automaton.is_match(*state) {
-                is_found[lane.row] = true;
-            }
-        }
-    }
-    for (lane, state) in lanes.iter_mut().zip(states) {
-        (lane.rest, lane.state) = (&lane.rest[steps..], state);
     }
 }
 
 impl fmt::Debug for Words {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Words").field("list_ends", &self.list_ends).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_filter_changes_no_answer() {
+        let mut random = fastrand::Rng::with_seed(25);
+        for round in 0..300 {
+            let mut text_of = |lengths| {
+                let length = random.usize(lengths);
+                Vec::from_iter((0..length).map(|_| b"abcABC/\x0f\0\xe9"[random.usize(..10)]))
+            };
+            let words = Vec::from_iter((0..3).map(|_| text_of(1 + round % 20..22)));
+            let list = Words::new(&words, vec![words.len()]).unwrap();
+            // Words start at each place around a piece's end, and end with the cell or not.
+            for before in (0..4).chain(44..68) {
+                let word = words[before % 3].to_ascii_uppercase();
+                for middle in [&word[..], &word[..word.len() - 1]] {
+                    let cell = [&vec![b'-'; before], middle, &text_of(0..2)].concat();
+                    let is_in = |word: &Vec<u8>| {
+                        cell.windows(word.len()).any(|it| it.eq_ignore_ascii_case(word))
+                    };
+                    let among_others = [&cell[..], &word, &text_of(0..100)].concat();
+                    let found = [list.are_in(&cell), list.are_in_first(&among_others, cell.len())];
+                    assert_eq!(found, [words.iter().any(is_in); 2], "{words:?} in {cell:?}");
+                }
+            }
+        }
     }
 }

@@ -6,5 +6,4 @@ mod names;
 mod ranges;
 mod set;
 
-pub(super) use names::{SiteNames, SiteNamesBuilder};
 pub(super) use set::Sites;
