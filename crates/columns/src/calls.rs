@@ -1,12 +1,12 @@
 //! The calls that run a plan: on files, to a sink or to record batches, and once on an array.
 
 use std::io::Write;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 use std::ops::ControlFlow;
 
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 use arrow_array::{Array, BooleanArray, RecordBatch};
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 use arrow_schema::SchemaRef;
 
 use urlslice_batch::{Input, Reader};
@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::output::{Output, Sinks};
 use crate::plan::Plan;
 use crate::report::Report;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 use crate::{
     bind::{Opening, Shown, TestWatches, Typing},
     output::record_batch::{record_batch, schema},
@@ -57,7 +57,7 @@ impl Plan {
     }
 }
 
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 impl Plan {
     /// The schema of the plan's record batches.
     ///

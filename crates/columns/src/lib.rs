@@ -20,7 +20,7 @@ mod error;
 mod report;
 
 mod data;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod input;
 mod keys;
 mod spec;
@@ -44,22 +44,24 @@ mod series;
 
 mod calls;
 
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod batch_reader;
 mod summary;
 
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 pub use batch_reader::BatchReader;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 #[doc(hidden)]
 pub use batch_reader::Event;
 
 pub use error::Error;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 pub use input::with_columnar;
 pub use output::{Compression, Output, OutputFormat, Sinks, for_terminal};
 pub use plan::{Condition, Plan, read_suffix_list};
 pub use prepared::Prepared;
+#[doc(hidden)]
+pub use prepared::{Strings, TextValues, Values};
 pub use report::{Report, Warning};
 pub use series::Series;
 pub use spec::Spec;

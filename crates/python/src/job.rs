@@ -67,6 +67,18 @@ impl Job {
         Ok((self.function.clone(), spec.map_err(value_error)?, site, not_site))
     }
 
+    /// The serialised plan, for an engine that has no `Sites`: their names stand in it.
+    fn serialized(&self) -> PyResult<String> {
+        let mut spec = self.spec.clone();
+        for (list, names) in self.sites.iter().zip([&mut spec.site, &mut spec.not_site]) {
+            if let Some(list) = list {
+                let names = names.insert(Vec::new());
+                list.get().0.for_each_site(|site| names.push(site.to_owned()));
+            }
+        }
+        serde_json::to_string(&spec).map_err(value_error)
+    }
+
     #[staticmethod]
     fn _restored(
         py: Python<'_>,

@@ -1,8 +1,11 @@
 import doctest
+import importlib.util
 import json
 import os
 import re
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,6 +51,36 @@ def binary():
 
 
 @pytest.fixture(scope="session")
+def native(binary):
+    """The folder that scripts/build-native has filled."""
+    return binary.parents[1] / "native"
+
+
+@pytest.fixture(scope="session")
+def jar(native, unavailable):
+    path = native / "urlslice.jar"
+    return path if path.exists() else unavailable("the jar needs a JDK of 17 or later")
+
+
+@pytest.fixture(scope="session")
+def every_field():
+    """Each field's name, and its call in SQL on the column `u`."""
+    from urlslice._native import field_names
+
+    names = [name.replace("KEY", "q").replace(":N", ":-1") for name in field_names()]
+    calls = {"param:q": "url_param(u, 'q')", "segment:-1": "url_segment(u, -1)"}
+    return {name: calls.get(name, f"url_{name}(u)") for name in names}
+
+
+@pytest.fixture(scope="session")
+def public_urls(public_data, command, tmp_path_factory):
+    """A Parquet file of the public lists' URLs, in the column `url`."""
+    path = tmp_path_factory.mktemp("public") / "urls.parquet"
+    command("fields", "-f", "url", *sorted((public_data / "urls").glob("*.txt*")), "-o", path)
+    return path
+
+
+@pytest.fixture(scope="session")
 def command(binary):
     """Runs the command, and gives its output."""
     return lambda *args: subprocess.check_output([binary, *map(str, args)])
@@ -88,3 +121,32 @@ def run_examples(samples, monkeypatch):
         assert outcome.attempted and not outcome.failed
 
     return run
+
+
+@pytest.fixture(scope="session")
+def spark(unavailable, native, tmp_path_factory):
+    """Its cluster has the jar, as `--jars` ships it, but this session has not loaded it."""
+    if not (importlib.util.find_spec("pyspark") and shutil.which("java")):
+        unavailable("Spark needs pyspark and Java 17")
+    import pyspark
+
+    os.environ.update(
+        PYSPARK_PYTHON=sys.executable,
+        SPARK_HOME=os.path.dirname(pyspark.__file__),
+        SPARK_LOCAL_IP="127.0.0.1",
+        SPARK_SCALA_VERSION="2.13",
+    )
+    jars = "".join(map(str, native.glob("urlslice.jar")))
+    session = (
+        pyspark.sql.SparkSession.builder.master("local-cluster[2,1,1024]")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.ui.enabled", "false")
+        .config("spark.jars", jars)
+        .config("spark.scheduler.minRegisteredResourcesRatio", "1")
+        .config("spark.scheduler.maxRegisteredResourcesWaitingTime", "120s")
+        .config("spark.sql.shuffle.partitions", "2")
+        .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("warehouse")))
+        .getOrCreate()
+    )
+    yield session
+    session.stop()

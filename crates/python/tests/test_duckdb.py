@@ -3,7 +3,6 @@ import pyarrow as pa
 import pytest
 
 import urlslice
-from urlslice._native import field_names
 from urlslice.duckdb import register, register_matches
 
 
@@ -14,14 +13,12 @@ def connection():
         yield connection
 
 
-def test_each_field_has_a_function(connection, urls):
+def test_each_field_has_a_function(connection, urls, every_field):
     many = [*urls, None] * (5000 // len(urls))
-    names = [name.replace("KEY", "q").replace(":N", ":-1") for name in field_names()]
-    calls = {"param:q": "url_param(u, 'q')", "segment:-1": "url_segment(u, -1)"}
-    columns = ", ".join(f'{calls.get(name, f"url_{name}(u)")} AS "{name}"' for name in names)
+    columns = ", ".join(f'{call} AS "{name}"' for name, call in every_field.items())
     connection.register("urls", pa.table({"u": many}))
     result = pa.table(connection.sql(f"SELECT {columns} FROM urls"))
-    assert result.equals(urlslice.fields(many, names).to_arrow())
+    assert result.equals(urlslice.fields(many, list(every_field)).to_arrow())
 
 
 def test_null_and_no_rows_work(connection):

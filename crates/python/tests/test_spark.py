@@ -2,11 +2,9 @@
 
 import datetime
 import decimal
-import importlib.util
-import os
+import importlib
 import runpy
 import shutil
-import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -16,32 +14,6 @@ from web_server import WebServer
 import urlslice
 
 FIELDS = ["host", "domain", "port_number", "param:q", "valid"]
-
-
-@pytest.fixture(scope="module")
-def spark(unavailable, tmp_path_factory):
-    if not (importlib.util.find_spec("pyspark") and shutil.which("java")):
-        unavailable("Spark needs pyspark and Java 17")
-    import pyspark
-
-    os.environ.update(
-        PYSPARK_PYTHON=sys.executable,
-        SPARK_HOME=os.path.dirname(pyspark.__file__),
-        SPARK_LOCAL_IP="127.0.0.1",
-        SPARK_SCALA_VERSION="2.13",
-    )
-    session = (
-        pyspark.sql.SparkSession.builder.master("local-cluster[2,1,1024]")
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.ui.enabled", "false")
-        .config("spark.scheduler.minRegisteredResourcesRatio", "1")
-        .config("spark.scheduler.maxRegisteredResourcesWaitingTime", "120s")
-        .config("spark.sql.shuffle.partitions", "2")
-        .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("warehouse")))
-        .getOrCreate()
-    )
-    yield session
-    session.stop()
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ impl Measures {
     }
 
     /// The Arrow type of each sum.
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     pub fn sum_types(&self) -> impl Iterator<Item = crate::data::Type> {
         self.sums().map(Sums::arrow_type)
     }

@@ -18,7 +18,7 @@ pub(super) fn typed<'a>(
     Ok(match cell_type {
         Type::Text | Type::Binary | Type::Number => Column::Text(Texts::collect(cells)?),
         Type::Json => Column::Json(Texts::collect(cells)?),
-        #[cfg(feature = "arrow")]
+        #[cfg(feature = "arrays")]
         Type::Arrow(field) => Column::Arrow(crate::data::arrays::of_texts(
             &Texts::collect(cells)?,
             field.data_type(),

@@ -75,7 +75,7 @@ impl Sums {
     }
 
     /// The Arrow type that fits every sum. Call it only after all rows are added.
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     pub fn arrow_type(&self) -> crate::data::Type {
         use arrow_schema::{DataType, Field};
 

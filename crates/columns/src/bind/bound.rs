@@ -41,7 +41,7 @@ pub(crate) struct BoundPlan {
     pub stored: Option<crate::input::Stored>,
     /// The metadata of the input's schema, for that of the output. Without `*`, it is only the
     /// entries that describe columns.
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     pub metadata: Vec<(String, String)>,
     pub kernel: Kernel,
     pub grouping: Grouping,
@@ -235,7 +235,7 @@ impl BoundPlan {
             rest,
             #[cfg(feature = "parquet")]
             stored: layout.stored,
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             metadata: (input.first.as_deref().and_then(crate::input::ArrowFile::of))
                 .map_or(Vec::new(), |file| file.metadata(goal.wants_all())),
             kernel,

@@ -192,7 +192,7 @@ impl Goal {
             .request(self.request())
             .has_base(rewriting.has_base())
             .for_links(rewriting.base_column.clone(), rewriting.refang);
-        #[cfg(feature = "arrow")]
+        #[cfg(feature = "arrays")]
         {
             reader = crate::input::with_columnar(reader);
         }

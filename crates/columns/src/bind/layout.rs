@@ -240,7 +240,7 @@ impl<'a> ResultLayout<'a> {
                 column.name
             )));
         }
-        #[cfg(feature = "arrow")]
+        #[cfg(feature = "arrays")]
         if let Type::Arrow(field) = &column.cell_type {
             crate::input::ArrowFile::check_readable(&column.name, field)
                 .map_err(Error::BadColumn)?;
@@ -257,7 +257,7 @@ impl<'a> ResultLayout<'a> {
             written = written.for_other_values();
         }
         let cell_type = match &written {
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Type::Arrow(field) if self.goal.rows == RowKind::Count => match field.data_type() {
                 // A count's keys are text, from which these could not be made again.
                 nested if nested.is_nested() => Type::Json,

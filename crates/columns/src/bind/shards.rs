@@ -14,7 +14,7 @@ pub(super) struct InputColumn {
     pub selector: Selector,
     pub cell_type: Type,
     /// Those of all inputs, where they go to one file.
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     categories: crate::input::Categories,
 }
 
@@ -44,16 +44,16 @@ impl InputColumn {
             name: name.into(),
             selector: Selector::Name(name.into()),
             cell_type: Type::Text,
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             categories: crate::input::Categories::default(),
         }
     }
 
     /// Widens the keys of the column's dictionaries until they can number the categories of
     /// `input` too. This reads the column if its keys are narrow.
-    #[cfg_attr(not(feature = "arrow"), expect(unused_variables))]
+    #[cfg_attr(not(feature = "arrays"), expect(unused_variables))]
     fn fit_categories(&mut self, input: &InputProfile, id: &ColumnId) {
-        #[cfg(feature = "arrow")]
+        #[cfg(feature = "arrays")]
         if let (Type::Arrow(field), Some(file)) =
             (&self.cell_type, crate::input::ArrowFile::of(input))
         {
@@ -75,7 +75,7 @@ impl InputColumn {
 
     fn has_narrow_keys(&self) -> bool {
         match &self.cell_type {
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Type::Arrow(field) => crate::input::Categories::may_overflow(field),
             _ => false,
         }
@@ -86,7 +86,7 @@ fn type_of(input: &InputProfile, id: &ColumnId) -> Type {
     if let ColumnId::Link(_) = id {
         return Type::Text;
     }
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     if let Some(file) = crate::input::ArrowFile::of(input) {
         return Type::Arrow(file.field(id));
     }
@@ -139,7 +139,7 @@ pub(super) fn check_against(
 
 fn name_of(cell_type: &Type) -> String {
     match cell_type {
-        #[cfg(feature = "arrow")]
+        #[cfg(feature = "arrays")]
         Type::Arrow(field) => crate::input::type_name(field),
         Type::Json => "JSON".into(),
         _ => "text".into(),
@@ -147,11 +147,11 @@ fn name_of(cell_type: &Type) -> String {
 }
 
 /// The type that holds the values of both. JSON holds any.
-#[cfg_attr(not(feature = "arrow"), expect(unused_variables))]
+#[cfg_attr(not(feature = "arrays"), expect(unused_variables))]
 fn common_type(own: &Type, other: &Type, typing: Typing) -> Option<Type> {
     match (own, other) {
         (Type::Json, _) => Some(Type::Json),
-        #[cfg(feature = "arrow")]
+        #[cfg(feature = "arrays")]
         (Type::Arrow(_), _) | (_, Type::Arrow(_)) => {
             let field_of = |cell_type: &Type| match cell_type {
                 Type::Arrow(field) => field.clone(),

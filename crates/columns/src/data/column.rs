@@ -1,6 +1,6 @@
 //! The cells of one column of one block, of any type.
 
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 use super::arrays;
 use super::json;
 use super::numbers::Numbers;
@@ -20,7 +20,7 @@ pub(crate) enum Type {
     Number,
     /// JSON values, which only JSON Lines keeps as such.
     Json,
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     Arrow(arrow_schema::FieldRef),
 }
 
@@ -29,7 +29,7 @@ impl Type {
     /// included, and would read new ones as null. Without that list it is a Categorical.
     pub fn for_other_values(self) -> Self {
         match self {
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Self::Arrow(field) => {
                 let mut field = (*field).clone();
                 field
@@ -49,14 +49,14 @@ pub(crate) enum Column<'a> {
     Int64(Numbers<i64>),
     /// JSON values, as written in the input.
     Json(Texts<'a>),
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     Arrow(arrow_array::ArrayRef),
 }
 
 impl<'a> Column<'a> {
     pub fn len(&self) -> usize {
         match self {
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Self::Arrow(array) => array.len(),
             Self::Text(texts) | Self::Json(texts) => texts.spans.len(),
             Self::Int32(numbers) => numbers.values.len(),
@@ -67,7 +67,7 @@ impl<'a> Column<'a> {
     /// Sets a cell to null. This is only done to the columns of fields, never to an Arrow array.
     pub fn set_null(&mut self, row: usize) {
         match self {
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Self::Arrow(_) => unreachable!("no field is an array"),
             Self::Text(texts) | Self::Json(texts) => texts.spans[row] = Span::NULL,
             Self::Int32(numbers) => numbers.set_null(row),
@@ -82,7 +82,7 @@ impl<'a> Column<'a> {
             Self::Text(texts) | Self::Json(texts) => texts.select(rows),
             Self::Int32(numbers) => *numbers = numbers.pick(indices),
             Self::Int64(numbers) => *numbers = numbers.pick(indices),
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Self::Arrow(array) => *array = arrays::select(array, rows),
         }
     }
@@ -91,7 +91,7 @@ impl<'a> Column<'a> {
         match self {
             Self::Text(texts) => Column::Text(texts.slice(rows)),
             Self::Json(texts) => Column::Json(texts.slice(rows)),
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Self::Arrow(array) => Column::Arrow(array.slice(rows.start, rows.len())),
             Self::Int32(numbers) => Column::Int32(numbers.pick(rows)),
             Self::Int64(numbers) => Column::Int64(numbers.pick(rows)),
@@ -105,7 +105,7 @@ impl<'a> Column<'a> {
             Self::Int32(numbers) => numbers.to_small_texts().unwrap_or_else(|| numbers.to_texts()),
             Self::Int64(numbers) => numbers.to_texts(),
             Self::Json(values) => json::to_texts(&values)?,
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Self::Arrow(array) => arrays::to_texts(&array)?,
         })
     }
@@ -116,7 +116,7 @@ impl<'a> Column<'a> {
             Self::Text(texts) => json::of_texts(&texts),
             Self::Int32(_) | Self::Int64(_) => self.into_texts(),
             Self::Json(values) => json::on_one_line(values),
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Self::Arrow(array) => arrays::to_json(&array),
         }
     }
@@ -133,7 +133,7 @@ impl<'a> Column<'a> {
         match self {
             Self::Text(texts) => Column::Text(texts.into_owned()),
             Self::Json(texts) => Column::Json(texts.into_owned()),
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Self::Arrow(array) => Column::Arrow(array),
             Self::Int32(numbers) => Column::Int32(numbers),
             Self::Int64(numbers) => Column::Int64(numbers),

@@ -1,8 +1,8 @@
 //! Columns in memory. Text points into the input wherever it can.
 
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 pub(crate) mod annotation;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 pub(crate) mod arrays;
 mod buckets;
 mod buffer;
@@ -10,23 +10,23 @@ mod column;
 pub(crate) mod escape;
 pub(crate) mod joined;
 pub(crate) mod json;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 pub(crate) mod nested;
 mod number;
 mod numbers;
 mod span;
 mod table;
 mod texts;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod times;
 mod urls;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 pub(crate) mod wide_integers;
 
 pub(crate) use buckets::Buckets;
 pub(crate) use buffer::{BufferView, TextBuffer};
 pub(crate) use column::{Column, Type};
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 pub(crate) use number::MAX_DIGITS;
 pub(crate) use number::{Decimal, Number};
 pub(crate) use numbers::Numbers;

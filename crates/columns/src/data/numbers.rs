@@ -49,6 +49,10 @@ impl<N: Copy + Default + itoa::Integer> Numbers<N> {
         self.nulls.get(row) == Some(&true)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = Option<N>> {
+        self.values.iter().enumerate().map(|(row, &number)| (!self.is_null(row)).then_some(number))
+    }
+
     /// These rows, each as often as it is listed.
     pub fn pick(&self, rows: impl Iterator<Item = usize>) -> Self {
         match self.has_nulls() {

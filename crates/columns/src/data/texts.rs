@@ -171,7 +171,8 @@ impl<'a> Texts<'a> {
         Texts { buffer: self.buffer.into_owned(), spans: self.spans }
     }
 
-    fn gathered(&self) -> Texts<'static> {
+    /// A copy whose cells lie side by side, in order.
+    pub fn gathered(&self) -> Texts<'static> {
         let mut spans = Vec::with_capacity(self.spans.len());
         let buffer = self.concat(|span, end| spans.push(span.moved_to(end - span.len())));
         Texts { buffer: TextBuffer::new(buffer), spans }

@@ -3,7 +3,7 @@
 use urlslice_batch::editing::Escapes;
 
 use super::rows::Rows;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 use crate::bind::{CellSource, Heading};
 use crate::data::{Column, Texts};
 use crate::error::Error;
@@ -18,7 +18,7 @@ impl<'a> Rows<'a> {
             Column::Text(cells) => Column::Text(self.scrubbed(cells, Escapes::None)?),
             Column::Json(cells) => Column::Json(self.scrubbed(cells, Escapes::Json)?),
             // It is made anew in any case: a dictionary or a view has the cells of other rows too.
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Column::Arrow(array) if crate::input::is_text(&array) => {
                 let (data_type, cells) =
                     (array.data_type().clone(), Column::Arrow(array).into_texts()?);
@@ -27,7 +27,7 @@ impl<'a> Rows<'a> {
                     &data_type,
                 )?)
             }
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Column::Arrow(array) => {
                 self.check_for_secrets(&array, index)?;
                 Column::Arrow(array)
@@ -37,7 +37,7 @@ impl<'a> Rows<'a> {
     }
 
     /// A list, a struct or bytes of a fixed size cannot be made again from redacted text.
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     fn check_for_secrets(&self, array: &arrow_array::ArrayRef, index: usize) -> Result<(), Error> {
         use arrow_array::cast::AsArray;
         let cells = match array.as_fixed_size_binary_opt() {
@@ -61,7 +61,7 @@ impl<'a> Rows<'a> {
     }
 
     fn as_read(&self, index: usize) -> Result<Column<'a>, Error> {
-        #[cfg(feature = "arrow")]
+        #[cfg(feature = "arrays")]
         if let Some(array) =
             self.block.cells::<crate::input::ArrowCells>().and_then(|cells| cells.typed(index))
         {

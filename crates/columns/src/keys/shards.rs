@@ -79,7 +79,7 @@ impl<const N: usize> Shards<N> {
         values
     }
 
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     pub fn for_each_value(&self, mut each: impl FnMut([u8; N])) {
         for table in &self.tables {
             let table = table.lock().unwrap_or_else(PoisonError::into_inner);

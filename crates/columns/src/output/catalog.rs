@@ -60,7 +60,7 @@ outputs! {
     Csv "csv" [] Text csv, "Quoted as in RFC 4180."
     Jsonl "jsonl" ["ndjson"] Text jsonl, "One JSON object on each line."
     Lines "lines" [] Text lines, "One column, with nothing escaped but line ends."
-    Arrow "arrow" ["feather", "ipc"] Binary ipc needs "arrow", "The Arrow IPC file format. Needs the `arrow` feature."
+    Arrow "arrow" ["feather", "ipc"] Binary ipc needs "arrays", "The Arrow IPC file format. Needs the `arrow` feature."
     Parquet "parquet" [] Binary parquet needs "parquet", "Parquet, with zstd. Needs the `parquet` feature."
 }
 

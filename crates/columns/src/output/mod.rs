@@ -7,7 +7,7 @@ mod options;
 mod sinks;
 
 mod csv;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod ipc;
 mod jsonl;
 mod lines;
@@ -27,19 +27,19 @@ mod text;
 mod text_parts;
 
 // What the Arrow formats share.
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod descriptions;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod dictionaries;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 pub(crate) mod record_batch;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod size;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod spilled_parts;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod stored_types;
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 mod views;
 
 pub use builder::Output;

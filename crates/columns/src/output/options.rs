@@ -11,7 +11,7 @@ pub(crate) type Sink<'a> = Box<dyn Write + Send + 'a>;
 pub(crate) enum Files<'a> {
     One(Sink<'a>),
     /// Those of a partition, and the folder for a temporary file.
-    Parts(Vec<Sink<'a>>, #[cfg_attr(not(feature = "arrow"), expect(dead_code))] PathBuf),
+    Parts(Vec<Sink<'a>>, #[cfg_attr(not(feature = "arrays"), expect(dead_code))] PathBuf),
 }
 
 /// What one output is to hold.
@@ -19,7 +19,7 @@ pub(crate) enum Files<'a> {
 pub(super) struct Content<'a> {
     pub plan: &'a BoundPlan,
     /// The plan's, with the types that a binary format needs to know.
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
+    #[cfg_attr(not(feature = "arrays"), expect(dead_code))]
     pub headings: &'a [Heading],
     pub options: &'a Options,
 }

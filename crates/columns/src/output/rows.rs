@@ -42,7 +42,7 @@ impl CellFormat {
             Type::Int32 | Type::Int64 | Type::Number => Self::Number,
             Type::Text | Type::Binary => Self::Text,
             _ if S::HAS_JSON_VALUES => Self::Json,
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             Type::Arrow(field) if field.data_type().is_numeric() => Self::Number,
             _ => Self::Text,
         }

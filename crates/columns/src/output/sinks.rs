@@ -80,11 +80,11 @@ impl<'a> Sinks<'a> {
         }
     }
 
-    #[cfg_attr(not(feature = "arrow"), expect(unused_mut))]
+    #[cfg_attr(not(feature = "arrays"), expect(unused_mut))]
     pub(crate) fn write(self, mut run: Run<'_>) -> Result<Report, Error> {
         let (Self { output, files, rejects }, plan) = (self, run.plan);
         let headings = match output.typing() {
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             crate::bind::Typing::File => run.final_headings()?,
             _ => plan.headings.clone(),
         };

@@ -27,9 +27,9 @@ pub struct Plan {
     /// The fields were given to a constructor that takes columns too.
     pub(crate) takes_columns: bool,
     pub(crate) naming: Naming,
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     pub(crate) string_views: bool,
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     pub(crate) is_continuation: bool,
 }
 
@@ -204,7 +204,7 @@ impl Plan {
 
     /// Makes the text of record batches `Utf8View`, as Polars and DataFusion like it. Raw fields of
     /// an array then point into its buffers, and keep them alive. Files are not affected.
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     #[must_use]
     pub fn string_views(self, string_views: bool) -> Self {
         Self { string_views, ..self }
@@ -253,9 +253,9 @@ impl Plan {
             kernel: None,
             takes_columns: true,
             naming: Naming::default(),
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             string_views: false,
-            #[cfg(feature = "arrow")]
+            #[cfg(feature = "arrays")]
             is_continuation: false,
         }
     }

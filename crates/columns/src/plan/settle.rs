@@ -86,7 +86,7 @@ impl Plan {
         inputs: &mut [Input],
     ) -> Result<Option<Arc<InputProfile>>, Error> {
         let reader = reader.request(Request { url: UrlNeed::Never, ..Request::default() });
-        #[cfg(feature = "arrow")]
+        #[cfg(feature = "arrays")]
         let reader = crate::input::with_columnar(reader);
         let skips_all = inputs.iter().all(|input| self.skips(input));
         for input in inputs.iter_mut().filter(|input| skips_all || !self.skips(input)) {

@@ -41,7 +41,7 @@ impl<'a> Run<'a> {
     }
 
     /// The columns with their final types. To know that of a sum, this reads the inputs.
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     pub fn final_headings(&mut self) -> Result<Vec<crate::bind::Heading>, Error> {
         let mut headings = self.plan.headings.clone();
         crate::bind::Heading::check_distinct(&headings)?;

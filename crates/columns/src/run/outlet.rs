@@ -34,7 +34,7 @@ pub(crate) trait Writer: Send + Sized {
 
 /// Why a writer takes no more.
 pub(crate) enum Halt {
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
+    #[cfg_attr(not(feature = "arrays"), expect(dead_code))]
     Wanted,
     Failed(Error),
 }

@@ -33,7 +33,7 @@ pub fn summarize(
     inputs: impl IntoIterator<Item = Input>,
 ) -> Result<Overview, Error> {
     let reader = reader.clone().heads_only(false).in_any_order();
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     let reader = crate::input::with_columnar(reader);
     let (input, surveys) =
         reader.run_with(inputs, Survey::default, Survey::add, |()| ControlFlow::Continue(()))?;

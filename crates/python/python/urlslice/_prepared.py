@@ -33,6 +33,10 @@ class Prepared:
     def __call__(self, urls: Column, bases: Column | None = None) -> _native.Table:
         return self._plan.apply(as_column(urls), None if bases is None else as_column(bases))
 
+    def serialized(self) -> str:
+        """As the jar and the C API take it, with its lists inside."""
+        return self._job.serialized()
+
     def of_arrow(self, urls: Column) -> _native.Table:
         """Skips the search for other libraries' columns, which shows in DuckDB's small batches."""
         return self._plan.apply(urls, None)

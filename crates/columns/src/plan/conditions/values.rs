@@ -49,7 +49,7 @@ pub(super) fn way_to_read(
     by_line: Reader,
 ) -> Result<(Reader, Option<Message>), Error> {
     let (detecting, path) = (Reader::new(), file.path.display());
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     let detecting = crate::input::with_columnar(detecting);
     let by_line = by_line.format(Format::Lines);
     let found = detecting.peek(&mut file.input()).ok();

@@ -1,4 +1,4 @@
-"""Fields and tests as columns. Only the URLs cross to Python."""
+"""Fields and tests as columns. Without the jar, the URLs cross to Python."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from .._frames import to_pandas
 from .._inputs import Names
 from .._prepared import Prepared, added_names, refuse_template, with_base
 from .._sql import functions
+from . import _jar
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -43,7 +44,7 @@ def field(
         ValueError: If the field is unknown, or an option's value is wrong.
     """
     refuse_template(options)
-    return _column(column, [name], base, options, _only_column).alias(name)
+    return _column(column, [name], base, options, "column").alias(name)
 
 
 def fields(
@@ -54,7 +55,7 @@ def fields(
     **options: Unpack[FieldOptions],
 ) -> Column:
     """Several fields in one pass, as a struct named `fields`. Arguments are as for `field`."""
-    return _column(column, names, base, options, _struct).alias("fields")
+    return _column(column, names, base, options, "struct").alias("fields")
 
 
 def matches(
@@ -64,7 +65,7 @@ def matches(
     **options: Unpack[MatchOptions],
 ) -> Column:
     """Whether each URL passes `where`, `site` and `not_site`, as in `urlslice.matches`."""
-    return _column(column, None, base, options, _only_column).alias("matches")
+    return _column(column, None, base, options, "matches").alias("matches")
 
 
 def with_fields(
@@ -94,7 +95,8 @@ def with_fields(
     """
     if base is not None and base_column is not None:
         raise ValueError("give base or base_column, not both")
-    texts = [_text_column(df, it) for it in (column, base_column) if it is not None]
+    given = (it for it in (column, base_column) if it is not None)
+    texts: list[Column | str] = [_text_column(df, it) for it in given]
     prepared = Prepared(fields, {"base": base, **options})
     empty = prepared([])
     # Spark overlooks case in names.
@@ -102,7 +104,7 @@ def with_fields(
     wanted = [prefix + name for name in empty.column_names]
     names = added_names(empty, prefix, [name for name in wanted if name.lower() in taken])
 
-    struct = _function(_of_batches(prepared, _numbered), _numbered(pa.table(empty)).type)(*texts)
+    struct = _applied(df.sparkSession, prepared, "numbered", texts)
     members = [F.col(_STRUCT)[f"_{index}"].alias(name) for index, name in enumerate(names)]
     return df.select("*", struct.alias(_STRUCT)).select("*", *members).drop(_STRUCT)
 
@@ -132,12 +134,21 @@ def _column(
     names: Names | None,
     base: Column | str | None,
     options: Mapping[str, Any],
-    as_array: Callable[[pa.Table], pa.ChunkedArray],
+    shape: _jar.Shape,
 ) -> Column:
     options, bases = with_base(options, base)
-    prepared = Prepared(names, options)
+    texts = [urls] if bases is None else [urls, bases]
+    return _applied(SparkSession.getActiveSession(), Prepared(names, options), shape, texts)
+
+
+def _applied(
+    spark: SparkSession | None, prepared: Prepared, shape: _jar.Shape, texts: list[Column | str]
+) -> Column:
+    if (native := _jar.expression(spark, prepared, shape, texts)) is not None:
+        return native
+    as_array = {"struct": _struct, "numbered": _numbered}.get(shape, _only_column)
     function = _function(_of_batches(prepared, as_array), as_array(pa.table(prepared([]))).type)
-    column: Column = function(urls) if bases is None else function(urls, bases)
+    column: Column = function(*texts)
     return column
 
 

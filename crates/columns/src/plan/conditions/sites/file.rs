@@ -76,7 +76,7 @@ fn first_cells(file: &ListFile, reader: &Reader) -> Vec<Vec<u8>> {
 /// Lines come first, so a list of names is never taken for a table under the header `link`.
 fn way_to_read(file: &ListFile) -> (Reader, ListSyntax) {
     let detecting = Reader::new().threads(1);
-    #[cfg(feature = "arrow")]
+    #[cfg(feature = "arrays")]
     let detecting = crate::input::with_columnar(detecting);
     let by_line = detecting.clone().format(Format::Lines);
     let lines = first_cells(file, &by_line);

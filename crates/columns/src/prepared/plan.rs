@@ -1,29 +1,30 @@
 //! A plan that is bound once, and then applied to any number of arrays or blocks.
 
+use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
-#[cfg(feature = "arrow")]
-use arrow_array::{Array, BooleanArray, RecordBatch};
-#[cfg(feature = "arrow")]
+#[cfg(feature = "arrays")]
 use arrow_schema::SchemaRef;
-use urlslice_batch::{Block, Input, LineParser, Reader};
+use urlslice_batch::decode::Cells;
+use urlslice_batch::{Block, CellsParser, Input, LineParser, Reader};
+use urlslice_core::Reading;
 
-use crate::bind::{BoundPlan, Goal, InputColumns, Shown, Subject, Unknown};
+use crate::bind::{BoundPlan, CellSource, Goal, InputColumns, Shown, Subject, Unknown};
 use crate::error::Error;
 use crate::eval::tabulate;
+#[cfg(feature = "arrays")]
+use crate::output::record_batch::schema;
 use crate::plan::Plan;
-#[cfg(feature = "arrow")]
-use crate::{
-    input::ArrowCells,
-    output::record_batch::{record_batch, schema},
-};
+
+/// A thread keeps the buffers of a batch up to this length, for its next call.
+const REUSED_ROWS: usize = 1 << 16;
 
 /// A plan that is ready to be applied. Each call works on the calling thread, and checks no setting
 /// again, so small batches are cheap. Clones share the plan, and many threads may use one at once.
 ///
 /// ```
-/// # #[cfg(feature = "arrow")] {
+/// # #[cfg(feature = "arrays")] {
 /// use arrow_array::{StringArray, cast::AsArray};
 /// use urlslice_columns::Plan;
 ///
@@ -36,15 +37,16 @@ use crate::{
 /// # Ok::<(), urlslice_columns::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Prepared(Arc<Variants>);
+pub struct Prepared(pub(super) Arc<Variants>);
 
-struct Variants {
-    plain: BoundPlan,
+pub(super) struct Variants {
+    pub plain: BoundPlan,
     /// For links that each come with a base, or why the plan takes none.
-    #[cfg(feature = "arrow")]
     with_bases: Result<BoundPlan, String>,
-    #[cfg(feature = "arrow")]
-    schema: SchemaRef,
+    /// Each column is a field of the URL as it is given, and no row is dropped.
+    pub is_direct: bool,
+    #[cfg(feature = "arrays")]
+    pub schema: SchemaRef,
 }
 
 impl Plan {
@@ -94,13 +96,21 @@ fn bind_for_urls(plan: &Plan, has_bases: bool) -> Result<BoundPlan, Error> {
     BoundPlan::new(goal, &InputColumns::default(), Shown::default())
 }
 
+fn is_direct(plan: &BoundPlan) -> bool {
+    let Goal { rewriting, subject, .. } = &plan.goal;
+    *subject != Subject::Lines
+        && plan.tests.is_empty()
+        && !rewriting.has_base()
+        && !rewriting.has_more_than_base()
+        && plan.headings.iter().all(|heading| matches!(heading.content, CellSource::Field(_)))
+}
+
 impl Prepared {
-    #[cfg_attr(not(feature = "arrow"), expect(unused_variables))]
     fn new(plan: &Plan, plain: BoundPlan) -> Result<Self, Error> {
         Ok(Self(Arc::new(Variants {
-            #[cfg(feature = "arrow")]
             with_bases: bind_for_urls(plan, true).map_err(|error| error.to_string()),
-            #[cfg(feature = "arrow")]
+            is_direct: is_direct(&plain),
+            #[cfg(feature = "arrays")]
             schema: schema(&plain.headings, &plain.metadata, plan.string_views)?,
             plain,
         })))
@@ -119,104 +129,28 @@ impl Prepared {
     pub fn passing_rows(&self, block: &Block<'_>) -> Result<Vec<usize>, Error> {
         tabulate(&self.0.plain, block, |passing| Ok(passing.rows().collect()))
     }
-}
 
-#[cfg(feature = "arrow")]
-impl Prepared {
-    /// The schema of every batch that it gives.
-    pub fn schema(&self) -> SchemaRef {
-        self.0.schema.clone()
-    }
-
-    /// The result for an array of URLs, as [`Plan::record_batch`] describes it.
-    ///
-    /// # Errors
-    /// If the array holds no text, or more than 2 GiB of it.
-    pub fn apply(&self, urls: &dyn Array) -> Result<RecordBatch, Error> {
-        self.on_arrays(urls, None, |plan, block| self.batch_of(plan, block))
-    }
-
-    /// As [`apply`](Self::apply), with each link resolved against its own base.
-    ///
-    /// # Errors
-    /// As for `apply`, and if the arrays differ in length or the plan takes no base.
-    pub fn apply_with_bases(
+    /// Splits the URLs of a batch for `work`. With `has_bases`, their one kept column is the bases.
+    pub(super) fn on_cells<T>(
         &self,
-        links: &dyn Array,
-        bases: &dyn Array,
-    ) -> Result<RecordBatch, Error> {
-        self.on_arrays(links, Some(bases), |plan, block| self.batch_of(plan, block))
-    }
-
-    /// The result for a block, from the [`reader`](Self::reader) or the parser of this plan.
-    ///
-    /// # Errors
-    /// If one column would hold more than 2 GiB.
-    pub fn apply_block(&self, block: &Block<'_>) -> Result<RecordBatch, Error> {
-        self.batch_of(&self.0.plain, block)
-    }
-
-    /// Whether each URL passes, as [`Plan::matches`] describes it.
-    ///
-    /// # Errors
-    /// As for [`apply_with_bases`](Self::apply_with_bases).
-    pub fn matches(
-        &self,
-        urls: &dyn Array,
-        bases: Option<&dyn Array>,
-    ) -> Result<BooleanArray, Error> {
-        self.on_arrays(urls, bases, |plan, block| {
-            let mut answers = vec![false; block.len()];
-            tabulate(plan, block, |passing| {
-                passing.rows().for_each(|row| answers[row] = true);
-                Ok(answers.into())
-            })
-        })
-    }
-
-    fn batch_of(&self, plan: &BoundPlan, block: &Block<'_>) -> Result<RecordBatch, Error> {
-        // A view would keep the whole URL alive, secrets included.
-        let shares_input = plan.goal.plan.string_views && !plan.rewrites.redacts();
-        tabulate(plan, block, |rows| {
-            record_batch(&self.0.schema, rows.table()?, shares_input.then_some(block))
-        })
-    }
-
-    fn on_arrays<T>(
-        &self,
-        urls: &dyn Array,
-        bases: Option<&dyn Array>,
+        cells: &dyn Cells,
+        has_bases: bool,
         work: impl FnOnce(&BoundPlan, &Block<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        use std::cell::Cell;
-
-        use urlslice_batch::CellsParser;
-        use urlslice_core::Reading;
-
-        /// A thread keeps the buffers of an array up to this length, for its next call.
-        const REUSED_ROWS: usize = 1 << 16;
         thread_local!(static PARSER: Cell<Option<Box<CellsParser>>> = const { Cell::new(None) });
 
-        let plan = match bases {
-            _ if self.0.plain.goal.subject == Subject::Lines => {
-                return Err(Error::Usage(
-                    "this plan was prepared for lines, not for arrays".into(),
-                ));
-            }
-            None => &self.0.plain,
-            Some(bases) if bases.len() != urls.len() => {
-                let (links, bases) = (urls.len(), bases.len());
-                return Err(Error::Usage(format!("there are {links} links but {bases} bases")));
-            }
-            Some(_) => self.0.with_bases.as_ref().map_err(|cause| Error::Usage(cause.clone()))?,
+        if self.0.plain.goal.subject == Subject::Lines {
+            return Err(Error::Usage("this plan was prepared for lines, not for arrays".into()));
+        }
+        let plan = match has_bases {
+            true => self.0.with_bases.as_ref().map_err(|cause| Error::Usage(cause.clone()))?,
+            false => &self.0.plain,
         };
-        let mut cells = ArrowCells::new(urls)?;
-        bases.map(|bases| cells.keep_text(bases)).transpose()?;
         let usual = if plan.goal.rewriting.has_base() { Reading::Reference } else { Reading::Web };
         let (reading, mut parser) =
             (plan.goal.plan.reading.unwrap_or(usual), PARSER.take().unwrap_or_default());
-        let result = work(plan, &parser.parse(&cells, plan.kernel, reading, plan.heads_only)?);
-        PARSER.set(Some(parser).filter(|_| urls.len() <= REUSED_ROWS));
+        let result = work(plan, &parser.parse(cells, plan.kernel, reading, plan.heads_only)?);
+        PARSER.set(Some(parser).filter(|_| cells.urls().len() <= REUSED_ROWS));
         result
     }
 }
