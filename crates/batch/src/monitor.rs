@@ -6,7 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 /// Watches and stops runs from another thread. Clones share one state.
 #[derive(Clone, Debug, Default)]
-pub struct Monitor(Arc<State>);
+pub struct Monitor {
+    state: Arc<State>,
+    /// How many more of the bytes that are added have been counted already.
+    counted: Option<Arc<AtomicU64>>,
+}
 
 #[derive(Debug, Default)]
 struct State {
@@ -18,26 +22,33 @@ struct State {
 impl Monitor {
     /// Bytes read so far, before decompression.
     pub fn bytes(&self) -> u64 {
-        self.0.bytes.load(Relaxed)
+        self.state.bytes.load(Relaxed)
     }
 
     /// Rows delivered so far.
     pub fn rows(&self) -> u64 {
-        self.0.rows.load(Relaxed)
+        self.state.rows.load(Relaxed)
     }
 
     /// Ends the run soon and without an error, even if it waits for input.
     pub fn stop(&self) {
-        self.0.is_stopped.store(true, Relaxed);
+        self.state.is_stopped.store(true, Relaxed);
     }
 
     /// Counts more bytes as read. A [`Decoder`](crate::decode::Decoder) tells its progress so.
     pub fn add_bytes(&self, bytes: u64) {
-        self.0.bytes.fetch_add(bytes, Relaxed);
+        let take = |counted: &AtomicU64| counted.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(bytes)));
+        let counted = self.counted.as_deref().and_then(|counted| take(counted).ok()).unwrap_or(0);
+        self.state.bytes.fetch_add(bytes.saturating_sub(counted), Relaxed);
+    }
+
+    /// The same monitor, except that it ignores the first `bytes` that are added to it.
+    pub(crate) fn after(&self, bytes: u64) -> Self {
+        Self { state: self.state.clone(), counted: Some(Arc::new(bytes.into())) }
     }
 
     pub(crate) fn add_rows(&self, rows: u64) {
-        self.0.rows.fetch_add(rows, Relaxed);
+        self.state.rows.fetch_add(rows, Relaxed);
     }
 }
 
@@ -73,6 +84,6 @@ impl Stop {
     }
 
     pub fn is_winding_down(&self) -> bool {
-        self.has_failed.load(Relaxed) || self.callers.0.is_stopped.load(Relaxed)
+        self.has_failed.load(Relaxed) || self.callers.state.is_stopped.load(Relaxed)
     }
 }

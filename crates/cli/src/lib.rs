@@ -65,6 +65,9 @@
 //! | `compression` | gzip, zstd, bzip2, xz and zip; needs a C compiler |
 //! | `browser` | the WHATWG reading; needs a C++20 compiler |
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod command;
 mod parsed_url;
 
 pub use parsed_url::{ParsedUrl, parse, parse_target};

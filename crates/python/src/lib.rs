@@ -1,6 +1,7 @@
 //! The native half of the Python package. `python/urlslice` adds signatures and documentation.
 
 mod column;
+mod command;
 mod error;
 mod exit;
 mod files;
@@ -19,7 +20,8 @@ mod url;
 mod _native {
     #[pymodule_export]
     use crate::{
-        exit::{close_gate, reset_gate},
+        command::run_command,
+exit::{close_gate, reset_gate},
         files::expand,
         job::Job,
         options::option_names,

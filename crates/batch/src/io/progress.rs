@@ -23,6 +23,11 @@ impl Progress {
         self.monitor.add_bytes(position.saturating_sub(self.reported.fetch_max(position, Relaxed)));
     }
 
+    /// For a decoder that reports the whole file, whose start has been read already.
+    pub fn for_whole_file(&self) -> Monitor {
+        self.monitor.after(self.reported.load(Relaxed))
+    }
+
     pub(super) fn counting<R>(&self, reader: R) -> CountingReader<R> {
         CountingReader { reader, count: 0, progress: self.clone() }
     }

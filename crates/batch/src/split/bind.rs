@@ -6,6 +6,7 @@ use super::framing::Framing;
 use super::open::Context;
 use super::plain::PlainSupply;
 use super::supply::{StreamSupply, Supply};
+use crate::monitor::Monitor;
 use crate::decode::Section;
 use crate::description::BoundInput;
 use crate::error::Fault;
@@ -39,10 +40,9 @@ pub(super) fn bind(
         Cutting::Decoded(file) => {
             // A text that is searched for links is no URL to test.
             let screen = context.screen.clone().filter(|_| !parsing.links);
-            return Ok((
-                bound,
-                Ready::Sections(file.sections(&columns, screen, &context.monitor)?),
-            ));
+            // A compressed file has been read to its end, and its content has another size.
+            let monitor = if bytes.compression.is_some() { Monitor::default() } else { bytes.progress.for_whole_file() };
+            return Ok((bound, Ready::Sections(file.sections(&columns, screen, &monitor)?)));
         }
         Cutting::Own(new_framer) => {
             new_framer(FramerOptions { schema, columns: &columns, parsing, offset, block_bytes })

@@ -114,3 +114,20 @@ fn every_option_is_a_flag_and_is_in_the_manual() {
         assert!(manual.contains(&flag), "the manual lacks {flag}");
     }
 }
+
+#[test]
+fn no_help_lists_what_its_command_refuses() {
+    let folder = Folder::new();
+    for (command, refused) in [
+        ("offsets", "browser"),
+        ("offsets", "--drop-tracking"),
+        ("summary", "browser"),
+        ("bench", "browser"),
+        ("filter", "--redact"),
+        ("filter", "--keep <COLUMNS>"),
+        ("edit", "--links"),
+    ] {
+        assert!(!folder.run(&format!("{command} --help"), "").ok().contains(refused), "{command}");
+        assert!(folder.run("fields --help", "").ok().contains(refused), "{refused}");
+    }
+}

@@ -10,6 +10,8 @@ mod format_1;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manners;
+#[cfg(unix)]
+mod progress;
 mod released;
 mod released_397dc74;
 #[cfg(unix)]

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::Folder;
 
 fn on_terminal(args: &str) -> String {
@@ -50,4 +52,35 @@ fn filter_keeps_its_records_as_they_are() {
     let script =
         r"printf 'url\tn\na.com\t\n' > t.tsv; script -qec 'urlslice filter t.tsv' /dev/null";
     assert_eq!(folder.shell(script).ok(), "url\tn\r\na.com\t\r\n");
+}
+
+const LONG: &str = "https://kim@www.a-long-name.example.co.uk:8080/news/2026/03/日本語-harbour-bridge-reopens.html\
+    ?utm_source=newsletter&utm_medium=email&redirect=https%3A%2F%2Fexample.org%2F&bad=%zz#top";
+
+fn at_width(width: usize, args: &str) -> String {
+    let folder = Folder::new();
+    fs::write(folder.path("long"), format!("{LONG}\nhttp://{}.example/?{0}=1\n", "x".repeat(60))).unwrap();
+    let script = format!("NO_COLOR=1 script -qec 'stty cols {width} rows 24; urlslice {args}' /dev/null");
+    folder.shell(&script).ok().replace("\r\n", "\n")
+}
+
+#[test]
+fn no_line_is_wider_than_the_terminal() {
+    for width in [40, 59, 60, 80, 123] {
+        for args in ["explain $(head -1 long)", "count -f url long", "count -f host,path,query long", "summary long"] {
+            let shown = at_width(width, args);
+            assert!(shown.lines().all(|line| line.width() <= width), "{width}: {args}\n{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_wrapped_url_loses_nothing() {
+    let drawing = at_width(80, "explain $(head -1 long)");
+    let lines = drawing.lines().take_while(|line| !line.is_empty());
+    assert_eq!(String::from_iter(lines.filter(|line| !line.contains(['└', '┬']))), LONG);
+
+    let counted = at_width(80, "count -f url --where port long");
+    let cells = counted.lines().skip(1).map(|line| line.rsplit(' ').next().unwrap());
+    assert_eq!(String::from_iter(cells), LONG);
 }

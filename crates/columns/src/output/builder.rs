@@ -71,6 +71,14 @@ impl Output {
         self
     }
 
+    /// Keeps [`aligned`](Self::aligned) rows within this many characters: a long cell goes on in further lines.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn width(mut self, width: Option<usize>) -> Self {
+        self.options.width = width;
+        self
+    }
+
     /// Adds each row's share and a bar to a count, for people to read. The counts are then text.
     #[must_use]
     pub fn chart(self, has_chart: bool) -> Self {

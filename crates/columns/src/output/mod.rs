@@ -46,4 +46,4 @@ pub use builder::Output;
 pub use catalog::OutputFormat;
 pub use compression::Compression;
 pub use sinks::Sinks;
-pub use terminal::for_terminal;
+pub use terminal::{fitting_start, for_terminal};

@@ -1,4 +1,6 @@
-//! Escapes control characters, so that cells cannot send commands to a terminal.
+//! Text for a terminal: cut to a width, and with its control characters escaped, so that a cell can send no command.
+
+use unicode_width::UnicodeWidthChar;
 
 /// The text as it is safe to show. Control characters other than tab and LF, and bytes that are not
 /// UTF-8, become `\xHH`. Characters that reorder a line become `\u{HHHH}`.
@@ -21,6 +23,17 @@ pub fn for_terminal(text: &[u8]) -> String {
         shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
     }
     shown
+}
+
+/// The longest start of the text that takes at most `width` cells of a terminal.
+pub fn fitting_start(text: &str, width: usize) -> &str {
+    let mut used = 0;
+    let is_beyond = |character: char| {
+        // This mark turns the narrow character before it into a wide emoji.
+        used += if character == '\u{fe0f}' { 1 } else { character.width().unwrap_or(1) };
+        used > width
+    };
+    text.split(is_beyond).next().unwrap_or_default()
 }
 
 /// Unicode's property `Bidi_Control`.

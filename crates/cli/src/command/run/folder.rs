@@ -8,8 +8,8 @@ use urlslice_batch::{Description, Found};
 use urlslice_columns::{Compression, Output, OutputFormat};
 
 use super::formats::{self, Rows};
-use crate::args::{InputArgs, OutputArgs};
-use crate::failure::Failure;
+use crate::command::args::{InputArgs, OutputArgs};
+use crate::command::failure::Failure;
 
 /// Each with its name in a [`Description`], and its extensions.
 const COMPRESSIONS: [(&str, Option<Compression>, &[&str]); 5] = [

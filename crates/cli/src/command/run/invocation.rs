@@ -9,8 +9,8 @@ use super::account::Account;
 use super::formats::Rows;
 use super::work::Work;
 use super::{each_input, one_output, partition};
-use crate::args::{JobArgs, RejectsArgs, is_folder};
-use crate::failure::Failure;
+use crate::command::args::{JobArgs, RejectsArgs, is_folder};
+use crate::command::failure::Failure;
 
 /// What the flags ask for.
 pub struct Invocation<'a> {

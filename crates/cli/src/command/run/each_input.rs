@@ -12,9 +12,9 @@ use super::folder::{self, Target};
 use super::formats::Rows;
 use super::journal::{Done, Journal, states};
 use super::work::Work;
-use crate::destination::Destination;
-use crate::failure::{Failure, FileError};
-use crate::unfinished::{delete_leftovers, folder_of};
+use crate::command::destination::Destination;
+use crate::command::failure::{Failure, FileError};
+use crate::command::unfinished::{delete_leftovers, folder_of};
 
 /// The temporary files of a job that can be resumed have names of their own, so that it deletes no
 /// other run's.

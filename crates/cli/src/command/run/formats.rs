@@ -5,7 +5,7 @@ use std::path::Path;
 use urlslice_batch::{Description, Format};
 use urlslice_columns::OutputFormat;
 
-use crate::args::OutputArgs;
+use crate::command::args::OutputArgs;
 
 /// What a command writes.
 #[derive(Clone, Copy, PartialEq, Eq)]

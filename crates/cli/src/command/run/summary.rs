@@ -8,10 +8,10 @@ use urlslice_batch::{Description, Monitor};
 use urlslice_columns::{Lengths, Output, Overview, Spec, Top, summarize};
 
 use super::account::Account;
-use super::explain::shown;
-use crate::args::InputArgs;
-use crate::failure::Failure;
-use crate::progress::Progress;
+use crate::command::args::InputArgs;
+use crate::command::failure::Failure;
+use crate::command::progress::Progress;
+use crate::command::screen::{has_room_for_bars, shown, write_wrapped};
 
 const BAR: Style = AnsiColor::Cyan.on_default();
 const TITLE: Style = Style::new().bold();
@@ -52,9 +52,9 @@ fn draw(overview: &Overview, out: &mut impl Write) -> io::Result<()> {
     for Description { format, url_column, columns, .. } in &input.descriptions {
         let place = url_column.as_ref().map(|name| format!(", with URLs in {name}"));
         let place = shown(place.unwrap_or_default().as_bytes());
-        writeln!(out, "{TITLE}format{TITLE:#}   {format}{place}")?;
+        write_wrapped(out, &format!("{TITLE}format{TITLE:#}   "), &format!("{format}{place}"))?;
         if !columns.is_empty() {
-            writeln!(out, "{TITLE}columns{TITLE:#}  {}", shown(columns.join(", ").as_bytes()))?;
+            write_wrapped(out, &format!("{TITLE}columns{TITLE:#}  "), &shown(columns.join(", ").as_bytes()))?;
         }
     }
     writeln!(out, "{TITLE}rows{TITLE:#}     {}", HumanCount(input.rows))?;
@@ -93,11 +93,9 @@ struct Chart<W> {
 impl<W: Write> Chart<W> {
     fn lengths(&mut self, lengths: &Lengths) -> io::Result<()> {
         let Lengths { min, median, mean, p99, max, histogram, .. } = lengths;
-        writeln!(
-            self.out,
-            "\n{TITLE}lengths{TITLE:#}  {min} to {max} bytes; median {median}, mean {mean:.1}, \
-             99% within {p99}"
-        )?;
+        let sizes = format!("{min} to {max} bytes; median {median}, mean {mean:.1}, 99% within {p99}");
+        writeln!(self.out)?;
+        write_wrapped(&mut self.out, &format!("{TITLE}lengths{TITLE:#}  "), &sizes)?;
         let largest = histogram.iter().map(|&(_, count)| count).max().unwrap_or(0);
         histogram.iter().try_for_each(|(class, count)| {
             self.line("", *count, largest, &format!("{} to {}", class.start(), class.end()))
@@ -105,14 +103,13 @@ impl<W: Write> Chart<W> {
     }
 
     fn top(&mut self, title: &str, note: &str, top: &Top) -> io::Result<()> {
-        let note = if top.total == 0 { "  none" } else { note };
-        write!(self.out, "\n{TITLE}{title}{TITLE:#}{note}")?;
+        let mut heading = format!("{TITLE}{title}{TITLE:#}{}", if top.total == 0 { "  none" } else { note });
         let mark = if top.max_error > 0 { "~" } else { "" };
         if top.max_error > 0 {
-            let error = HumanCount(top.max_error);
-            write!(self.out, "  estimated: any count may be up to {error} too low")?;
+            heading += &format!("  estimated: any count may be up to {} too low", HumanCount(top.max_error));
         }
         writeln!(self.out)?;
+        write_wrapped(&mut self.out, "", &heading)?;
         let largest = top.values.first().map_or(0, |&(_, count)| count);
         top.values.iter().try_for_each(|(value, count)| {
             let label = if value.is_empty() { "(empty)".into() } else { shown(value.as_bytes()) };
@@ -122,9 +119,9 @@ impl<W: Write> Chart<W> {
 
     /// A count of `largest` fills the bar.
     fn line(&mut self, mark: &str, count: u64, largest: u64, label: &str) -> io::Result<()> {
-        let bar = Output::chart_bar(count, largest);
+        let bar = if has_room_for_bars() { Output::chart_bar(count, largest) } else { String::new() };
         let share = 100.0 * count as f64 / self.whole as f64;
         let (count, digits) = (format!("{mark}{}", HumanCount(count)), self.digits);
-        writeln!(self.out, " {count:>digits$}  {share:5.1}% {BAR}{bar}{BAR:#}  {label}")
+        write_wrapped(&mut self.out, &format!(" {count:>digits$}  {share:5.1}% {BAR}{bar}{BAR:#}  "), label)
     }
 }

@@ -2,25 +2,18 @@
 
 use std::io::{self, Write};
 use std::net::IpAddr;
-use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
-use urlslice_columns::{Plan, Spec, for_terminal};
-use urlslice_core::{Part, Reading, Tokenizer, Url};
+use urlslice_columns::{Plan, Spec, fitting_start};
+use urlslice_core::{Reading, Tokenizer, Url};
 use urlslice_parts::{Browser, Extractor, Field, Scheme, Value, hostname};
 
-use crate::failure::Failure;
+use super::drawing::draw;
+use crate::command::failure::Failure;
+use crate::command::screen::{self, shown, write_wrapped};
 
-const PARTS: [(Part, &str, AnsiColor); 7] = [
-    (Part::Scheme, "scheme", AnsiColor::Blue),
-    (Part::Userinfo, "userinfo", AnsiColor::Red),
-    (Part::Host, "host", AnsiColor::Green),
-    (Part::Port, "port", AnsiColor::Yellow),
-    (Part::Path, "path", AnsiColor::Cyan),
-    (Part::Query, "query", AnsiColor::Magenta),
-    (Part::Fragment, "fragment", AnsiColor::BrightBlue),
-];
+
 
 const REFUSED: &str = "A browser would refuse this URL.";
 
@@ -78,49 +71,12 @@ fn compare_hosts(url: &Url<'_>, in_browser: Option<&[u8]>, out: &mut impl Write)
         return Ok(());
     }
     let red = AnsiColor::Red.on_default();
-    writeln!(out, "\n{red}A browser would go to another host: {}{red:#}", shown(host.as_bytes()))?;
-    writeln!(out, "It reads this as {} (--as browser).", shown(text))
+    writeln!(out)?;
+    write_wrapped(out, "", &format!("{red}A browser would go to another host: {}{red:#}", shown(host.as_bytes())))?;
+    write_wrapped(out, "", &format!("It reads this as {} (--as browser).", shown(text)))
 }
 
-/// A tab or line end would break the drawing, so those are escaped too.
-pub fn shown(bytes: &[u8]) -> String {
-    for_terminal(bytes).replace('\t', "\\x09").replace('\n', "\\x0a")
-}
 
-fn draw(url: &Url<'_>, out: &mut impl Write) -> io::Result<()> {
-    let is_filled = |range: &Range<usize>| !range.is_empty();
-    let parts = PARTS.iter().filter_map(|&(part, name, color)| {
-        Some((url.cuts().range(part).filter(is_filled)?, name, color.on_default()))
-    });
-    let (mut top, mut brackets, mut stems) = (String::new(), String::new(), Vec::new());
-    let (mut byte, mut column) = (0, 0);
-    for (range, name, style) in parts {
-        let (gap, text) =
-            (shown(&url.text()[byte..range.start]), shown(&url.text()[range.clone()]));
-        let (indent, width) = (gap.width(), text.width().max(1));
-        let bracket = match width {
-            1 => "┬".to_owned(),
-            2 => "┬─".to_owned(),
-            _ => format!("└{}┬{}┘", "─".repeat((width - 3) / 2), "─".repeat((width - 2) / 2)),
-        };
-        top += &format!("{gap}{style}{text}{style:#}");
-        brackets += &format!("{}{style}{bracket}{style:#}", " ".repeat(indent));
-        stems.push((column + indent + (width - 1) / 2, name, style));
-        (byte, column) = (range.end, column + indent + width);
-    }
-    writeln!(out, "{top}{}\n{brackets}", shown(&url.text()[byte..]))?;
-
-    for last in (0..stems.len()).rev() {
-        let mut column = 0;
-        for (index, &(at, name, style)) in stems[..=last].iter().enumerate() {
-            let mark = if index == last { format!("└ {name}") } else { "│".to_owned() };
-            write!(out, "{}{style}{mark}{style:#}", " ".repeat(at - column))?;
-            column = at + 1;
-        }
-        writeln!(out)?;
-    }
-    Ok(())
-}
 
 fn list_fields(
     input: &Url<'_>,
@@ -152,15 +108,13 @@ fn list_fields(
         if std::mem::replace(&mut group, info.group) != info.group {
             writeln!(out)?;
         }
-        write!(out, "{BOLD}{:18}{BOLD:#}{value}", info.name)?;
-        if let Some(remark) = remark(&field, &value, url) {
-            write!(out, "  {DIM}({remark}){DIM:#}")?;
-        }
-        writeln!(out)?;
+        let remark = remark(&field, &value, url).map(|remark| format!("  {DIM}({remark}){DIM:#}"));
+        write_wrapped(out, &format!("{BOLD}{:18}{BOLD:#}", info.name), &(value + &remark.unwrap_or_default()))?;
     }
+    writeln!(out)?;
     for (index, names) in absent.chunks(5).enumerate() {
-        let label = if index == 0 { "\nabsent            " } else { "                  " };
-        writeln!(out, "{DIM}{label}{}{DIM:#}", names.join(" "))?;
+        let label = if index == 0 { "absent" } else { "" };
+        write_wrapped(out, &format!("{DIM}{label:18}"), &format!("{}{DIM:#}", names.join(" ")))?;
     }
     Ok(())
 }
@@ -188,15 +142,14 @@ fn remark(field: &Field, value: &str, url: &Url<'_>) -> Option<&'static str> {
 }
 
 fn list_pairs(url: &Url<'_>, extractor: &mut Extractor, out: &mut impl Write) -> io::Result<()> {
-    let mut lines = String::new();
+    let mut pairs = Vec::new();
     extractor.for_each_pair(url, |key, value| {
-        lines += &format!("  {} = {}\n", shown(key.as_bytes()), shown(value.as_bytes()));
+        pairs.push(format!("{} = {}", shown(key.as_bytes()), shown(value.as_bytes())));
     });
-    if lines.is_empty() {
-        Ok(())
-    } else {
-        write!(out, "\n{BOLD}query pairs, decoded{BOLD:#}\n{lines}")
+    if !pairs.is_empty() {
+        writeln!(out, "\n{BOLD}query pairs, decoded{BOLD:#}")?;
     }
+    pairs.iter().try_for_each(|pair| write_wrapped(out, "  ", pair))
 }
 
 fn point_at_problem(
@@ -205,9 +158,23 @@ fn point_at_problem(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let Value::Integer(at) = extractor.get(&Field::ProblemAt, url) else { return Ok(()) };
-    let (indent, red) =
-        (" ".repeat(shown(&url.text()[..at as usize]).width()), AnsiColor::Red.on_default());
     let problem = shown(extractor.get(&Field::Problem, url).as_bytes().unwrap_or_default());
-    writeln!(out, "\n{}\n{indent}{red}^ {problem}{red:#}", shown(url.text()))?;
-    writeln!(out, "This URL is not valid, so a browser may read it differently.")
+    let (before, after) = url.text().split_at(at as usize);
+    let (mut before, mut after) = (shown(before), shown(after));
+    if let Some(width) = screen::width() {
+        // Only the surroundings are shown, so that the mark and its name fit under them.
+        let room = width.saturating_sub("^ ".len() + problem.len());
+        if before.width() > room {
+            let backwards = String::from_iter(before.chars().rev());
+            let kept = fitting_start(&backwards, room.saturating_sub(1)).len();
+            before = format!("…{}", &before[before.len() - kept..]);
+        }
+        let room = width.saturating_sub(before.width());
+        if after.width() > room {
+            after = format!("{}…", fitting_start(&after, room.saturating_sub(1)));
+        }
+    }
+    let (indent, red) = (" ".repeat(before.width()), AnsiColor::Red.on_default());
+    writeln!(out, "\n{before}{after}\n{indent}{red}^ {problem}{red:#}")?;
+    write_wrapped(out, "", "This URL is not valid, so a browser may read it differently.")
 }

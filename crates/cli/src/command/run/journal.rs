@@ -15,7 +15,7 @@ use urlslice_batch::Found;
 
 use super::account::Counts;
 use super::work::Work;
-use crate::failure::Failure;
+use crate::command::failure::Failure;
 
 const NAME: &str = ".urlslice-resume";
 const FORMAT_VERSION: u64 = 1;

@@ -1,12 +1,12 @@
 //! The flags that are made from the table of options, and the spec that they give.
 
-use clap::builder::{PossibleValuesParser, ValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, ValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, Error, FromArgMatches, ValueHint};
 use serde_json::{Value, json};
 use urlslice_columns::{Group, Kind, OptionInfo, Plan, Spec};
 
-use crate::flag_names::flag_of;
+use crate::command::flag_names::flag_of;
 
 /// The options that one command takes.
 pub struct Flags(pub Spec);
@@ -82,9 +82,23 @@ fn adjusted(flag: Arg, command: &str, option: &OptionInfo) -> Arg {
         ("explain", "reading") => flag.help_heading(None).help(
             "How to read a URL that does not start with scheme:// [default: web, or with a base reference]",
         ),
-        // Offsets count bytes of the input, so it takes these only to refuse them with a reason.
+        // These are still parsed, so that they can be refused with a reason.
+        ("offsets" | "summary" | "bench", "reading") => {
+            let readings = ["web", "reference", "target", "browser"];
+            flag.value_parser(readings.map(|name| PossibleValue::new(name).hide(name == "browser")))
+                .help("How to read a URL that does not start with scheme:// [default: by format]")
+        }
+        ("filter", "redact") | ("edit", "links") => flag.hide(true),
         ("offsets", _) => flag.hide(matches!(option.group, Group::Meaning | Group::Rewrites)),
         _ => flag,
+    }
+}
+
+/// `filter` writes whole records, so its `--keep` takes no names.
+pub fn with_keep_of_filter(flag: Arg) -> Arg {
+    match flag.get_id() == "keep" {
+        true => flag.value_name("*").help("Write whole rows, with their types, where the input's own lines cannot be written"),
+        false => flag,
     }
 }
 

@@ -9,9 +9,10 @@ use super::account::Account;
 use super::folder::is_same;
 use super::formats::{self, Rows};
 use super::work::{Work, describable};
-use crate::destination::Destination;
-use crate::failure::Failure;
-use crate::progress::UntilFirstRow;
+use crate::command::destination::Destination;
+use crate::command::failure::Failure;
+use crate::command::progress::UntilFirstRow;
+use crate::command::screen;
 
 pub fn write(
     work: &Work<'_>,
@@ -32,8 +33,10 @@ pub fn write(
     let destination = Destination::open(path)?;
     let mut rejects = rejects_path.map(Destination::open).transpose()?;
     let is_terminal = destination.is_terminal;
-    let output =
-        args.output_at(format, path).terminal(is_terminal).chart(is_terminal && chosen.is_none());
+    let mut output = args.output_at(format, path).terminal(is_terminal);
+    if is_terminal && chosen.is_none() && work.spec.command.as_deref() == Some("count") {
+        output = output.chart(screen::has_room_for_bars()).width(screen::width());
+    }
     let mut progress = work.progress(work.files.iter().copied());
     progress.take_if(|_| rejects.as_ref().is_some_and(|rejects| rejects.is_terminal));
     let mut rows = UntilFirstRow { sink: destination, progress: progress.take_if(|_| is_terminal) };

@@ -27,10 +27,10 @@ pub struct Cli {
 
 impl Cli {
     /// Exits if help is asked for, or the usage is wrong.
-    pub fn of_process() -> Self {
-        Self::try_parse().unwrap_or_else(|error| {
-            if error.kind() == ErrorKind::DisplayHelp && std::env::args_os().any(|it| it == "-h") {
-                Self::command().mut_subcommands(short_help::shortened).get_matches();
+    pub fn of_arguments(arguments: &[OsString]) -> Self {
+        Self::try_parse_from(arguments).unwrap_or_else(|error| {
+            if error.kind() == ErrorKind::DisplayHelp && arguments.iter().any(|it| it == "-h") {
+                Self::command().mut_subcommands(short_help::shortened).get_matches_from(arguments);
             }
             error.exit()
         })
@@ -66,7 +66,7 @@ pub enum Command {
     Count(JobArgs),
 
     /// Write the input lines whose URL passes every test
-    #[command(after_help = help::FILTER)]
+    #[command(after_help = help::FILTER, mut_args = flags::with_keep_of_filter)]
     Filter(RowArgs),
 
     /// Write the input's records with their URLs rewritten, and all else as it is

@@ -12,8 +12,8 @@ use urlslice_core::{Columns, Kernel, Reading, Tokenizer};
 use urlslice_datasets::Shape;
 use urlslice_parts::{Extractor, Field};
 
-use crate::args::InputArgs;
-use crate::failure::{Failure, tell};
+use crate::command::args::InputArgs;
+use crate::command::failure::{Failure, tell};
 
 const SAMPLE_LINES: usize = 100_000;
 const MAX_BYTES: usize = 256 << 20;

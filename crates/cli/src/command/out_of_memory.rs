@@ -9,14 +9,18 @@ const MESSAGE: &str = "urlslice: out of memory. count, --unique, --unique-by, --
     hold each distinct key: divide the rows with --partition KEY=N and take one part at a time, or with \
     --shard KEY=I/N among machines; see \"Beyond memory\" in the guide\n";
 
-/// The system's allocator, which never reports a failure.
-struct Checked;
+/// In the Python package, the same allocator also serves programs that must not be ended.
+static IS_COMMAND: AtomicBool = AtomicBool::new(false);
 
-#[global_allocator]
-static ALLOCATOR: Checked = Checked;
+/// The system's allocator. Once the command runs, a failure ends the process.
+pub struct Allocator;
+
+pub(super) fn exit_from_now_on() {
+    IS_COMMAND.store(true, Relaxed);
+}
 
 // SAFETY: each method passes its arguments to `System` and returns that result, or ends the process.
-unsafe impl GlobalAlloc for Checked {
+unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
@@ -44,7 +48,7 @@ unsafe impl GlobalAlloc for Checked {
 
 #[inline]
 fn checked(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() { exit() } else { memory }
+    if memory.is_null() && IS_COMMAND.load(Relaxed) { exit() } else { memory }
 }
 
 /// Nothing here allocates.
@@ -55,7 +59,7 @@ fn exit() -> ! {
     while IS_EXITING.swap(true, Relaxed) {
         std::thread::sleep(std::time::Duration::from_secs(1));
     }
-    crate::unfinished::delete_without_allocating();
+    crate::command::unfinished::delete_without_allocating();
     // SAFETY: the pointer and the length are those of a constant, and `_exit` has no precondition.
     unsafe {
         libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());

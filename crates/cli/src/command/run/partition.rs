@@ -11,8 +11,8 @@ use super::account::Account;
 use super::folder::{self, Target};
 use super::formats::Rows;
 use super::work::{Work, describable};
-use crate::destination::Destination;
-use crate::failure::{Failure, FileError};
+use crate::command::destination::Destination;
+use crate::command::failure::{Failure, FileError};
 
 const PART: &str = "part-";
 

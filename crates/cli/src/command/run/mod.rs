@@ -2,6 +2,7 @@
 
 mod account;
 mod bench;
+mod drawing;
 mod each_input;
 mod explain;
 mod folder;
@@ -21,8 +22,8 @@ use invocation::Invocation;
 
 use urlslice_core::Kernel;
 
-use crate::args::{Command, Flags, RowArgs};
-use crate::failure::Failure;
+use crate::command::args::{Command, Flags, RowArgs};
+use crate::command::failure::Failure;
 
 pub fn run(command: Command) -> Result<(), Failure> {
     match command {

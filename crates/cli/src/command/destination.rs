@@ -2,11 +2,10 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, IsTerminal, Write};
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use crate::failure::FileError;
-use crate::unfinished::{Unfinished, folder_of};
+use crate::command::failure::FileError;
+use crate::command::unfinished::{Unfinished, folder_of};
 
 /// Linux's limit.
 const MAX_LINKS: usize = 40;
@@ -121,5 +120,9 @@ fn keep_owner(file: &File, earlier: &fs::Metadata) {
 
 /// `io::stdout` would search all that is written for a line end, Arrow and Parquet too.
 fn standard_output() -> io::Result<File> {
-    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+    #[cfg(unix)]
+    let copy = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let copy = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    Ok(copy?.into())
 }

@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::args::Cli;
+use crate::command::args::Cli;
 
 pub fn completions(shell: Shell) -> io::Result<()> {
     // The generator panics if it cannot write.

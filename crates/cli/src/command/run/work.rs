@@ -6,8 +6,8 @@ use urlslice_batch::{Description, Found, Input, Monitor, Reader};
 use urlslice_columns::{Error, OutputFormat, Plan, Spec};
 
 use super::formats::{self, Rows};
-use crate::args::{InputArgs, OutputArgs, total_bytes};
-use crate::progress::Progress;
+use crate::command::args::{InputArgs, OutputArgs, total_bytes};
+use crate::command::progress::Progress;
 
 /// A job, with its lists read and its files found.
 pub struct Work<'a> {

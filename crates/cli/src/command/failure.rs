@@ -4,13 +4,12 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::process::ExitCode;
 use std::sync::Mutex;
 
 use urlslice_batch::{Message, Setting};
 use urlslice_columns::for_terminal;
 
-use crate::flag_names::flag_of;
+use crate::command::flag_names::flag_of;
 
 const STANDARD_OUTPUT: &str = "standard output";
 
@@ -117,7 +116,7 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "urlslice: {line}");
 }
 
-pub fn exit_code(run: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
+pub fn exit_code(run: impl FnOnce() -> Result<(), Failure>) -> u8 {
     // The Parquet and Arrow readers turn their libraries' panics into errors, so a panic is
     // reported only if it gets this far.
     static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
@@ -125,7 +124,7 @@ pub fn exit_code(run: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
         drop(LAST_PANIC.lock().map(|mut last| *last = info.to_string()))
     }));
     let (message, code) = match panic::catch_unwind(AssertUnwindSafe(run)) {
-        Ok(Ok(()) | Err(Failure::ClosedPipe)) => return ExitCode::SUCCESS,
+        Ok(Ok(()) | Err(Failure::ClosedPipe)) => return 0,
         Ok(Err(Failure::Data(message))) => (message, 1),
         Ok(Err(Failure::Usage(message))) => (message, 2),
         Err(_) => {
@@ -134,5 +133,5 @@ pub fn exit_code(run: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
         }
     };
     tell(message);
-    ExitCode::from(code)
+    code
 }

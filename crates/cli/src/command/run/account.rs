@@ -7,7 +7,7 @@ use urlslice_batch::Description;
 use urlslice_columns::Report;
 use urlslice_core::Kernel;
 
-use crate::failure::{tell, with_flags};
+use crate::command::failure::{tell, with_flags};
 
 /// Shards tend to draw the same warnings, each under its own name.
 const MAX_WARNINGS: usize = 30;

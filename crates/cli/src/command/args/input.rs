@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use clap::Args;
 use urlslice_batch::{Found, Input, expand};
 
-use crate::failure::Failure;
+use crate::command::failure::Failure;
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]

@@ -82,7 +82,7 @@ memory. With --kernel, only that one is timed beside the scalar path.
 
 Examples:
   urlslice bench
-    urlslice bench -f domain,param:q urls.txt
+  urlslice bench -f domain,param:q urls.txt
   urlslice bench --json urls.txt";
 
 pub const KERNELS: &str = "\
