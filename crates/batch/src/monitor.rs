@@ -37,7 +37,9 @@ impl Monitor {
 
     /// Counts more bytes as read. A [`Decoder`](crate::decode::Decoder) tells its progress so.
     pub fn add_bytes(&self, bytes: u64) {
-        let take = |counted: &AtomicU64| counted.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(bytes)));
+        let take = |counted: &AtomicU64| {
+            counted.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(bytes)))
+        };
         let counted = self.counted.as_deref().and_then(|counted| take(counted).ok()).unwrap_or(0);
         self.state.bytes.fetch_add(bytes.saturating_sub(counted), Relaxed);
     }

@@ -91,3 +91,8 @@ pub use urlslice_parts::{
 };
 #[cfg(feature = "arrow")]
 pub use {arrow_array, arrow_schema};
+
+/// The README's Rust is run as a test.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;

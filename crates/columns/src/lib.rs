@@ -57,9 +57,9 @@ pub use batch_reader::Event;
 pub use error::Error;
 #[cfg(feature = "arrays")]
 pub use input::with_columnar;
-pub use output::{Compression, Output, OutputFormat, Sinks, for_terminal};
 #[doc(hidden)]
 pub use output::fitting_start;
+pub use output::{Compression, Output, OutputFormat, Sinks, for_terminal};
 pub use plan::{Condition, Plan, read_suffix_list};
 pub use prepared::Prepared;
 #[doc(hidden)]

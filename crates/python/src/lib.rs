@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         command::run_command,
-exit::{close_gate, reset_gate},
+        exit::{close_gate, reset_gate},
         files::expand,
         job::Job,
         options::option_names,

@@ -6,13 +6,13 @@ use super::framing::Framing;
 use super::open::Context;
 use super::plain::PlainSupply;
 use super::supply::{StreamSupply, Supply};
-use crate::monitor::Monitor;
 use crate::decode::Section;
 use crate::description::BoundInput;
 use crate::error::Fault;
 use crate::format::{self, Cutting, FramerOptions, Syntax, TextFramer, bind_parser};
 use crate::input::OpenInput;
 use crate::io::Opened;
+use crate::monitor::Monitor;
 
 /// An input that is ready to be cut.
 pub(super) enum Ready {
@@ -41,7 +41,11 @@ pub(super) fn bind(
             // A text that is searched for links is no URL to test.
             let screen = context.screen.clone().filter(|_| !parsing.links);
             // A compressed file has been read to its end, and its content has another size.
-            let monitor = if bytes.compression.is_some() { Monitor::default() } else { bytes.progress.for_whole_file() };
+            let monitor = if bytes.compression.is_some() {
+                Monitor::default()
+            } else {
+                bytes.progress.for_whole_file()
+            };
             return Ok((bound, Ready::Sections(file.sections(&columns, screen, &monitor)?)));
         }
         Cutting::Own(new_framer) => {

@@ -24,7 +24,7 @@ impl Progress {
                 let bar = bar.get_or_insert_with(|| new_bar(total_bytes));
                 let rate = monitor.rows() as f64 / start.elapsed().as_secs_f64();
                 // A file may have grown since its size was taken.
- bar.set_position(monitor.bytes().min(total_bytes.unwrap_or(u64::MAX)));
+                bar.set_position(monitor.bytes().min(total_bytes.unwrap_or(u64::MAX)));
                 bar.set_message(format!("{} URLs/s", HumanCount(rate as u64)));
                 wait = REDRAW;
             }

@@ -25,11 +25,13 @@ pub fn shown(bytes: &[u8]) -> String {
 
 /// Writes a label and a text. What does not fit goes on below, under the text's start.
 pub fn write_wrapped(out: &mut impl Write, label: &str, text: &str) -> io::Result<()> {
-    let Some(width) = width().filter(|&width| display_width(label) + display_width(text) > width) else {
+    let Some(width) = width().filter(|&width| display_width(label) + display_width(text) > width)
+    else {
         return writeln!(out, "{label}{text}");
     };
     let indent = " ".repeat(display_width(label));
-    let options = Options::new(width.saturating_sub(indent.len())).word_splitter(WordSplitter::NoHyphenation);
+    let options =
+        Options::new(width.saturating_sub(indent.len())).word_splitter(WordSplitter::NoHyphenation);
     for (index, line) in textwrap::wrap(text, options).iter().enumerate() {
         writeln!(out, "{}{line}", if index == 0 { label } else { &indent })?;
     }

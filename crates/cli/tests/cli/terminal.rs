@@ -59,15 +59,22 @@ const LONG: &str = "https://kim@www.a-long-name.example.co.uk:8080/news/2026/03/
 
 fn at_width(width: usize, args: &str) -> String {
     let folder = Folder::new();
-    fs::write(folder.path("long"), format!("{LONG}\nhttp://{}.example/?{0}=1\n", "x".repeat(60))).unwrap();
-    let script = format!("NO_COLOR=1 script -qec 'stty cols {width} rows 24; urlslice {args}' /dev/null");
+    fs::write(folder.path("long"), format!("{LONG}\nhttp://{}.example/?{0}=1\n", "x".repeat(60)))
+        .unwrap();
+    let script =
+        format!("NO_COLOR=1 script -qec 'stty cols {width} rows 24; urlslice {args}' /dev/null");
     folder.shell(&script).ok().replace("\r\n", "\n")
 }
 
 #[test]
 fn no_line_is_wider_than_the_terminal() {
     for width in [40, 59, 60, 80, 123] {
-        for args in ["explain $(head -1 long)", "count -f url long", "count -f host,path,query long", "summary long"] {
+        for args in [
+            "explain $(head -1 long)",
+            "count -f url long",
+            "count -f host,path,query long",
+            "summary long",
+        ] {
             let shown = at_width(width, args);
             assert!(shown.lines().all(|line| line.width() <= width), "{width}: {args}\n{shown}");
         }

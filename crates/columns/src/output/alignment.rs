@@ -35,7 +35,13 @@ struct ColumnStats {
 impl Aligner {
     /// `header` is a line, or empty.
     pub fn new(header: String, null: &str) -> Self {
-        Self { header, null: null.to_owned(), columns: Vec::new(), line_width: None, fixed_columns: 0 }
+        Self {
+            header,
+            null: null.to_owned(),
+            columns: Vec::new(),
+            line_width: None,
+            fixed_columns: 0,
+        }
     }
 
     pub fn within(self, line_width: Option<usize>, fixed_columns: usize) -> Self {
@@ -87,7 +93,8 @@ impl Aligner {
         let mut columns = self.columns.clone();
         let taken = columns.iter().map(|column| column.width + GAP.len()).sum::<usize>();
         for _ in self.line_width.map_or(taken, |width| width + GAP.len())..taken {
-            let texts = columns.iter_mut().skip(self.fixed_columns).filter(|column| column.has_text);
+            let texts =
+                columns.iter_mut().skip(self.fixed_columns).filter(|column| column.has_text);
             match texts.max_by_key(|column| column.width) {
                 Some(widest) if widest.width > LEAST_WIDTH => widest.width -= 1,
                 _ => break,

@@ -32,5 +32,5 @@ pub(super) struct Options {
     pub formula_guard: bool,
     pub is_terminal: bool,
     pub is_aligned: bool,
- pub width: Option<usize>,
+    pub width: Option<usize>,
 }

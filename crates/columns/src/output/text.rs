@@ -34,8 +34,10 @@ pub(super) fn open<'a, S: Style + 'a>(
     let mut header = encoder.header.clone();
     let has_columns = S::IS_TAB_SEPARATED && plan.headings.len() > 1;
     let is_shown = options.is_terminal && options.compression.is_none();
-    let aligner = (options.is_aligned && is_shown && has_columns)
-        .then(|| Aligner::new(terminal::for_terminal(&mem::take(&mut header)), &options.null).within(options.width, if plan.has_chart { 2 } else { 0 }));
+    let aligner = (options.is_aligned && is_shown && has_columns).then(|| {
+        Aligner::new(terminal::for_terminal(&mem::take(&mut header)), &options.null)
+            .within(options.width, if plan.has_chart { 2 } else { 0 })
+    });
     let input_headers = (options.header != Some(false)).then(Headers::default);
     let file = PackedFile::new(sink, packer.packing);
     let encode = move |mut table: Table<'_>| {

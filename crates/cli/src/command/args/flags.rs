@@ -97,7 +97,9 @@ fn adjusted(flag: Arg, command: &str, option: &OptionInfo) -> Arg {
 /// `filter` writes whole records, so its `--keep` takes no names.
 pub fn with_keep_of_filter(flag: Arg) -> Arg {
     match flag.get_id() == "keep" {
-        true => flag.value_name("*").help("Write whole rows, with their types, where the input's own lines cannot be written"),
+        true => flag.value_name("*").help(
+            "Write whole rows, with their types, where the input's own lines cannot be written",
+        ),
         false => flag,
     }
 }

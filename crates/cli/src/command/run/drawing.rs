@@ -30,7 +30,8 @@ struct Stretch {
 
 /// A URL that is wider than the terminal goes on in further lines, each with its own labels.
 pub fn draw(url: &Url<'_>, out: &mut impl Write) -> io::Result<()> {
-    let width = screen::width().map_or(usize::MAX, |width| width.saturating_sub(LABEL_ROOM).max(LABEL_ROOM));
+    let width = screen::width()
+        .map_or(usize::MAX, |width| width.saturating_sub(LABEL_ROOM).max(LABEL_ROOM));
     let (mut line, mut used) = (Vec::new(), 0);
     for Stretch { mut text, label } in stretches(url) {
         while used + text.width() > width {
@@ -48,7 +49,9 @@ pub fn draw(url: &Url<'_>, out: &mut impl Write) -> io::Result<()> {
 fn stretches(url: &Url<'_>) -> Vec<Stretch> {
     let (text, mut all, mut end) = (url.text(), Vec::new(), 0);
     for (part, name, color) in PARTS {
-        let Some(range) = url.cuts().range(part).filter(|range| !range.is_empty()) else { continue };
+        let Some(range) = url.cuts().range(part).filter(|range| !range.is_empty()) else {
+            continue;
+        };
         all.push(Stretch { text: shown(&text[end..range.start]), label: None });
         end = range.end;
         all.push(Stretch { text: shown(&text[range]), label: Some((name, color.on_default())) });

@@ -13,8 +13,6 @@ use super::drawing::draw;
 use crate::command::failure::Failure;
 use crate::command::screen::{self, shown, write_wrapped};
 
-
-
 const REFUSED: &str = "A browser would refuse this URL.";
 
 const BOLD: Style = Style::new().bold();
@@ -72,11 +70,13 @@ fn compare_hosts(url: &Url<'_>, in_browser: Option<&[u8]>, out: &mut impl Write)
     }
     let red = AnsiColor::Red.on_default();
     writeln!(out)?;
-    write_wrapped(out, "", &format!("{red}A browser would go to another host: {}{red:#}", shown(host.as_bytes())))?;
+    write_wrapped(
+        out,
+        "",
+        &format!("{red}A browser would go to another host: {}{red:#}", shown(host.as_bytes())),
+    )?;
     write_wrapped(out, "", &format!("It reads this as {} (--as browser).", shown(text)))
 }
-
-
 
 fn list_fields(
     input: &Url<'_>,
@@ -109,7 +109,11 @@ fn list_fields(
             writeln!(out)?;
         }
         let remark = remark(&field, &value, url).map(|remark| format!("  {DIM}({remark}){DIM:#}"));
-        write_wrapped(out, &format!("{BOLD}{:18}{BOLD:#}", info.name), &(value + &remark.unwrap_or_default()))?;
+        write_wrapped(
+            out,
+            &format!("{BOLD}{:18}{BOLD:#}", info.name),
+            &(value + &remark.unwrap_or_default()),
+        )?;
     }
     writeln!(out)?;
     for (index, names) in absent.chunks(5).enumerate() {

@@ -54,7 +54,11 @@ fn draw(overview: &Overview, out: &mut impl Write) -> io::Result<()> {
         let place = shown(place.unwrap_or_default().as_bytes());
         write_wrapped(out, &format!("{TITLE}format{TITLE:#}   "), &format!("{format}{place}"))?;
         if !columns.is_empty() {
-            write_wrapped(out, &format!("{TITLE}columns{TITLE:#}  "), &shown(columns.join(", ").as_bytes()))?;
+            write_wrapped(
+                out,
+                &format!("{TITLE}columns{TITLE:#}  "),
+                &shown(columns.join(", ").as_bytes()),
+            )?;
         }
     }
     writeln!(out, "{TITLE}rows{TITLE:#}     {}", HumanCount(input.rows))?;
@@ -93,7 +97,8 @@ struct Chart<W> {
 impl<W: Write> Chart<W> {
     fn lengths(&mut self, lengths: &Lengths) -> io::Result<()> {
         let Lengths { min, median, mean, p99, max, histogram, .. } = lengths;
-        let sizes = format!("{min} to {max} bytes; median {median}, mean {mean:.1}, 99% within {p99}");
+        let sizes =
+            format!("{min} to {max} bytes; median {median}, mean {mean:.1}, 99% within {p99}");
         writeln!(self.out)?;
         write_wrapped(&mut self.out, &format!("{TITLE}lengths{TITLE:#}  "), &sizes)?;
         let largest = histogram.iter().map(|&(_, count)| count).max().unwrap_or(0);
@@ -103,10 +108,14 @@ impl<W: Write> Chart<W> {
     }
 
     fn top(&mut self, title: &str, note: &str, top: &Top) -> io::Result<()> {
-        let mut heading = format!("{TITLE}{title}{TITLE:#}{}", if top.total == 0 { "  none" } else { note });
+        let mut heading =
+            format!("{TITLE}{title}{TITLE:#}{}", if top.total == 0 { "  none" } else { note });
         let mark = if top.max_error > 0 { "~" } else { "" };
         if top.max_error > 0 {
-            heading += &format!("  estimated: any count may be up to {} too low", HumanCount(top.max_error));
+            heading += &format!(
+                "  estimated: any count may be up to {} too low",
+                HumanCount(top.max_error)
+            );
         }
         writeln!(self.out)?;
         write_wrapped(&mut self.out, "", &heading)?;
@@ -119,9 +128,14 @@ impl<W: Write> Chart<W> {
 
     /// A count of `largest` fills the bar.
     fn line(&mut self, mark: &str, count: u64, largest: u64, label: &str) -> io::Result<()> {
-        let bar = if has_room_for_bars() { Output::chart_bar(count, largest) } else { String::new() };
+        let bar =
+            if has_room_for_bars() { Output::chart_bar(count, largest) } else { String::new() };
         let share = 100.0 * count as f64 / self.whole as f64;
         let (count, digits) = (format!("{mark}{}", HumanCount(count)), self.digits);
-        write_wrapped(&mut self.out, &format!(" {count:>digits$}  {share:5.1}% {BAR}{bar}{BAR:#}  "), label)
+        write_wrapped(
+            &mut self.out,
+            &format!(" {count:>digits$}  {share:5.1}% {BAR}{bar}{BAR:#}  "),
+            label,
+        )
     }
 }
