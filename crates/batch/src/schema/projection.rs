@@ -155,7 +155,7 @@ impl Schema {
         let kept = kept.map(|(id, column)| ProjectedCell { id, is_typed: column.is_typed });
         // This holds the referrer's place, so that the last cell is in the same place with or without one.
         let spare = (request.is_for_editing && request.wants_all)
-            .then_some(ProjectedCell::as_text(ColumnId::Absent));
+            .then(|| ProjectedCell::as_text(url.clone()));
         let cells = [ProjectedCell::as_text(url)].into_iter().chain(kept).chain(spare).collect();
         Ok(Projection { cells, wants_all: request.wants_all })
     }

@@ -137,9 +137,12 @@ impl BoundPlan {
     ) -> Result<(), Error> {
         let mut rejects = Self::after(&self.columns, goal, input, shown)?;
         rejects.url_columns.extend(&self.url_columns);
-        // `edit` redacts a log's referrers, so its rejects must lose their secrets too.
-        let referrer = input.first.as_ref().and_then(|first| first.schema.find("referrer"));
-        if let Some((selector, _)) = referrer.filter(|_| self.rewrites.redacts()) {
+        // A log's record has two URLs. Its rejects show both, whichever the plan reads.
+        let schema =
+            input.first.as_ref().filter(|_| self.rewrites.redacts()).map(|first| &first.schema);
+        for (selector, _) in
+            ["url", "target", "referrer"].iter().filter_map(|name| schema?.find(name))
+        {
             rejects.url_columns.push(rejects.columns.len());
             rejects.columns.push(KeptColumn { selector, is_typed: false });
         }

@@ -39,7 +39,15 @@ impl Plan {
 
         let if_no_columns =
             self.with_naming(Naming { folders: folders.clone(), ..Naming::default() })?;
-        let first = if_no_columns.first_with_records(reader.clone().keep(&columns), inputs)?;
+        let reader = reader.clone().keep(&columns);
+        let mut first = if_no_columns.first_with_records(reader.clone(), inputs)?;
+        if first
+            .as_ref()
+            .is_some_and(|first| folders.iter().any(|key| first.schema.has_column(key)))
+        {
+            // If the name is a column, no folder rules a file out. So the very first file decides.
+            first = self.with_naming(Naming::default())?.first_with_records(reader, inputs)?;
+        }
         columns.retain(|name| first.as_ref().is_some_and(|first| first.schema.has_column(name)));
         folders.retain(|name| !columns.contains(name));
         self.with_naming(Naming { columns, folders, is_final: first.is_some() })

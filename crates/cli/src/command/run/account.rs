@@ -1,5 +1,6 @@
 //! What the user is told at the end of one run, or of one for each input.
 
+use std::path::Path;
 use std::time::Instant;
 
 use indicatif::HumanCount;
@@ -71,10 +72,29 @@ impl Account {
     }
 
     pub fn add(&mut self, report: &Report, drops_columns: impl Fn(&Description) -> bool) {
+        self.add_of_input(None, report, drops_columns);
+    }
+
+    /// A warning that starts with a count gets the input's name, since it counts that input alone.
+    pub fn add_of_input(
+        &mut self,
+        name: Option<&Path>,
+        report: &Report,
+        drops_columns: impl Fn(&Description) -> bool,
+    ) {
         self.counts.add(&Counts::of(report));
         for warning in report.warnings() {
             let examples = warning.examples.iter().map(|example| example.message());
-            examples.chain([warning.message]).for_each(|message| self.warn(with_flags(&message)));
+            examples.for_each(|message| self.warn(with_flags(&message)));
+            let text = with_flags(&warning.message);
+            self.warn(
+                match name.filter(|_| text.starts_with(|first: char| first.is_ascii_digit())) {
+                    Some(name) if !text.starts_with(&*name.to_string_lossy()) => {
+                        format!("{}: {text}", name.display())
+                    }
+                    _ => text,
+                },
+            );
         }
         for input in &report.input.descriptions {
             if drops_columns(input) {

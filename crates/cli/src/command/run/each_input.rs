@@ -85,7 +85,9 @@ pub fn write(
         }
         let failure = |error| Failure::of_run(error, Some(&targets[0].path));
         let report = write_one(work, &mut series, input, &targets).map_err(failure)?;
-        account.add(&report, |input| work.drops_columns(targets[0].format, input));
+        account.add_of_input(Some(&file.path), &report, |input| {
+            work.drops_columns(targets[0].format, input)
+        });
         if let Some(journal) = &mut journal {
             journal.add(
                 file,
