@@ -65,6 +65,9 @@
 //! | `compression` | gzip, zstd, bzip2, xz and zip; needs a C compiler |
 //! | `browser` | the WHATWG reading; needs a C++20 compiler |
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod command;
 mod parsed_url;
 
 pub use parsed_url::{ParsedUrl, parse, parse_target};
@@ -88,3 +91,8 @@ pub use urlslice_parts::{
 };
 #[cfg(feature = "arrow")]
 pub use {arrow_array, arrow_schema};
+
+/// The README's Rust is run as a test.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;

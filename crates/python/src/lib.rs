@@ -1,6 +1,7 @@
 //! The native half of the Python package. `python/urlslice` adds signatures and documentation.
 
 mod column;
+mod command;
 mod error;
 mod exit;
 mod files;
@@ -19,6 +20,7 @@ mod url;
 mod _native {
     #[pymodule_export]
     use crate::{
+        command::run_command,
         exit::{close_gate, reset_gate},
         files::expand,
         job::Job,

@@ -12,6 +12,7 @@ use crate::error::Fault;
 use crate::format::{self, Cutting, FramerOptions, Syntax, TextFramer, bind_parser};
 use crate::input::OpenInput;
 use crate::io::Opened;
+use crate::monitor::Monitor;
 
 /// An input that is ready to be cut.
 pub(super) enum Ready {
@@ -39,10 +40,13 @@ pub(super) fn bind(
         Cutting::Decoded(file) => {
             // A text that is searched for links is no URL to test.
             let screen = context.screen.clone().filter(|_| !parsing.links);
-            return Ok((
-                bound,
-                Ready::Sections(file.sections(&columns, screen, &context.monitor)?),
-            ));
+            // A compressed file has been read to its end, and its content has another size.
+            let monitor = if bytes.compression.is_some() {
+                Monitor::default()
+            } else {
+                bytes.progress.for_whole_file()
+            };
+            return Ok((bound, Ready::Sections(file.sections(&columns, screen, &monitor)?)));
         }
         Cutting::Own(new_framer) => {
             new_framer(FramerOptions { schema, columns: &columns, parsing, offset, block_bytes })

@@ -12,9 +12,9 @@ use super::folder::{self, Target};
 use super::formats::Rows;
 use super::journal::{Done, Journal, states};
 use super::work::Work;
-use crate::destination::Destination;
-use crate::failure::{Failure, FileError};
-use crate::unfinished::{delete_leftovers, folder_of};
+use crate::command::destination::Destination;
+use crate::command::failure::{Failure, FileError};
+use crate::command::unfinished::{delete_leftovers, folder_of};
 
 /// The temporary files of a job that can be resumed have names of their own, so that it deletes no
 /// other run's.
@@ -85,7 +85,9 @@ pub fn write(
         }
         let failure = |error| Failure::of_run(error, Some(&targets[0].path));
         let report = write_one(work, &mut series, input, &targets).map_err(failure)?;
-        account.add(&report, |input| work.drops_columns(targets[0].format, input));
+        account.add_of_input(Some(&file.path), &report, |input| {
+            work.drops_columns(targets[0].format, input)
+        });
         if let Some(journal) = &mut journal {
             journal.add(
                 file,
