@@ -51,7 +51,7 @@ class Jobs:
             pq.write_table(table, self.folder / f"parquet/{shard:02}.parquet", 100_000)
 
     def write_lists(self, urls: list[str]) -> None:
-        """One prefix in ten is on a host of the mix, so most rows are looked up, but few are dropped."""
+        """One prefix in ten is on a host of the mix: most rows are looked up, few are dropped."""
         names = (self.inputs / f"hosts-{ENTRIES}.txt").read_text().split()
         hosts = [url.split("/")[2] for url in random.sample(urls, ENTRIES // 10) if "://" in url]
         prefixes = [f"{host}/~user{number}/" for number, host in enumerate(hosts + names)][:ENTRIES]
@@ -63,7 +63,7 @@ class Jobs:
         (self.folder / "urls-10.txt").write_text("\n".join(prefixes[:10]) + "\n")
 
     def write_words(self, urls: list[str]) -> None:
-        """The mix's own most frequent words with another end: searches get far, and seldom succeed."""
+        """The mix's most frequent words with another end: searches get far, but seldom succeed."""
         counts = Counter(re.findall("[a-z]{5,12}", " ".join(urls[:300_000]).lower()))
         words = [f"{word[:-1]}qz" for word, _ in counts.most_common(WORDS)]
         for count in [WORDS, 10]:
@@ -101,7 +101,12 @@ class Jobs:
             rejects = ["--rejects", f"{self.output}/dropped/"]
             jobs = [self.curate(kind, *more) for more in [[], lists, [*lists, *rejects]]]
             sites, all_lists, with_rejects = self.best_times(jobs)
-            yield [kind, *map(figure, [sites, all_lists]), ratio(all_lists / sites), figure(with_rejects)]
+            yield [
+                kind,
+                *map(figure, [sites, all_lists]),
+                ratio(all_lists / sites),
+                figure(with_rejects),
+            ]
 
     def lists(self) -> Iterator[list[str]]:
         """A row's time is that of a run, less its loading and a run without the test."""
@@ -122,7 +127,9 @@ class Jobs:
         for to in ["tsv", "parquet"]:
             job = ["fields", "-f", "url,domain", "--to", to, str(self.folder / "lines")]
             places = ["-o", f"{self.output}/"]
-            jobs = [self.command(*job, "--partition", f"canonical={n}", *places) for n in [16, 1024]]
+            jobs = [
+                self.command(*job, "--partition", f"canonical={n}", *places) for n in [16, 1024]
+            ]
             times = self.best_times([self.command(*job, *places), *jobs])
             shutil.rmtree(self.output)
             yield [to, *map(figure, times), figure(peak_bytes(jobs[1]) / 2**20)]

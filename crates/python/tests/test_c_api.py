@@ -15,7 +15,16 @@ import pytest
 import urlslice
 
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror"]
-CUTS = "scheme_end authority_start host_start host_end path_start path_end query_end length".split()
+CUTS = [
+    "scheme_end",
+    "authority_start",
+    "host_start",
+    "host_end",
+    "path_start",
+    "path_end",
+    "query_end",
+    "length",
+]
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +113,10 @@ def test_a_plan_takes_any_layout_and_releases_it(call, layout, urls, every_field
 def test_tests_and_bases(call, tmp_path):
     (tmp_path / "sites").write_text("a.example")
     options = {"fields": ["resolved"], "site": [f"@{tmp_path}/sites"]}
-    columns = [["skipped", "x", "y", "z"], ["", "http://a.example/", "http://b.example/", "//a.example"]]
+    columns = [
+        ["skipped", "x", "y", "z"],
+        ["", "http://a.example/", "http://b.example/", "//a.example"],
+    ]
     is_null = pa.array([False, False, False, True])
     links = pa.StructArray.from_arrays(columns, ["link", "base"], mask=is_null)[1:]
     assert call("apply", options, links).to_pylist() == [{"resolved": "http://a.example/x"}]

@@ -34,8 +34,13 @@ ENDLESS = "yes http://a.example/"
 )
 def test_output_messages_and_status(script, status, binary, samples, tmp_path_factory):
     def outcome(program):
-        environment, folder = {**os.environ, "U": program, "S": samples}, tmp_path_factory.mktemp("c")
-        run = subprocess.run(["bash", "-c", script], cwd=folder, env=environment, capture_output=True)
+        environment, folder = (
+            {**os.environ, "U": program, "S": samples},
+            tmp_path_factory.mktemp("c"),
+        )
+        run = subprocess.run(
+            ["bash", "-c", script], cwd=folder, env=environment, capture_output=True
+        )
         return run.returncode, run.stdout, run.stderr
 
     want = outcome(binary)

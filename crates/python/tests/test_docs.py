@@ -14,7 +14,8 @@ def test_docstrings(name):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/frames.md", "docs/guide.md", "crates/python/README.md"]
+    "page",
+    ["README.md", "docs/python.md", "docs/frames.md", "docs/guide.md", "crates/python/README.md"],
 )
 def test_pages(page, run_examples):
     run_examples(page)

@@ -147,6 +147,6 @@ def test_the_shell_runs_the_manuals_queries(native, repository, samples):
     [(queries, shown)] = re.findall(r"```sql\n(LOAD.*?)```\s*```text\n(.*?)```", manual, re.S)
     script = queries.replace("target/native", str(native))
     shell = [Path(sys.executable).with_name("duckdb"), "-unsigned", "-bail"]
-    
+
     listed = subprocess.check_output([*shell, "-column"], input=script, cwd=samples, text=True)
     assert listed.split() == shown.split()

@@ -12,8 +12,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.dataset as ds
 import pytest
-import urlslice
 from xxhash import xxh3_64_intdigest
+
+import urlslice
 
 URLS = [f"http://H{n % 997}.example:{n % 7}/{n}" if n % 50 else f"/{n}" for n in range(20_000)]
 
@@ -27,7 +28,10 @@ def test_a_shard_is_the_same_in_every_engine(field, command, tmp_path):
     want = [shard_of(key, 3) == 1 for key in urlslice.fields(URLS, field)[field]]
     shard, urls = f"{field}=1/3", pa.table({"url": URLS})
     assert urlslice.matches(URLS, shard=shard) == want
-    assert pl.DataFrame(urls).select(urlslice.polars.matches("url", shard=shard)).to_series().to_list() == want
+    assert (
+        pl.DataFrame(urls).select(urlslice.polars.matches("url", shard=shard)).to_series().to_list()
+        == want
+    )
     connection = duckdb.connect()
     urlslice.duckdb.register_matches(connection, "sampled", shard=shard)
     assert [own for (own,) in connection.sql("SELECT sampled(url) FROM urls").fetchall()] == want
@@ -47,8 +51,12 @@ def test_the_lists_of_a_pattern_travel_with_an_expression(tmp_path):
 
 @pytest.mark.parametrize("name", ["in.txt", "in.csv.gz"])
 def test_each_part_of_text_is_its_shard(command, tmp_path, name):
-    text = "\n".join(URLS) if name == "in.txt" else "n,url\n" + "".join(f"1,{url}\n" for url in URLS)
-    (tmp_path / name).write_bytes(gzip.compress(text.encode()) if "gz" in name else text.encode() * 20)
+    text = (
+        "\n".join(URLS) if name == "in.txt" else "n,url\n" + "".join(f"1,{url}\n" for url in URLS)
+    )
+    (tmp_path / name).write_bytes(
+        gzip.compress(text.encode()) if "gz" in name else text.encode() * 20
+    )
     command("filter", "--partition", "host=3", tmp_path / name, "-o", f"{tmp_path}/parts/")
     for part in range(3):
         written = (tmp_path / "parts" / name.replace("in", f"part-{part:05}")).read_bytes()
@@ -59,11 +67,17 @@ def test_each_part_of_text_is_its_shard(command, tmp_path, name):
 @pytest.mark.parametrize("to", ["parquet", "arrow"])
 def test_parts_keep_their_types(command, tmp_path, to):
     numbers = range(len(URLS))
-    frame = pd.DataFrame({"url": URLS, "n": numbers, "items": [[n, None][: n % 3] for n in numbers]})
-    frame["size"] = pd.Categorical([["s", "l", None][n % 3] for n in numbers], ["s", "m", "l"], True)
+    frame = pd.DataFrame(
+        {"url": URLS, "n": numbers, "items": [[n, None][: n % 3] for n in numbers]}
+    )
+    frame["size"] = pd.Categorical(
+        [["s", "l", None][n % 3] for n in numbers], ["s", "m", "l"], True
+    )
     frame.to_parquet(tmp_path / "in.parquet", row_group_size=3000)
     job = ["fields", "-f", "*", "--to", to, "--partition", "host=5", "--max-per", "host=10"]
-    command(*job, tmp_path / "in.parquet", "-o", f"{tmp_path}/parts/", "--rejects", f"{tmp_path}/r/")
+    command(
+        *job, tmp_path / "in.parquet", "-o", f"{tmp_path}/parts/", "--rejects", f"{tmp_path}/r/"
+    )
     read = pd.read_parquet if to == "parquet" else pd.read_feather
     rejects = read(tmp_path / f"r/rejects.{to}")
     kept = frame[~frame["n"].isin(rejects["n"])]
@@ -87,11 +101,23 @@ def test_the_most_parts_need_little_memory_and_few_open_files(binary, command, t
 
 def test_folders_give_what_pyarrow_reads(tmp_path, s3):
     table = pa.table({"url": URLS[:4], "day": ["a b", "1/2", None, "é=+"], "subset": list("xxxy")})
-    ds.write_dataset(table, tmp_path, format="parquet", partitioning=["day", "subset"], partitioning_flavor="hive")
+    ds.write_dataset(
+        table,
+        tmp_path,
+        format="parquet",
+        partitioning=["day", "subset"],
+        partitioning_flavor="hive",
+    )
     for path in tmp_path.rglob("*.parquet"):
         s3.put(f"index/{path.relative_to(tmp_path)}", path.read_bytes())
-    for place, options in [(tmp_path, None), (f"{s3.url}/index", s3.options), (f"{s3.url}/index/*/*/*", s3.options)]:
-        scan = urlslice.scan(place, ["url", "day", "subset"], where="subset=x", storage_options=options)
+    for place, options in [
+        (tmp_path, None),
+        (f"{s3.url}/index", s3.options),
+        (f"{s3.url}/index/*/*/*", s3.options),
+    ]:
+        scan = urlslice.scan(
+            place, ["url", "day", "subset"], where="subset=x", storage_options=options
+        )
         assert scan.to_arrow().sort_by("url") == table.slice(0, 3).sort_by("url")
         assert scan.stats["unopened"] == 1
 
@@ -99,7 +125,10 @@ def test_folders_give_what_pyarrow_reads(tmp_path, s3):
 @pytest.mark.parametrize("name", ["urls.txt", "links.csv", "access.log"])
 def test_offsets_of_a_buffer_are_those_of_its_file(samples, command_rows, name):
     want = command_rows("offsets", "-q", samples / name)
-    with open(samples / name, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+    with (
+        open(samples / name, "rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text,
+    ):
         for buffer in [text, text[:], bytearray(text)]:
             assert urlslice.offsets(buffer).to_arrow().to_pylist() == want
     assert len(urlslice.offsets(b"")) == 0

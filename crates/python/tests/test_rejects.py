@@ -10,8 +10,9 @@ from random import Random
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import urlslice
 from xxhash import xxh3_64_intdigest
+
+import urlslice
 
 RULES = [
     "url not under @lists/a/urls",
@@ -86,7 +87,10 @@ def rows(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     pick = Random(1).randrange
-    urls = (f"http://{'www.' * pick(2)}s{pick(20)}.example/d{pick(10)}/p{pick(99)}" for _ in range(24_000))
+    urls = (
+        f"http://{'www.' * pick(2)}s{pick(20)}.example/d{pick(10)}/p{pick(99)}"
+        for _ in range(24_000)
+    )
     return [{"id": str(n), "url": url, "text": f'a,"{n}"\n' * 9} for n, url in enumerate(urls)]
 
 
@@ -101,7 +105,9 @@ def test_kept_and_rejected_rows_add_up(rows, binary, tmp_path, ending, job):
     assert set(counts) == {None, *RULES}
     for threads in ["1", "4"]:
         outputs = ["-o", "kept/", "--rejects", "dropped/", "--stats", "-j", threads]
-        run = subprocess.run([binary, *job, *FLAGS, "shards", *outputs], capture_output=True, text=True, check=True)
+        run = subprocess.run(
+            [binary, *job, *FLAGS, "shards", *outputs], capture_output=True, text=True, check=True
+        )
         kept, dropped = (
             [row for path in sorted((tmp_path / folder).iterdir()) for row in read(path)]
             for folder in ["kept", "dropped"]
@@ -136,29 +142,56 @@ def test_rejects_are_whole_whatever_the_result_has(command, tmp_path):
     write(tmp_path / "in.jsonl", late)
     want = {"url": late[-1]["url"], "input_rule": 1, "late": [1], "rule": "site a.example"}
     for job in [["fields", "-f", "host"], ["filter"], ["edit", "--drop", "query"]]:
-        command(*job, "--site", "a.example", tmp_path / "in.jsonl", "--rejects", tmp_path / "r.jsonl")
+        command(
+            *job, "--site", "a.example", tmp_path / "in.jsonl", "--rejects", tmp_path / "r.jsonl"
+        )
         assert read(tmp_path / "r.jsonl") == [want]
 
 
 def test_documents_add_up_where_their_links_are_tested(command, tmp_path):
-    texts = ["no link", "http://a.example/ and http://spam.example/", "http://a.example/ http://b.example/"]
+    texts = [
+        "no link",
+        "http://a.example/ and http://spam.example/",
+        "http://a.example/ http://b.example/",
+    ]
     documents = [{"url": f"http://d.example/{n}", "text": text} for n, text in enumerate(texts)]
     write(tmp_path / "in.jsonl", documents)
-    job = ["--links", "--site", "spam.example", tmp_path / "in.jsonl", "--rejects", tmp_path / "r.jsonl"]
+    job = [
+        "--links",
+        "--site",
+        "spam.example",
+        tmp_path / "in.jsonl",
+        "--rejects",
+        tmp_path / "r.jsonl",
+    ]
     assert json.loads(command("filter", *job)) == documents[1]
     rules = [{**documents[0], "rule": "no link"}, {**documents[2], "rule": "site spam.example"}]
     assert read(tmp_path / "r.jsonl") == rules
 
     command("fields", "-f", "host", *job)
     links = [(row["url"], row["page"][-1]) for row in read(tmp_path / "r.jsonl")]
-    assert links == [("http://a.example/", "1"), ("http://a.example/", "2"), ("http://b.example/", "2")]
+    assert links == [
+        ("http://a.example/", "1"),
+        ("http://a.example/", "2"),
+        ("http://b.example/", "2"),
+    ]
 
 
 @pytest.mark.parametrize("job", [["edit"], ["fields", "-f", "path"]])
 def test_rejects_are_redacted(command, tmp_path, job):
-    line = '192.0.2.1 - - [02/Jan/2026:03:04:05 +0000] "GET /{}?token=hush1 HTTP/1.1" 200 5 "http://r.example/?token=hush2" "x"\n'
+    line = '192.0.2.1 - - [02/Jan/2026:03:04:05 +0000] "GET /{}?token=hush1 HTTP/1.1" 200 5 '
+    line += '"http://r.example/?token=hush2" "x"\n'
     (tmp_path / "log").write_text(line.format("a") + line.format("b") + "garbage token=hush3\n")
-    command(*job, "--redact", "token", "-w", "path!=/b", tmp_path / "log", "--rejects", tmp_path / "r.jsonl")
+    command(
+        *job,
+        "--redact",
+        "token",
+        "-w",
+        "path!=/b",
+        tmp_path / "log",
+        "--rejects",
+        tmp_path / "r.jsonl",
+    )
     rejects = read(tmp_path / "r.jsonl")
     assert [row["rule"] for row in rejects] == ["path!=/b", "redact"][: 1 + (job == ["edit"])]
     assert rejects[0]["referrer"] == "http://r.example/?token=REDACTED"

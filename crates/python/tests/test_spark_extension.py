@@ -53,7 +53,9 @@ def test_sql_gives_the_packages_fields(loaded, public_urls, every_field):
     frame = loaded.read.parquet(str(public_urls)).toDF("u").selectExpr(*columns)
     found = frame.toArrow()
     assert "*(1) Project [url_url(" in plan_of(frame)
-    assert found.equals(urlslice.fields(pq.read_table(public_urls)[0], list(every_field)).to_arrow())
+    assert found.equals(
+        urlslice.fields(pq.read_table(public_urls)[0], list(every_field)).to_arrow()
+    )
 
 
 @pytest.mark.parametrize("source", ["range(1)", "VALUES (0) t(id)"])
@@ -148,7 +150,7 @@ def test_a_compressed_list_is_left_to_python(loaded, helpers, tmp_path):
 
 def test_scala_on_a_cluster_with_the_flags_of_the_manual(spark, jar, tmp_path):
     script = """
-        val urls = spark.range(1000).select(concat(lit("http://w.s"), $"id" % 7, lit(".com")) as "u")
+        val urls = spark.range(99).select(concat(lit("http://w.s"), $"id" % 7, lit(".com")) as "u")
         println("domains: " + urls.select(call_function("url_domain", $"u")).distinct.count)
     """
     shell = [Path(os.environ["SPARK_HOME"], "bin/spark-shell"), "--jars", jar]

@@ -2,19 +2,10 @@
 
 use std::ops::Range;
 
-use super::rows::Rows;
+use super::rows::{Fate, Rows};
 use crate::bind::{Grouping, Rules};
 use crate::data::{Column, Table, Texts};
 use crate::error::Error;
-
-/// What has become of one row.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
-    Kept,
-    DroppedBy(u32),
-    /// It is a link, and another one stands for its record.
-    Represented,
-}
 
 /// Whole rows for the rejects. Those that a limit may yet drop are among them.
 pub(crate) struct Rejected<'a> {

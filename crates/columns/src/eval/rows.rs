@@ -7,7 +7,6 @@ use urlslice_batch::editing::{Escapes, RecordEditor};
 use urlslice_core::{Columns, Part, Url};
 use urlslice_parts::{Basis, Extractor, Field, Value, ValueType};
 
-use super::dropping::Fate;
 use super::pairs::{LongQueries, Pairs};
 use super::parts;
 use super::repeats::Repeats;
@@ -23,6 +22,15 @@ use crate::rewrite::{Resolver, Uncovered};
 
 /// The most text of a block whose query pairs are laid out all at once.
 const EAGER_QUERY_BYTES: usize = 1 << 20;
+
+/// What has become of one row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Kept,
+    DroppedBy(u32),
+    /// It is a link, and another one stands for its record.
+    Represented,
+}
 
 pub(crate) struct Rows<'a> {
     pub(super) plan: &'a BoundPlan,

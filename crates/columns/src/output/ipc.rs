@@ -14,7 +14,8 @@ use urlslice_batch::Workers;
 
 use super::descriptions::described;
 use super::dictionaries::{MergedDictionaries, is_dictionary};
-use super::options::{Content, Files, Sink};
+use super::options::{Content, Files};
+use super::packing::Sink;
 use super::record_batch::{map_columns, record_batch, schema};
 use super::spilled_parts;
 use super::stored_types::{declared, own_items, refusal};

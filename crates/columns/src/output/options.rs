@@ -1,12 +1,10 @@
 //! The options and the sinks that every output format receives.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::compression::Compression;
+use super::packing::Sink;
 use crate::bind::{BoundPlan, Heading};
-
-pub(crate) type Sink<'a> = Box<dyn Write + Send + 'a>;
 
 pub(crate) enum Files<'a> {
     One(Sink<'a>),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::options::Sink;
+pub(crate) type Sink<'a> = Box<dyn Write + Send + 'a>;
 
 pub(super) trait Packing: Sync {
     /// The file's header, which precedes the first piece.

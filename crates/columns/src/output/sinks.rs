@@ -5,7 +5,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::builder::Output;
-use super::options::{Files, Sink};
+use super::options::Files;
+use super::packing::Sink;
 use crate::error::Error;
 use crate::report::Report;
 use crate::run::Run;

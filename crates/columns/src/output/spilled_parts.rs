@@ -17,7 +17,8 @@ use arrow_schema::{ArrowError, SchemaRef};
 use urlslice_batch::Workers;
 
 use super::dictionaries::MergedDictionaries;
-use super::options::{Content, Files, Sink};
+use super::options::{Content, Files};
+use super::packing::Sink;
 use super::record_batch::{map_columns, record_batch, schema};
 use super::size::own_bytes;
 use crate::data::{Buckets, Column, Table, arrays, nested};

@@ -8,7 +8,8 @@ use urlslice_batch::Workers;
 
 use super::compression::packing;
 use super::headers::Headers;
-use super::options::{Options, Sink};
+use super::options::Options;
+use super::packing::Sink;
 use super::packing::{Packed, PackedFile, Packing};
 use super::rows::RowEncoder;
 use super::style::Style;

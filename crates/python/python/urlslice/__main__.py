@@ -1,4 +1,4 @@
-"""The `urlslice` command. It runs the binary's own code, in a process that is set up like the binary's."""
+"""The `urlslice` command. It runs the binary's own code, in a process that is set up alike."""
 
 import os
 import signal

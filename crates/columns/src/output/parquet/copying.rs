@@ -11,7 +11,7 @@ use parquet::schema::types::TypePtr;
 use super::encoder::Encoded;
 use crate::bind::{BoundPlan, CellSource};
 use crate::input::Stored;
-use crate::output::options::Sink;
+use crate::output::packing::Sink;
 
 pub(super) struct Copying {
     source: Stored,

@@ -9,7 +9,7 @@ use parquet::errors::Result as ParquetResult;
 use parquet::file::writer::SerializedRowGroupWriter;
 
 use super::categorical::CategoricalEncoder;
-use crate::output::options::Sink;
+use crate::output::packing::Sink;
 
 pub(super) enum Encoder {
     /// A writer for each of the column's Parquet leaves.

@@ -29,7 +29,8 @@ use types::stored_values;
 use urlslice_batch::Workers;
 
 use super::descriptions::described;
-use super::options::{Content, Files, Sink};
+use super::options::{Content, Files};
+use super::packing::Sink;
 use super::record_batch::{self, record_batch};
 use super::spilled_parts;
 use crate::data::Table;

@@ -1,20 +1,15 @@
 //! One test, and whether a cell passes it.
 
-use std::cmp::Ordering;
 use std::str::FromStr;
 use std::sync::Arc;
-
-use regex::bytes::Regex;
 
 use urlslice_parts::Field;
 
 use super::operand::ignores_case;
-use super::prefixes::Prefixes;
+use super::rule::Rule;
 use super::sites::Sites;
 use super::skipped::Skipped;
 use super::syntax::{self, Parsed};
-use super::values::Values;
-use super::words::Words;
 use crate::data::Number;
 use crate::error::Error;
 use crate::plan::name::{Meaning, Name, Naming};
@@ -47,28 +42,6 @@ struct Spelling {
     /// The same, with just one of its lists in each.
     by_list: Vec<String>,
     is_negated: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Rule {
-    IsPresent,
-    /// A column's cell is neither null nor `false`.
-    IsTrue,
-    Compares {
-        number: Number,
-        passing: &'static [Ordering],
-    },
-    Equals(Box<[u8]>),
-    Matches(Regex),
-    IsIn(Arc<Values>),
-    IsWithin(Arc<Sites>),
-    Contains(Arc<Words>),
-    IsInShard(Shard),
-    /// These two need more than the cell: its host and path, and the other cell.
-    IsUnder(Arc<Prefixes>),
-    EqualsOther(Name),
-    /// Why this is no test of words. That is an error unless it turns out to name a column.
-    Mistaken(String),
 }
 
 impl Condition {

@@ -5,8 +5,9 @@ use std::path::Path;
 use urlslice_batch::Message;
 use urlslice_parts::{Extractor, Field};
 
-use super::condition::{Condition, Rule};
+use super::condition::Condition;
 use super::operand::quoted;
+use super::rule::Rule;
 use super::skipped::Skipped;
 use super::{impossible, syntax};
 

@@ -5,6 +5,7 @@ mod doubts;
 mod impossible;
 mod operand;
 mod prefixes;
+mod rule;
 mod sites;
 mod skipped;
 mod syntax;
@@ -13,6 +14,6 @@ mod word_filter;
 mod words;
 
 pub use condition::Condition;
-pub(crate) use condition::Rule;
 pub(crate) use operand::quoted_start;
 pub(crate) use prefixes::Prefixes;
+pub(crate) use rule::Rule;

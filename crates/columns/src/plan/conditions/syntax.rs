@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use regex::bytes::RegexBuilder;
 use urlslice_parts::{Field, ValueType};
 
-use super::condition::Rule;
 use super::operand::{ignores_case, is_name, operand, quoted};
 use super::prefixes::Prefixes;
+use super::rule::Rule;
 use super::values::Values;
 use super::words::Words;
 use crate::data::Number;
