@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use urlslice_columns::{Error, Prepared};
-use urlslice_parts::{Field, ValueType};
+use urlslice_parts::{Basis, Field, FieldInfo, ValueType};
 
 use crate::border::parse_spec;
 
@@ -30,14 +30,19 @@ pub enum Call {
     Pairs,
 }
 
-/// One function for each field, and three more.
+/// One function for each field but the places in a file, and three more.
 pub fn functions() -> Vec<Function> {
     let function = |name, call, result| Function { name: format!("url_{name}"), call, result };
-    let of_fields = Field::TABLE.iter().map(|info| match info.name.split_once(':') {
-        None => function(info.name, Call::OfUrl(plan_of(info.name)), info.value_type),
-        Some((name, placeholder)) => {
-            let call = if placeholder == "N" { Call::WithPosition } else { Call::WithKey };
-            function(name, call(&info.name[..=name.len()]), info.value_type)
+    let is_place = |info: &FieldInfo| {
+        info.name.parse().is_ok_and(|field: Field| field.basis() == Basis::Place)
+    };
+    let of_fields = Field::TABLE.iter().filter(|info| !is_place(info)).map(|info| {
+        match info.name.split_once(':') {
+            None => function(info.name, Call::OfUrl(plan_of(info.name)), info.value_type),
+            Some((name, placeholder)) => {
+                let call = if placeholder == "N" { Call::WithPosition } else { Call::WithKey };
+                function(name, call(&info.name[..=name.len()]), info.value_type)
+            }
         }
     });
     let as_browser = json!({"fields": ["rewritten"], "reading": "browser"}).to_string();

@@ -14,8 +14,6 @@ import pytest
 import urlslice
 import urlslice.duckdb
 
-PLACES = {"source", "line", "offset"}
-
 
 @pytest.fixture
 def db(native):
@@ -29,10 +27,11 @@ def select(calls):
 
 
 def test_it_gives_what_the_command_gives(db, public_urls, command, every_field, tmp_path):
-    calls = {name: call for name, call in every_field.items() if name not in PLACES}
-    command("fields", "-f", ",".join(calls), public_urls, "-o", tmp_path / "want.parquet")
+    command("fields", "-f", ",".join(every_field), public_urls, "-o", tmp_path / "want.parquet")
     want = pq.read_table(tmp_path / "want.parquet")
-    found = pa.table(db.sql(f"SELECT {select(calls)} FROM (SELECT url u FROM '{public_urls}')"))
+    found = pa.table(
+        db.sql(f"SELECT {select(every_field)} FROM (SELECT url u FROM '{public_urls}')")
+    )
     assert len(want) > 50_000 and found.equals(want.cast(found.schema))
 
     as_browser = ["-f", "rewritten", "--as", "browser"]
@@ -57,7 +56,7 @@ def test_its_functions_are_those_of_the_python_package(db):
 
 def test_nulls_constants_and_no_rows(db, every_field):
     query = f"SELECT {select(every_field)}, url_params(u), url_as_browser(u), url_resolve(u, u)"
-    assert set(db.sql(f"{query} FROM (SELECT NULL::TEXT u)").fetchone()) == {None}
+    assert set(db.sql(f"{query} FROM (SELECT NULL::TEXT u)").fetchall()[0]) == {None}
     assert db.sql(f"{query} FROM (SELECT i::TEXT u FROM range(0) t(i))").fetchall() == []
     query = "SELECT url_param('?q=1', NULL), url_segment('/a', NULL), url_segment('/a', 0)"
     assert db.sql(query).fetchall() == [(None, None, None)]

@@ -1,6 +1,7 @@
 """Shards and parts have the rows that the hash says, in every format and engine."""
 
 import gzip
+import itertools
 import mmap
 import pickle
 import subprocess
@@ -15,6 +16,7 @@ import pytest
 from xxhash import xxh3_64_intdigest
 
 import urlslice
+from urlslice._prepared import Prepared
 
 URLS = [f"http://H{n % 997}.example:{n % 7}/{n}" if n % 50 else f"/{n}" for n in range(20_000)]
 
@@ -43,10 +45,10 @@ def test_a_shard_is_the_same_in_every_engine(field, command, tmp_path):
 def test_the_lists_of_a_pattern_travel_with_an_expression(tmp_path):
     for name, text in [("a", "h1.example/1\n"), ("b", "h2.example/2\n")]:
         (tmp_path / name).write_text(text)
-    pickled = pickle.dumps(urlslice.polars.matches("url", where=f"url under @{tmp_path}/*"))
+    pickled = pickle.dumps(Prepared(None, {"where": f"url under @{tmp_path}/*"}))
     for name in "ab":
         (tmp_path / name).unlink()
-    assert pl.DataFrame({"url": URLS}).filter(pickle.loads(pickled))["url"].to_list() == URLS[1:3]
+    assert list(itertools.compress(URLS, pickle.loads(pickled)(URLS)["matches"])) == URLS[1:3]
 
 
 @pytest.mark.parametrize("name", ["in.txt", "in.csv.gz"])
@@ -74,6 +76,7 @@ def test_parts_keep_their_types(command, tmp_path, to):
         [["s", "l", None][n % 3] for n in numbers], ["s", "m", "l"], True
     )
     frame.to_parquet(tmp_path / "in.parquet", row_group_size=3000)
+    frame = pd.read_parquet(tmp_path / "in.parquet")
     job = ["fields", "-f", "*", "--to", to, "--partition", "host=5", "--max-per", "host=10"]
     command(
         *job, tmp_path / "in.parquet", "-o", f"{tmp_path}/parts/", "--rejects", f"{tmp_path}/r/"
