@@ -29,9 +29,7 @@ def select(calls):
 def test_it_gives_what_the_command_gives(db, public_urls, command, every_field, tmp_path):
     command("fields", "-f", ",".join(every_field), public_urls, "-o", tmp_path / "want.parquet")
     want = pq.read_table(tmp_path / "want.parquet")
-    found = pa.table(
-        db.sql(f"SELECT {select(every_field)} FROM (SELECT url u FROM '{public_urls}')")
-    )
+    found = pa.table(db.sql(f"SELECT {select(every_field)} FROM '{public_urls}' t(u)"))
     assert len(want) > 50_000 and found.equals(want.cast(found.schema))
 
     as_browser = ["-f", "rewritten", "--as", "browser"]

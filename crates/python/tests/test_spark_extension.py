@@ -105,16 +105,15 @@ def test_a_wrong_call_names_the_cause(loaded, call, cause):
     [{}, {"reading": "browser"}, {"base": "http://b.org/", "redact": "q", "charset": "utf8"}],
     ids=str,
 )
-def test_the_helpers_give_what_they_give_in_python(spark, loaded, helpers, urls, options):
+def test_the_helpers_give_what_they_give_in_python(loaded, helpers, urls, options):
     cells = [*(url.encode() for url in urls), *ODD]
     want = urlslice.fields(pa.array(cells), FIELDS, **options).to_arrow()
-    frame = loaded.createDataFrame([(cell,) for cell in cells], "u binary").repartition(1)
+    frame = loaded.createDataFrame([(cell,) for cell in cells], "u binary")
 
     added = helpers.with_fields(frame, "u", FIELDS, **options).drop("u")
     assert plan_of(added).count("url_fields(") == 1
     assert rows_in_the_jvm(added) == want.to_pylist()
-    in_python = spark.createDataFrame([], "u binary")
-    assert added.schema == helpers.with_fields(in_python, "u", FIELDS, **options).drop("u").schema
+    assert added.schema == loaded.createDataFrame(want).schema
 
     columns = helpers.fields("u", FIELDS, **options), helpers.field("u", "domain", **options)
     rows = [{"fields": row, "domain": row["domain"]} for row in want.to_pylist()]

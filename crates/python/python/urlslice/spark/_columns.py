@@ -138,7 +138,7 @@ def _column(
 ) -> Column:
     options, bases = with_base(options, base)
     texts = [urls] if bases is None else [urls, bases]
-    return _applied(SparkSession.getActiveSession(), Prepared(names, options), shape, texts)
+    return _applied(_jar.session(), Prepared(names, options), shape, texts)
 
 
 def _applied(

@@ -3,7 +3,7 @@
 import warnings
 from typing import Literal
 
-from pyspark.errors import PySparkException
+from pyspark.errors import PySparkException, PySparkRuntimeError
 from pyspark.sql import Column, SparkSession
 from pyspark.sql import functions as F
 
@@ -13,6 +13,14 @@ from .._prepared import Prepared
 Shape = Literal["column", "struct", "numbered", "matches"]
 
 _FUNCTION = "_urlslice"
+
+
+def session() -> SparkSession | None:
+    """This thread's, or else the default one. A column may be made before there is any."""
+    try:
+        return SparkSession.active()
+    except PySparkRuntimeError:
+        return None
 
 
 def expression(
