@@ -1,9 +1,10 @@
 //! The prefixes of `under`: each is a site, and the start of a path and query.
 //!
-//! A prefix is stored as its hostname and its *tail*, in lower case: `example.com/games`. A URL is
-//! looked up only if its host may be listed, and then once for each place where a prefix could end. So
-//! the time for a row does not grow with the list.
+//! A prefix is stored as its hostname and its *tail*, in lower case: `example.com/games`. Filters rule out
+//! most URLs by their host and first segment. The others are looked up once for each place where a
+//! prefix could end. So the time for a row does not grow with the list.
 
+use std::hash::BuildHasher;
 use std::net::Ipv4Addr;
 use std::ops::Range;
 
@@ -17,14 +18,17 @@ use super::skipped::{Skipped, Skipping, read_skipping};
 use super::values::way_to_read;
 use crate::data::{Texts, TextsBuilder};
 use crate::error::Error;
-use crate::keys::{HashFilter, KeySet, KeySetBuilder, hash};
+use crate::keys::{HashFilter, KeySet, KeySetBuilder};
 use crate::spec::ListFile;
 
 /// So many possible prefixes are looked up together.
 const BATCH_KEYS: usize = 512;
 
 pub(crate) struct Prefixes {
-    hosts: HashFilter,
+    /// The sites of the prefixes that have no tail.
+    whole_sites: HashFilter,
+    /// The site and the [`Segment`] of each other prefix.
+    starts: HashFilter,
     seed: RandomState,
     entries: KeySet,
     longest: usize,
@@ -35,7 +39,8 @@ pub(crate) struct Prefixes {
 
 #[derive(Default)]
 struct Gathering {
-    host_hashes: Vec<u64>,
+    whole_sites: Vec<u64>,
+    starts: Vec<u64>,
     seed: RandomState,
     entries: KeySetBuilder,
     longest: usize,
@@ -90,19 +95,36 @@ fn append_entry(hostname: &[u8], tail: &[u8], out: &mut Vec<u8>) {
     out.extend(tail.iter().map(u8::to_ascii_lowercase));
 }
 
+/// The last 16 bytes of a tail's first segment, in lower case. Those of `/Games/x`, `/games?p=2` and `/games` are equal.
+type Segment = u128;
+
+#[inline]
+fn first_segment(tail: &[u8]) -> Segment {
+    let bytes = tail.strip_prefix(b"/").unwrap_or(tail).iter();
+    let segment = bytes.take_while(|byte| !matches!(byte, b'/' | b'?' | b'&'));
+    segment.fold(0, |all, byte| all << 8 | Segment::from(byte.to_ascii_lowercase()))
+}
+
 impl Gathering {
     /// Returns whether there was any prefix.
     fn add(&mut self, [hosts, whole]: [Texts<'_>; 2]) -> bool {
-        self.host_hashes.extend(hosts.iter().map(|host| hash(&self.seed, host)));
+        for (host, entry) in hosts.iter().flatten().zip(whole.iter().flatten()) {
+            let site = self.seed.hash_one(host);
+            match &entry[host.len()..] {
+                [] => self.whole_sites.push(site),
+                tail => self.starts.push(self.seed.hash_one((site, first_segment(tail)))),
+            }
+        }
         self.entries.add(&whole);
         self.longest = whole.spans.iter().map(|span| span.len()).fold(self.longest, usize::max);
         !whole.spans.is_empty()
     }
 
     fn finish(self, skipped: Vec<Skipped>, doubts: Vec<Message>) -> Prefixes {
-        let Self { host_hashes, seed, entries, longest } = self;
-        let hosts = HashFilter::new(host_hashes.len(), host_hashes.into_iter());
-        Prefixes { hosts, seed, entries: entries.finish(), longest, skipped, doubts }
+        let Self { whole_sites, starts, seed, entries, longest } = self;
+        let [whole_sites, starts] =
+            [whole_sites, starts].map(|hashes| HashFilter::new(hashes.len(), hashes.into_iter()));
+        Prefixes { whole_sites, starts, seed, entries: entries.finish(), longest, skipped, doubts }
     }
 }
 
@@ -148,7 +170,9 @@ impl Prefixes {
             let Some(hostname) = hostname else { continue };
             // A tail that is cut short is still longer than any prefix, and so equals none.
             let tail = &tail[..tail.len().min(self.longest + 1)];
-            self.for_each_site(hostname, |site| candidates.add(row, site, tail));
+            self.for_each_site(hostname, first_segment(tail), |site| {
+                candidates.add(row, site, tail)
+            });
             if candidates.keys.len() >= BATCH_KEYS {
                 candidates.look_up(&self.entries, &mut lists);
             }
@@ -157,10 +181,14 @@ impl Prefixes {
         lists
     }
 
-    /// Calls `each` with the hostname and the names above it, leaving out most that have no prefix.
+    /// Calls `each` with the hostname and the names above it, leaving out most that have no prefix with this segment.
     #[inline]
-    fn for_each_site(&self, hostname: &[u8], mut each: impl FnMut(&[u8])) {
-        let may_be_listed = |name| self.hosts.may_hold(hash(&self.seed, Some(name)));
+    fn for_each_site(&self, hostname: &[u8], segment: Segment, mut each: impl FnMut(&[u8])) {
+        let may_be_listed = |name: &[u8]| {
+            let site = self.seed.hash_one(name);
+            self.whole_sites.may_hold(site)
+                || self.starts.may_hold(self.seed.hash_one((site, segment)))
+        };
         if may_be_listed(hostname) {
             each(hostname);
         }
@@ -211,5 +239,40 @@ impl Candidates {
         });
         self.text.clear();
         self.keys.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_filters_change_no_answer() {
+        let mut random = fastrand::Rng::with_seed(25);
+        let mut tail = || {
+            let pieces = ["/", "/", "?", "&", "a", "A", "0123456789abcdef"];
+            let rest = String::from_iter((0..random.usize(..5)).map(|_| pieces[random.usize(..7)]));
+            ["", &format!("/{rest}"), &format!("?{rest}")]
+                [random.usize(..8).min(2 - random.usize(..2))]
+            .to_owned()
+        };
+        let spelled = |tail: &str| {
+            if tail.starts_with('?') { format!("/{tail}") } else { tail.into() }.to_lowercase()
+        };
+        for _ in 0..500 {
+            let (listed, tails) = (tail(), Vec::from_iter((0..100).map(|_| tail())));
+            let prefixes = Prefixes::of_text(&format!("a.example{listed}")).unwrap().unwrap();
+            let prefix = spelled(listed.strip_suffix('/').unwrap_or(&listed));
+            let found = prefixes
+                .first_lists(tails.iter().map(|tail| (Some(&b"w.a.example"[..]), tail.as_bytes())));
+            for (tail, list) in tails.iter().zip(found) {
+                let goes_on = |rest: &str| rest.is_empty() || rest.starts_with(['/', '?', '&']);
+                assert_eq!(
+                    list.is_some(),
+                    spelled(tail).strip_prefix(&prefix).is_some_and(goes_on),
+                    "{tail} under {listed}"
+                );
+            }
+        }
     }
 }
