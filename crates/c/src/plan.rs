@@ -6,6 +6,8 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi, to_ffi};
 use arrow_array::{Array, ArrayRef, StructArray, make_array};
+use arrow_buffer::NullBuffer;
+use arrow_schema::DataType;
 use urlslice_columns::{Error, Prepared};
 use urlslice_native::parse_spec;
 
@@ -106,9 +108,9 @@ unsafe fn run(
         )
     };
     let Plan(plan) = plan.ok_or_else(|| is_null("plan"))?;
-    let answer = match input.as_struct_opt().map(StructArray::flatten) {
+    let answer = match input.as_struct_opt().map(columns_of).transpose()? {
         None => operation(plan, &input, None)?,
-        Some((_, columns)) => match &columns[..] {
+        Some(columns) => match &columns[..] {
             [urls] => operation(plan, urls, None)?,
             [links, bases] => operation(plan, links, Some(bases))?,
             _ => {
@@ -122,6 +124,21 @@ unsafe fn run(
     result.write(array);
     result_schema.write(schema);
     Ok(())
+}
+
+/// A row that is null is so in each column. Arrow's own `flatten` panics on a column of the type Null.
+fn columns_of(rows: &StructArray) -> Result<Vec<ArrayRef>, Refusal> {
+    let with_nulls = |column: &ArrayRef| match rows.nulls() {
+        Some(nulls) if *column.data_type() != DataType::Null => {
+            let data = column
+                .to_data()
+                .into_builder()
+                .nulls(NullBuffer::union(Some(nulls), column.nulls()));
+            data.build().map(make_array).map_err(Refusal::invalid)
+        }
+        _ => Ok(column.clone()),
+    };
+    rows.columns().iter().map(with_nulls).collect()
 }
 
 /// Each pointer is null, or follows the rules of the C data interface.

@@ -1,6 +1,6 @@
 //! Adds the SQL functions to a database, and leads DuckDB's calls to their work.
 
-use std::ffi::{CString, c_void};
+use std::ffi::{CStr, CString, c_void};
 
 use libduckdb_sys as api;
 use urlslice_columns::{Error, Prepared};
@@ -29,11 +29,37 @@ pub unsafe fn all(database: api::duckdb_database) -> Result<(), Failure> {
         if api::duckdb_connect(database, &mut connection) != api::DuckDBSuccess {
             return Err(Error::Usage("the database has refused a connection".into()).into());
         }
-        let outcome =
-            sql::functions().into_iter().try_for_each(|function| add(connection, function));
+        let functions = sql::functions();
+        let outcome = check_names(connection, &functions).and_then(|()| {
+            functions.into_iter().try_for_each(|function| add(connection, function))
+        });
         api::duckdb_disconnect(&mut connection);
         outcome
     }
+}
+
+/// DuckDB would replace a function without a word, though that may be one that redacts. `connection` must be open.
+unsafe fn check_names(
+    connection: api::duckdb_connection,
+    functions: &[sql::Function],
+) -> Result<(), Failure> {
+    let names =
+        Vec::from_iter(functions.iter().map(|function| format!("'{}'", function.name))).join(", ");
+    let query = c_string(format!(
+        "SELECT error('this database has ' || function_name || ' already; register it with another prefix')
+        FROM duckdb_functions() WHERE function_type = 'scalar' AND lower(function_name) IN ({names})"
+    ));
+    // SAFETY: a result may start as zeros, and is destroyed once, after its message is copied.
+    let refusal = unsafe {
+        let mut result = std::mem::zeroed();
+        api::duckdb_query(connection, query.as_ptr(), &mut result);
+        let message = api::duckdb_result_error(&mut result);
+        let message =
+            (!message.is_null()).then(|| CStr::from_ptr(message).to_string_lossy().into_owned());
+        api::duckdb_destroy_result(&mut result);
+        message
+    };
+    refusal.map_or(Ok(()), |message| Err(Error::Usage(message).into()))
 }
 
 /// `connection` must be open.
@@ -71,10 +97,7 @@ unsafe fn add(
     };
     match state {
         api::DuckDBSuccess => Ok(()),
-        _ => {
-            Err(Error::Usage(format!("the function {name} cannot be added; is its name taken?"))
-                .into())
-        }
+        _ => Err(Error::Usage(format!("the function {name} cannot be added")).into()),
     }
 }
 

@@ -121,6 +121,8 @@ def test_tests_and_bases(call, tmp_path):
     links = pa.StructArray.from_arrays(columns, ["link", "base"], mask=is_null)[1:]
     assert call("apply", options, links).to_pylist() == [{"resolved": "http://a.example/x"}]
     assert call("matches", options, links).to_pylist() == [True, False, False]
+    nothing = pa.StructArray.from_arrays([pa.nulls(4), columns[1]], ["link", "base"], mask=is_null)
+    assert call("apply", {"fields": ["host"]}, nothing).to_pylist() == [{"host": None}] * 4
     del options["fields"]
     assert call("matches", options, links).to_pylist() == [True, False, False]
 

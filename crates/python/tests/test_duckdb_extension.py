@@ -134,6 +134,20 @@ def test_several_threads(db):
     assert db.sql(query).fetchall() == [(1000, True, True)]
 
 
+def test_it_replaces_no_function(native):
+    with duckdb.connect(config={"allow_unsigned_extensions": True}) as db:
+        urlslice.duckdb.register(db, redact="q")
+        with pytest.raises(duckdb.Error, match="already; register it with another prefix"):
+            db.load_extension(str(native / "urlslice.duckdb_extension"))
+        assert db.sql("SELECT url_query('/?q=1')").fetchall() == [("q=REDACTED",)]
+
+
+def test_a_key_may_hold_a_nul(db):
+    urlslice.duckdb.register(db, prefix="python_")
+    query = "SELECT url_param(u, key), python_param(u, key) FROM (SELECT '?%00=1' u, chr(0) AS key)"
+    assert db.sql(query).fetchall() == [("1", "1")]
+
+
 def test_it_needs_no_access_to_files(db):
     db.sql("SET enable_external_access = false")
     assert db.sql("SELECT url_domain('a.b.co.uk')").fetchall() == [("b.co.uk",)]
@@ -142,7 +156,7 @@ def test_it_needs_no_access_to_files(db):
 def test_the_shell_runs_the_manuals_queries(native, repository, samples):
     manual = (repository / "docs/duckdb.md").read_text("utf-8")
     [(queries, shown)] = re.findall(r"```sql\n(LOAD.*?)```\s*```text\n(.*?)```", manual, re.S)
-    script = queries.replace("target/native", str(native))
+    script = queries.replace("../../target/native", str(native))
     shell = [Path(sys.executable).with_name("duckdb"), "-unsigned", "-bail"]
 
     listed = subprocess.check_output([*shell, "-column"], input=script, cwd=samples, text=True)

@@ -43,5 +43,7 @@ fn undo(compression: Compression, opened: &mut Opened) -> io::Result<()> {
 #[cfg(not(feature = "compression"))]
 fn undo(compression: Compression, _: &mut Opened) -> io::Result<()> {
     let name = compression.name();
-    Err(io::Error::other(format!("reading {name} needs urlslice-batch's compression feature")))
+    Err(io::Error::other(format!(
+        "this build has no compression feature, so decompress this {name} file first"
+    )))
 }

@@ -12,7 +12,7 @@ use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 use urlslice_batch::Block;
 
 use super::views::SharedText;
-use crate::bind::Heading;
+use crate::bind::{CellSource, Heading};
 use crate::data::{
     Column, MAX_COLUMN_BYTES, Numbers, Table, Texts, TextsBuilder, Type, arrays, escape,
 };
@@ -42,7 +42,10 @@ pub(crate) fn schema(
             Type::Int64 | Type::Number => DataType::Int64,
             Type::Boolean => DataType::Boolean,
         };
-        Field::new(&heading.name, data_type, true)
+        // The key of `param:` may hold a NUL, with which a name could not cross the C data interface.
+        let is_field = matches!(heading.content, CellSource::Field(_));
+        let name = if is_field { heading.name.replace('\0', "%00") } else { heading.name.clone() };
+        Field::new(name, data_type, true)
     };
     let lasting = metadata
         .iter()
