@@ -5,11 +5,8 @@ and converted, and the same library compares the result with what it reads from 
 """
 
 import base64
-import importlib.util
-import os
 import shutil
 import subprocess
-import sys
 import uuid
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -510,27 +507,11 @@ SPARK_COLUMNS = {
 
 
 @pytest.fixture(scope="module")
-def spark(unavailable, tmp_path_factory):
-    if not (importlib.util.find_spec("pyspark") and shutil.which("java")):
-        unavailable("Spark needs pyspark and Java 17")
-    import pyspark
-
-    os.environ.update(
-        PYSPARK_PYTHON=sys.executable,
-        SPARK_HOME=os.path.dirname(pyspark.__file__),
-        SPARK_LOCAL_IP="127.0.0.1",
-    )
-    session = (
-        pyspark.sql.SparkSession.builder.master("local[1]")
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.ui.enabled", "false")
-        .config("spark.sql.session.timeZone", "Asia/Tokyo")
-        .config("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED")
-        .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("warehouse")))
-        .getOrCreate()
-    )
-    yield session
-    session.stop()
+def spark(spark):
+    session = spark.newSession()
+    session.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")
+    session.conf.set("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED")
+    return session
 
 
 def read_spark(spark, path):
