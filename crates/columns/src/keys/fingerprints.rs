@@ -8,6 +8,10 @@ use siphasher::sip128::SipHasher13;
 
 const SHARDS: usize = 64;
 
+/// What a table of 8,192 slots holds. No table grows beyond that: the larger ones that had been freed
+/// would lie unused between the others, and add up to half to the memory.
+const TABLE_KEYS: usize = 7168;
+
 /// It is bytes and no `u128`, so that a count beside it needs no padding.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Fingerprint([u8; 16]);
@@ -39,7 +43,7 @@ impl Fingerprint {
         u128::from_le_bytes(self.0) as u64
     }
 
-    /// A table doubles when it is full, and is then more than half empty. Equal shards would all do
+    /// A shard doubles when it is full, and is then more than half empty. Equal shards would all do
     /// that at once. So the shards get from 64 to 127 shares of the keys, and are always at different
     /// stages: 64² + 2 * 64 + 1 = 65², so of the numbers from 64² to 128², 129 have the root 64, and
     /// 255 have the root 127.
@@ -52,29 +56,63 @@ impl Fingerprint {
     }
 }
 
+type Table<const N: usize> = HashTable<(Fingerprint, [u8; N])>;
+
+/// Tables of one size, whose number is a power of two.
+struct Shard<const N: usize>(Vec<Table<N>>);
+
+impl<const N: usize> Shard<N> {
+    /// By bits that neither choose the shard nor the slot.
+    #[inline]
+    fn index_of(&self, key: Fingerprint) -> usize {
+        (u128::from_le_bytes(key.0) >> 64) as usize & (self.0.len() - 1)
+    }
+
+    #[inline]
+    fn table_of(&self, key: Fingerprint) -> &Table<N> {
+        &self.0[self.index_of(key)]
+    }
+
+    /// Doubles the tables. Each gives about half of its keys to a new one.
+    #[cold]
+    fn double(&mut self) {
+        let (count, mut entries) = (self.0.len(), Vec::new());
+        self.0.resize_with(2 * count, || HashTable::with_capacity(TABLE_KEYS));
+        for old in 0..count {
+            entries.extend(self.0[old].drain());
+            for entry in entries.drain(..) {
+                let index = self.index_of(entry.0);
+                self.0[index].insert_unique(entry.0.hash(), entry, |(known, _)| known.hash());
+            }
+        }
+    }
+}
+
 /// How many rows of each key have been taken, up to `most`. A count has `N` bytes, and is stored
 /// less one, so a limit of one row needs no byte.
 pub(crate) struct FingerprintCounts<const N: usize> {
-    shards: [HashTable<(Fingerprint, [u8; N])>; SHARDS],
+    shards: [Shard<N>; SHARDS],
     most: u64,
 }
 
 impl<const N: usize> FingerprintCounts<N> {
     pub fn new(most: u64) -> Self {
-        Self { shards: std::array::from_fn(|_| HashTable::new()), most }
+        Self { shards: std::array::from_fn(|_| Shard(vec![HashTable::new()])), most }
     }
 
     /// Brings the likely entries of these keys into the cache. In a loop this tight, many loads are
     /// in flight at once.
     #[inline]
     pub fn warm(&self, keys: impl Iterator<Item = Fingerprint>) {
-        let likely = keys.filter_map(|key| self.shards[key.shard()].find(key.hash(), |_| true));
+        let likely = keys
+            .filter_map(|key| self.shards[key.shard()].table_of(key).find(key.hash(), |_| true));
         std::hint::black_box(likely.fold(0, |all, (key, _)| all ^ key.0[0]));
     }
 
     #[inline]
     pub fn has_room(&self, key: Fingerprint) -> bool {
-        let found = self.shards[key.shard()].find(key.hash(), |(known, _)| *known == key);
+        let found =
+            self.shards[key.shard()].table_of(key).find(key.hash(), |(known, _)| *known == key);
         found.map_or(0, |(_, count)| taken(count)) < self.most
     }
 
@@ -82,7 +120,15 @@ impl<const N: usize> FingerprintCounts<N> {
     #[inline]
     pub fn take(&mut self, key: Fingerprint) -> bool {
         let shard = &mut self.shards[key.shard()];
-        match shard.entry(key.hash(), |(known, _)| *known == key, |(known, _)| known.hash()) {
+        if shard.table_of(key).len() >= TABLE_KEYS {
+            shard.double();
+        }
+        let index = shard.index_of(key);
+        match shard.0[index].entry(
+            key.hash(),
+            |(known, _)| *known == key,
+            |(known, _)| known.hash(),
+        ) {
             Entry::Vacant(_) if self.most == 0 => return false,
             Entry::Vacant(place) => _ = place.insert((key, [0; N])),
             Entry::Occupied(place) => {
@@ -103,4 +149,26 @@ fn taken<const N: usize>(count: &[u8; N]) -> u64 {
     let mut bytes = [0; size_of::<u64>()];
     bytes[..N].copy_from_slice(count);
     u64::from_le_bytes(bytes) + 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_outlast_the_doubling_of_their_shard() {
+        let (mut counts, mut random) =
+            (FingerprintCounts::<1>::new(2), fastrand::Rng::with_seed(25));
+        // Without their highest bits, all fall into one shard.
+        let keys = Vec::from_iter(
+            (0..5 * TABLE_KEYS).map(|_| Fingerprint((random.u128(..) >> 16).to_le_bytes())),
+        );
+        for has_room in [true, true, false] {
+            assert!(
+                keys.iter()
+                    .all(|&key| counts.has_room(key) == has_room && counts.take(key) == has_room)
+            );
+        }
+        assert_eq!(counts.shards[0].0.len(), 8);
+    }
 }
