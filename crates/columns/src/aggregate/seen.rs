@@ -75,6 +75,7 @@ impl Seen {
         let limit = |(key, most)| {
             let taken: Box<dyn Taken> = match most {
                 0 | 1 => Box::new(FingerprintCounts::<0>::new(most)),
+                _ if most <= u16::MAX.into() => Box::new(FingerprintCounts::<2>::new(most)),
                 _ if most <= u32::MAX.into() => Box::new(FingerprintCounts::<4>::new(most)),
                 _ => Box::new(FingerprintCounts::<8>::new(most)),
             };

@@ -8,9 +8,9 @@ use siphasher::sip128::SipHasher13;
 
 const SHARDS: usize = 64;
 
-/// What a table of 8,192 slots holds. No table grows beyond that: the larger ones that had been freed
+/// What a table of 16,384 slots holds. No table grows beyond that: the larger ones that had been freed
 /// would lie unused between the others, and add up to half to the memory.
-const TABLE_KEYS: usize = 7168;
+const TABLE_KEYS: usize = 14_336;
 
 /// It is bytes and no `u128`, so that a count beside it needs no padding.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,14 +76,15 @@ impl<const N: usize> Shard<N> {
     /// Doubles the tables. Each gives about half of its keys to a new one.
     #[cold]
     fn double(&mut self) {
-        let (count, mut entries) = (self.0.len(), Vec::new());
+        let (count, mut spare) = (self.0.len(), HashTable::with_capacity(TABLE_KEYS));
         self.0.resize_with(2 * count, || HashTable::with_capacity(TABLE_KEYS));
         for old in 0..count {
-            entries.extend(self.0[old].drain());
-            for entry in entries.drain(..) {
+            std::mem::swap(&mut self.0[old], &mut spare);
+            for &entry in &spare {
                 let index = self.index_of(entry.0);
                 self.0[index].insert_unique(entry.0.hash(), entry, |(known, _)| known.hash());
             }
+            spare.clear();
         }
     }
 }
