@@ -175,14 +175,14 @@ type LastReport = Arc<Mutex<Option<Arc<Report>>>>;
 /// One reading of the files. It starts late, since DuckDB asks for a stream to learn its schema.
 enum Pass {
     Ready(Box<Query>),
-    Running(ReadAhead),
+    Running(Box<ReadAhead>),
     Ended,
 }
 
 impl Pass {
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<RecordBatch>> {
         let mut run = match mem::replace(self, Self::Ended) {
-            Self::Ready(query) => ReadAhead::start(py, *query)?,
+            Self::Ready(query) => Box::new(ReadAhead::start(py, *query)?),
             Self::Running(run) => run,
             Self::Ended => return Ok(None),
         };
