@@ -17,7 +17,7 @@ impl Prepared {
         self.0.schema.clone()
     }
 
-    /// The result for an array of URLs, as [`Plan::record_batch`] describes it.
+    /// The result for an array of URLs, as [`Plan::record_batch`](crate::Plan::record_batch) describes it.
     ///
     /// # Errors
     /// If the array holds no text, or more than 2 GiB of it.
@@ -45,7 +45,7 @@ impl Prepared {
         self.batch_of(&self.0.plain, block)
     }
 
-    /// Whether each URL passes, as [`Plan::matches`] describes it.
+    /// Whether each URL passes, as [`Plan::matches`](crate::Plan::matches) describes it.
     ///
     /// # Errors
     /// As for [`apply_with_bases`](Self::apply_with_bases).
