@@ -525,7 +525,7 @@ def spark_shard(spark, tmp_path_factory):
     folder = tmp_path_factory.mktemp("spark") / "shards"
     columns = [f"IF(id % 5 < 4, {value}, NULL) AS {name}" for name, value in SPARK_COLUMNS.items()]
     url = "concat('https://a', id % 4, '.example/', id) AS url"
-    spark.range(ROWS).selectExpr(url, *columns).write.parquet(str(folder))
+    spark.range(ROWS, numPartitions=1).selectExpr(url, *columns).write.parquet(str(folder))
     [path] = folder.glob("*.parquet")
     return path, *read_spark(spark, path)
 

@@ -83,6 +83,7 @@ class Url(_Written, Generic[AnyStr]):
     path_decoded = _Text()
     query_decoded = _Text()
     fragment_decoded = _Text()
+    query_keys = _Text()
     kind = _Text()
     resolved = _Text()
     rewritten = _Text()
