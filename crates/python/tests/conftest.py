@@ -52,8 +52,8 @@ def binary():
 
 @pytest.fixture(scope="session")
 def native(binary):
-    """The folder that scripts/build-native has filled."""
-    return binary.parents[1] / "native"
+    """The folder that `scripts/build-native --profile dev` has filled."""
+    return binary.parent / "native"
 
 
 @pytest.fixture(scope="session")
