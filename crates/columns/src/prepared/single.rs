@@ -23,7 +23,7 @@ impl Prepared {
         base: Option<Option<&[u8]>>,
         mut each: impl FnMut(Value<'_>),
     ) -> Result<(), Error> {
-        // A batch of one row costs ten times as much, since each column is allocated.
+        // A batch of one row would allocate each of its columns.
         if let Some(url) = url.filter(|_| base.is_none() && self.0.is_direct) {
             let fields =
                 self.0.plain.headings.iter().filter_map(|heading| match &heading.content {
