@@ -1,6 +1,7 @@
 //! What each function does with one vector of arguments.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use urlslice_columns::{Plan, Prepared, Strings, Values};
@@ -77,7 +78,7 @@ fn with_argument<A: PartialEq>(
     if (1..urls.len()).all(|row| argument(row) == argument(0))
         && let Some(field) = field(0)?
     {
-        return apply(&Plan::fields([field])?.prepare()?, urls, None, results);
+        return apply(&plan_of(field)?, urls, None, results);
     }
     let mut extractor = Extractor::default();
     for rows in batches(urls) {
@@ -100,6 +101,24 @@ fn with_argument<A: PartialEq>(
         }
     }
     Ok(())
+}
+
+/// Every vector of a query asks for the same few plans, so each thread keeps its latest ones.
+fn plan_of(field: Field) -> Result<Prepared, Failure> {
+    const KEPT_PLANS: usize = 16;
+    thread_local!(static PLANS: RefCell<HashMap<Field, Prepared>> = RefCell::default());
+
+    PLANS.with_borrow_mut(|plans| {
+        if let Some(plan) = plans.get(&field) {
+            return Ok(plan.clone());
+        }
+        if plans.len() == KEPT_PLANS {
+            plans.clear();
+        }
+        let plan = Plan::fields([field.clone()])?.prepare()?;
+        plans.insert(field, plan.clone());
+        Ok(plan)
+    })
 }
 
 /// A URL without a query has an empty list.

@@ -180,7 +180,7 @@ fields! {
         Route "route" Text "the path with `:id` for numbers, UUIDs and long hex: `/user/:id`"
             => path::route;
         Segment(position: i32 = path::parse_position)
-            "segment:N" Text "the Nth of those from 1, or from the end if negative"
+            "segment:N" Text "the Nth segment that is not empty, from 1, or from the end if negative"
             => path::segment;
     }
     "decoded" Derived {

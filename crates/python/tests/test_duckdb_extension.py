@@ -161,3 +161,16 @@ def test_the_shell_runs_the_manuals_queries(native, repository, samples):
 
     listed = subprocess.check_output([*shell, "-column"], input=script, cwd=samples, text=True)
     assert listed.split() == shown.split()
+
+
+def test_the_readmes_query(db, repository, samples, monkeypatch):
+    monkeypatch.chdir(samples)
+    [query] = re.findall(r"```sql\n(.*?)```", (repository / "README.md").read_text("utf-8"), re.S)
+    assert dict(db.sql(query).fetchall()) == {"example.com": 3, "example.co.uk": 2}
+
+
+def test_more_constant_keys_than_plans_are_kept(db):
+    url = "?" + "&".join(f"k{n}={n}" for n in range(40))
+    calls = ", ".join(f"url_param(u, 'k{n}')" for n in range(40))
+    query = f"SELECT DISTINCT {calls} FROM (SELECT '{url}&i=' || i AS u FROM range(5000) t(i))"
+    assert db.sql(query).fetchall() == [tuple(map(str, range(40)))]

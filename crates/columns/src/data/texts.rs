@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use urlslice_core::{Columns, Tokenizer};
 
 use super::buffer::TextBuffer;
+use super::escape;
 use super::span::{COPY_BYTES, MAX_COLUMN_BYTES, Span};
 use crate::error::Error;
 
@@ -116,6 +117,15 @@ impl<'a> Texts<'a> {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<&[u8]>> {
         let buffer = self.buffer.view();
         self.spans.iter().map(move |span| span.get(buffer))
+    }
+
+    /// A copy in which the bytes that are not UTF-8 have become `%XX`.
+    pub fn escaped_to_utf8(&self) -> Result<Texts<'static>, Error> {
+        let mut escaped = TextsBuilder::with_rows(self.spans.len());
+        for cell in self.iter() {
+            escaped.push(cell.map(escape::utf8).as_deref().map(str::as_bytes));
+        }
+        escaped.finish()
     }
 
     /// Keeps these rows, each as often as it is listed.

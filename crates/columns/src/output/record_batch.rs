@@ -13,9 +13,7 @@ use urlslice_batch::Block;
 
 use super::views::SharedText;
 use crate::bind::{CellSource, Heading};
-use crate::data::{
-    Column, MAX_COLUMN_BYTES, Numbers, Table, Texts, TextsBuilder, Type, arrays, escape,
-};
+use crate::data::{Column, MAX_COLUMN_BYTES, Numbers, Table, Texts, Type, arrays};
 use crate::error::Error;
 use crate::input::ArrowCells;
 
@@ -163,11 +161,7 @@ fn binary(texts: &Texts<'_>) -> Result<BinaryArray, Error> {
 
 fn string(texts: &Texts<'_>) -> Result<StringArray, Error> {
     StringArray::try_from_binary(binary(texts)?).or_else(|_| {
-        let mut mended = TextsBuilder::with_rows(texts.spans.len());
-        texts
-            .iter()
-            .for_each(|cell| mended.push(cell.map(escape::utf8).as_deref().map(str::as_bytes)));
-        Ok(StringArray::try_from_binary(binary(&mended.finish()?)?)
+        Ok(StringArray::try_from_binary(binary(&texts.escaped_to_utf8()?)?)
             .expect("every cell is UTF-8 now"))
     })
 }

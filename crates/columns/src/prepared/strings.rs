@@ -7,7 +7,7 @@ use urlslice_parts::ValueType;
 
 use super::plan::Prepared;
 use crate::bind::RowKind;
-use crate::data::{Column, MAX_COLUMN_BYTES, Span, Texts, TextsBuilder, Type, escape};
+use crate::data::{Column, MAX_COLUMN_BYTES, Span, Texts, Type};
 use crate::error::Error;
 use crate::eval::tabulate;
 
@@ -102,11 +102,7 @@ impl TextValues {
         if values.text.is_ascii() || texts.iter().flatten().all(is_utf8) {
             return Ok(values);
         }
-        let mut mended = TextsBuilder::with_rows(texts.spans.len());
-        for cell in texts.iter() {
-            mended.push(cell.map(escape::utf8).as_deref().map(str::as_bytes));
-        }
-        Self::as_they_are(&mended.finish()?)
+        Self::as_they_are(&texts.escaped_to_utf8()?)
     }
 
     fn as_they_are(texts: &Texts<'_>) -> Result<Self, Error> {

@@ -5,7 +5,6 @@
 //! prefix could end. So the time for a row does not grow with the list.
 
 use std::hash::BuildHasher;
-use std::net::Ipv4Addr;
 use std::ops::Range;
 
 use foldhash::fast::RandomState;
@@ -13,7 +12,7 @@ use urlslice_batch::{Block, Message, Reader};
 use urlslice_parts::Field;
 
 use super::operand::{is_plain_name, operand};
-
+use super::sites::covering_names;
 use super::skipped::{Skipped, Skipping, read_skipping};
 use super::values::way_to_read;
 use crate::data::{Texts, TextsBuilder};
@@ -183,24 +182,13 @@ impl Prefixes {
 
     /// Calls `each` with the hostname and the names above it, leaving out most that have no prefix with this segment.
     #[inline]
-    fn for_each_site(&self, hostname: &[u8], segment: Segment, mut each: impl FnMut(&[u8])) {
+    fn for_each_site(&self, hostname: &[u8], segment: Segment, each: impl FnMut(&[u8])) {
         let may_be_listed = |name: &[u8]| {
             let site = self.seed.hash_one(name);
             self.whole_sites.may_hold(site)
                 || self.starts.may_hold(self.seed.hash_one((site, segment)))
         };
-        if may_be_listed(hostname) {
-            each(hostname);
-        }
-        let is_ipv4 =
-            |name| str::from_utf8(name).is_ok_and(|text| text.parse::<Ipv4Addr>().is_ok());
-        if hostname.last().is_some_and(u8::is_ascii_digit) && is_ipv4(hostname) {
-            return;
-        }
-        // Only the end can match, which keeps a name of a million labels linear.
-        let end = &hostname[hostname.len().saturating_sub(self.longest + 1)..];
-        let above = memchr::memchr_iter(b'.', end).map(|dot| &end[dot + 1..]);
-        above.filter(|name| may_be_listed(name)).for_each(each);
+        covering_names(hostname, self.longest, may_be_listed).for_each(each);
     }
 }
 

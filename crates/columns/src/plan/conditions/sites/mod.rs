@@ -6,4 +6,5 @@ mod names;
 mod ranges;
 mod set;
 
+pub(super) use names::covering_names;
 pub(super) use set::Sites;

@@ -32,12 +32,25 @@ impl SiteNames {
     /// Those in the set that the hostname is, or lies below.
     #[inline]
     pub fn covering<'a>(&self, hostname: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
-        // Only the end can match, which keeps a name of a million labels linear.
-        let end = &hostname[hostname.len().saturating_sub(self.longest + 1)..];
-        let is_ipv4 =
-            || str::from_utf8(hostname).is_ok_and(|text| text.parse::<Ipv4Addr>().is_ok());
-        let above = memchr::memchr_iter(b'.', end).map(|dot| &end[dot + 1..]);
-        let own = self.all.contains(hostname).then_some(hostname);
-        own.into_iter().chain(above.filter(move |name| self.all.contains(name) && !is_ipv4()))
+        covering_names(hostname, self.longest, |name| self.all.contains(name))
     }
+}
+
+/// The hostname and the names above it, as far as they are listed. For `a.b.c`, it asks about `a.b.c`, `b.c` and `c`.
+/// An IPv4 address has no names above it. No listed name is longer than `longest`.
+#[inline]
+pub(crate) fn covering_names(
+    hostname: &[u8],
+    longest: usize,
+    is_listed: impl Fn(&[u8]) -> bool,
+) -> impl Iterator<Item = &[u8]> {
+    // Only the end can match, which keeps a name of a million labels linear.
+    let end = &hostname[hostname.len().saturating_sub(longest + 1)..];
+    let is_ipv4 = || {
+        hostname.last().is_some_and(u8::is_ascii_digit)
+            && str::from_utf8(hostname).is_ok_and(|text| text.parse::<Ipv4Addr>().is_ok())
+    };
+    let above = memchr::memchr_iter(b'.', end).map(|dot| &end[dot + 1..]);
+    let own = is_listed(hostname).then_some(hostname);
+    own.into_iter().chain(above.filter(move |name| is_listed(name) && !is_ipv4()))
 }
