@@ -44,6 +44,7 @@ mod format;
 #[doc(hidden)]
 pub mod block_rules;
 
+mod consumer;
 mod description;
 mod expand;
 mod folder_columns;
@@ -75,6 +76,8 @@ pub use format::Abilities;
 pub use format::Format;
 
 #[doc(hidden)]
+pub use consumer::FollowUps;
+#[doc(hidden)]
 pub use expand::is_pattern;
 #[doc(hidden)]
 pub use folder_columns::FolderColumns;
@@ -86,5 +89,4 @@ pub use monitor::Monitor;
 pub use parse::CellsParser;
 pub use reader::Reader;
 pub use summary::Summary;
-#[doc(hidden)]
-pub use workers::{FollowUps, Workers};
+pub use workers::Workers;

@@ -1,12 +1,13 @@
 //! The settings of a run, and the calls that start one.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::ThreadPool;
 use urlslice_core::{Kernel, Reading};
 
 use crate::block::Block;
+use crate::consumer::{Consumer, FollowUps};
 use crate::decode::{Decoder, Screen};
 use crate::description::{Description, InputProfile};
 use crate::error::Error;
@@ -15,13 +16,13 @@ use crate::input::{Input, InputData};
 use crate::io::{Encoding, Origin};
 use crate::line_parser::{self, LineParser};
 use crate::monitor::{Monitor, Stop};
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Mapper, Pipeline, StatefulMapper};
 use crate::request::{KeptColumn, Request, Selector};
 use crate::schedule::Order;
 use crate::settings::{Parsing, Splitting};
 use crate::split::{Context, Opening, open, peek};
 use crate::summary::Summary;
-use crate::workers::{FollowUps, Workers};
+use crate::workers::Workers;
 
 /// The settings of a run. Results are the same for every kernel, thread count and block size.
 #[derive(Clone, Debug, Default)]
@@ -377,9 +378,18 @@ impl Reader {
         let inputs: Vec<Input> = inputs.into_iter().collect();
         // A stream that has been described is already waiting for such a sign.
         let stop = inputs.iter().find_map(Input::stop).unwrap_or_default().obeying(&self.monitor);
-        let pipeline =
-            Pipeline::new(self.context(stop), &self.splitting, workers, &new_state, &map);
-        pipeline.run(inputs, self.order, &mut consume)
+        let (consumer, retired) = (Consumer::new(&mut consume), Mutex::new(Vec::new()));
+        let map = |state: &mut S, block: &Block<'_>| consumer.delivery(map(state, block));
+        let new_mapper = || -> Box<dyn Mapper<'_> + '_> {
+            Box::new(StatefulMapper { state: new_state(), map: &map, retired: &retired })
+        };
+        let pipeline = Pipeline::new(self.context(stop), &self.splitting, workers, &new_mapper);
+        let summary = pipeline.run(inputs, self.order)?;
+
+        let mut states = retired.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // Even a run without inputs has had a worker.
+        states.resize_with(states.len().max(1), &new_state);
+        Ok((summary, states))
     }
 
     fn context(&self, stop: Stop) -> Context {

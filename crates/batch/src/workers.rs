@@ -4,10 +4,11 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::{fmt, io, mem, thread, vec};
+use std::{io, thread, vec};
 
 use rayon::ThreadPool;
 
+use crate::consumer::{Consumer, Delivery, FollowUps, Task};
 use crate::error::{Error, Fault};
 use crate::monitor::Stop;
 use crate::schedule::{self, Cut, Doorbell, Engine, Next, Order, Pool, Stages};
@@ -19,38 +20,6 @@ pub struct Workers {
     count: usize,
     /// `None` if the calling thread is the only worker.
     pool: Option<Arc<Pool>>,
-}
-
-pub(crate) type Task<'t, T> = Box<dyn FnOnce() -> T + Send + 't>;
-
-/// Work that a consumer hands back to the workers, since it is too heavy to do in order.
-///
-/// The results reach the same consumer, in the order in which their tasks were added, between its
-/// other results. While many are outstanding, it gets no others, which keeps memory flat.
-pub struct FollowUps<'t, T>(Vec<Task<'t, T>>);
-
-impl<'t, T> FollowUps<'t, T> {
-    /// Adds a task.
-    pub fn add(&mut self, task: impl FnOnce() -> T + Send + 't) {
-        self.0.push(Box::new(task));
-    }
-
-    /// Lets `consume` add to `tasks`.
-    pub(crate) fn collect<R>(
-        tasks: &mut Vec<Task<'t, T>>,
-        consume: impl FnOnce(&mut Self) -> R,
-    ) -> R {
-        let mut follow_ups = Self(mem::take(tasks));
-        let result = consume(&mut follow_ups);
-        *tasks = follow_ups.0;
-        result
-    }
-}
-
-impl<T> fmt::Debug for FollowUps<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("FollowUps").field(&self.0.len()).finish()
-    }
 }
 
 impl Workers {
@@ -96,11 +65,14 @@ impl Workers {
         work: impl Fn(I) -> T + Sync,
         mut consume: impl FnMut(T, &mut FollowUps<'t, T>) -> ControlFlow<()> + Send,
     ) {
-        let stages = EachItem { work: &work, tasks: PhantomData };
-        let mut deliver =
-            |result, tasks: &mut _| FollowUps::collect(tasks, |tasks| consume(result, tasks));
-        let sources = vec![Vec::from_iter(items).into_iter()];
-        let (stop, doorbell) = (Stop::default(), Doorbell::default());
+        let (consumer, work) = (Consumer::new(&mut consume), &work);
+        self.run_tasks(items.into_iter().map(|item| consumer.task(move || work(item))).collect());
+    }
+
+    fn run_tasks(&self, tasks: Vec<Task<'_>>) {
+        let (stages, sources) = (EachTask(PhantomData), vec![tasks.into_iter()]);
+        let (mut deliver, stop, doorbell) =
+            (Delivery::hand_over, Stop::default(), Doorbell::default());
         let engine =
             Engine::new(&stages, sources, &mut deliver, self.count, Order::Whole, &stop, &doorbell);
         schedule::run(&engine, self.pool());
@@ -111,21 +83,18 @@ impl Workers {
     }
 }
 
-/// Stages in which an item is a job, and all the work is in `map`.
-struct EachItem<'a, 't, I, T> {
-    work: &'a (dyn Fn(I) -> T + Sync),
-    tasks: PhantomData<fn(Task<'t, T>)>,
-}
+/// Stages in which a task is a job, and all the work is in `map`.
+struct EachTask<'a>(PhantomData<fn(Task<'a>)>);
 
-impl<'t, I: Send, T: Send> Stages for EachItem<'_, 't, I, T> {
+impl<'a> Stages for EachTask<'a> {
     type Scratch = ();
-    type Source = vec::IntoIter<I>;
+    type Source = vec::IntoIter<Task<'a>>;
     type Loader = Infallible;
     type Piece = Infallible;
-    type Job = I;
-    type Parsed = I;
-    type Task = Task<'t, T>;
-    type Output = T;
+    type Job = Task<'a>;
+    type Parsed = Task<'a>;
+    type Task = Task<'a>;
+    type Output = Delivery<'a>;
 
     fn new_scratch(&self) {}
 
@@ -136,21 +105,21 @@ impl<'t, I: Send, T: Send> Stages for EachItem<'_, 't, I, T> {
     fn cut(
         &self,
         (): &mut (),
-        items: &mut Self::Source,
+        tasks: &mut Self::Source,
         _: Option<Infallible>,
-    ) -> Cut<I, Self::Source, Infallible> {
-        Cut { job: items.next(), next: if items.len() > 0 { Next::Now } else { Next::Never } }
+    ) -> Cut<Task<'a>, Self::Source, Infallible> {
+        Cut { job: tasks.next(), next: if tasks.len() > 0 { Next::Now } else { Next::Never } }
     }
 
-    fn parse(&self, (): &mut (), item: I) -> (I, u64) {
-        (item, 0)
+    fn parse(&self, (): &mut (), task: Task<'a>) -> (Task<'a>, u64) {
+        (task, 0)
     }
 
-    fn map(&self, (): &mut (), item: I, _: u64) -> (T, Option<I>) {
-        ((self.work)(item), None)
+    fn map(&self, (): &mut (), task: Task<'a>, _: u64) -> (Delivery<'a>, Option<Task<'a>>) {
+        (task(), None)
     }
 
-    fn follow_up(&self, task: Self::Task) -> T {
+    fn follow_up(&self, task: Task<'a>) -> Delivery<'a> {
         task()
     }
 }
