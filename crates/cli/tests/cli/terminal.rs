@@ -73,12 +73,28 @@ fn no_line_is_wider_than_the_terminal() {
             "explain $(head -1 long)",
             "count -f url long",
             "count -f host,path,query long",
+            "count -f domain --sum length --distinct hostname cdx-00000.gz",
             "summary long",
         ] {
             let shown = at_width(width, args);
             assert!(shown.lines().all(|line| line.width() <= width), "{width}: {args}\n{shown}");
         }
     }
+}
+
+#[test]
+fn bars_give_way_to_values() {
+    let args = "count -f domain --sum length --distinct hostname --top 1 cdx-00000.gz";
+    assert_eq!(
+        at_width(60, args),
+        "count  share   domain       sum:length  distinct:hostname\n    \
+         3   75.0%  example.com        6411                  2\n"
+    );
+    assert!(at_width(80, args).contains('█'));
+    assert_eq!(
+        at_width(20, "explain --as browser http://a:b"),
+        "A browser would\nrefuse this URL.\n"
+    );
 }
 
 #[test]

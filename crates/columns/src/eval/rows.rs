@@ -264,9 +264,8 @@ impl<'a> Rows<'a> {
         #[cfg_attr(not(feature = "browser"), expect(unused_mut))]
         let mut column = self.of_urls(field, self.described())?;
         #[cfg(feature = "browser")]
-        if let resolvers = self.plan.rewrites.resolvers
-            && resolvers.any(self.block, |resolver| resolver == Resolver::Browser)
-        {
+        if self.plan.rewrites.resolvers.any(self.block, |resolver| resolver == Resolver::Browser) {
+            let resolvers = self.plan.rewrites.resolvers;
             let verdict = |row| {
                 let is_read =
                     resolvers.of(self.block, row) == Resolver::Browser && !self.input.is_null(row);

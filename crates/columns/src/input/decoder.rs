@@ -104,7 +104,7 @@ impl ArrowFile {
         guarded(|| match &self.storage {
             Storage::Ipc(file) => {
                 let batches = if file.is_stream { usize::MAX } else { 1 };
-                file.read(projection)?.take(batches).try_for_each(|batch| {
+                file.read(projection, &Monitor::default())?.take(batches).try_for_each(|batch| {
                     batch.map(|arrays| arrays.into_iter().for_each(&mut *visit)).map_err(damaged)
                 })
             }
@@ -162,7 +162,7 @@ impl ColumnarFile for ArrowFile {
                 .map_err(io::Error::other)?;
         }
         guarded(|| match &self.storage {
-            Storage::Ipc(file) => Ok(vec![file.section(projection)?]),
+            Storage::Ipc(file) => Ok(vec![file.section(projection, monitor)?]),
             #[cfg(feature = "parquet")]
             Storage::Parquet(file) => file.sections(projection, screen, monitor),
         })

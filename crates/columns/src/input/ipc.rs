@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::{ArrowError, Schema, SchemaRef};
+use urlslice_batch::Monitor;
 use urlslice_batch::decode::{Cells, FileCursor, RandomAccess, Section};
 
 use super::batches::{Batches, damaged};
@@ -60,9 +61,10 @@ impl IpcFile {
         let patches = wide_integers::patches_to_read(original).into_iter();
         let patches = patches.map(|(position, byte)| (start + position as u64, byte)).collect();
         let file = Self { file, is_stream, patches };
+        let bytes = file.bytes(&Monitor::default());
         let parsed = match is_stream {
-            true => StreamReader::try_new(file.bytes(), None).map_err(damaged)?.schema(),
-            false => FileReader::try_new(file.bytes(), None).map_err(damaged)?.schema(),
+            true => StreamReader::try_new(bytes, None).map_err(damaged)?.schema(),
+            false => FileReader::try_new(bytes, None).map_err(damaged)?.schema(),
         };
         let Schema { fields, metadata } = wide_integers::annotated(&parsed, original);
         let in_memory = |field| nested::map_leaves(field, &mut wide_integers::in_memory);
@@ -70,16 +72,18 @@ impl IpcFile {
         Ok((Schema::new_with_metadata(fields, metadata).into(), file))
     }
 
-    fn bytes(&self) -> Patched {
-        Patched { file: self.file.cursor(0), position: 0, patches: self.patches.clone() }
+    fn bytes(&self, monitor: &Monitor) -> Patched {
+        let (file, patches) = (BufReader::new(self.file.cursor(0)), self.patches.clone());
+        Patched { file, position: 0, patches, monitor: monitor.clone() }
     }
 
     /// The paths' values in each batch.
     pub fn read(
         &self,
         projection: PathProjection,
+        monitor: &Monitor,
     ) -> io::Result<impl Iterator<Item = Result<Vec<ArrayRef>, ArrowError>> + use<>> {
-        let (bytes, roots) = (BufReader::new(self.bytes()), Some(projection.roots.clone()));
+        let (bytes, roots) = (self.bytes(monitor), Some(projection.roots.clone()));
         let reader: Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + Send> =
             match self.is_stream {
                 true => Box::new(StreamReader::try_new(bytes, roots).map_err(damaged)?),
@@ -89,17 +93,22 @@ impl IpcFile {
     }
 
     /// The whole file is one.
-    pub fn section(&self, projection: PathProjection) -> io::Result<Box<dyn Section>> {
+    pub fn section(
+        &self,
+        projection: PathProjection,
+        monitor: &Monitor,
+    ) -> io::Result<Box<dyn Section>> {
         let is_typed = projection.is_typed.clone();
-        Ok(Box::new(Ipc(Batches::new(self.read(projection)?, is_typed))))
+        Ok(Box::new(Ipc(Batches::new(self.read(projection, monitor)?, is_typed))))
     }
 }
 
-/// A file that reads as if some of its bytes were others.
+/// A file that reads as if some of its bytes were others, and tells a monitor how many were read.
 struct Patched {
-    file: FileCursor,
+    file: BufReader<FileCursor>,
     position: u64,
     patches: Vec<(u64, u8)>,
+    monitor: Monitor,
 }
 
 impl Read for Patched {
@@ -110,6 +119,7 @@ impl Read for Patched {
             buffer[(position - range.start) as usize] = byte;
         }
         self.position = range.end;
+        self.monitor.add_bytes(length as u64);
         Ok(length)
     }
 }

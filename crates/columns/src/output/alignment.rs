@@ -11,6 +11,11 @@ use super::terminal::fitting_start;
 const MAX_WIDTH: usize = 64;
 /// A column is not narrowed further than this. Two cells would do for any character.
 const LEAST_WIDTH: usize = 4;
+/// A chart loses its bars before a text is narrowed further than this.
+const READABLE_WIDTH: usize = 16;
+/// The place of a chart's column `share`, and the width of a share without its bar: `100.0%`.
+const SHARE_COLUMN: usize = 1;
+const SHARE_WIDTH: usize = 6;
 const GAP: &str = "  ";
 
 /// Output is streamed, so a column fits the cells seen so far and may widen later.
@@ -21,14 +26,14 @@ pub(super) struct Aligner {
     columns: Vec<ColumnStats>,
     /// The most that a line may take. Without it, no cell is wrapped.
     line_width: Option<usize>,
-    /// So many columns at the start are never narrowed.
-    fixed_columns: usize,
+    has_chart: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 struct ColumnStats {
     width: usize,
-    has_numbers: bool,
+    /// The width of its longest number, or 0 if it has none.
+    number_width: usize,
     has_text: bool,
 }
 
@@ -40,12 +45,12 @@ impl Aligner {
             null: null.to_owned(),
             columns: Vec::new(),
             line_width: None,
-            fixed_columns: 0,
+            has_chart: false,
         }
     }
 
-    pub fn within(self, line_width: Option<usize>, fixed_columns: usize) -> Self {
-        Self { line_width, fixed_columns, ..self }
+    pub fn within(self, line_width: Option<usize>, has_chart: bool) -> Self {
+        Self { line_width, has_chart, ..self }
     }
 
     /// Takes whole lines. The first result starts with the header.
@@ -58,6 +63,10 @@ impl Aligner {
         let (columns, mut out) = (self.narrowed(), String::new());
         for line in lines() {
             let mut cells = Vec::from_iter(line.split('\t'));
+            if let Some(share) = cells.get_mut(SHARE_COLUMN).filter(|_| self.has_chart) {
+                // A bar that has no room is left out, not wrapped.
+                *share = fitting_start(share, columns[SHARE_COLUMN].width);
+            }
             self.pad(&mut cells, &columns, &mut out);
             while cells.iter().any(|rest| !rest.is_empty()) {
                 self.pad(&mut cells, &columns, &mut out);
@@ -81,26 +90,45 @@ impl Aligner {
                 continue;
             }
             if is_number(cell) {
-                column.has_numbers = true;
+                column.number_width = column.number_width.max(width);
             } else {
                 column.has_text = true;
             }
         }
     }
 
-    /// The columns, with the widest texts narrowed until all fit the line.
+    /// The columns, narrowed until all fit the line, or until none can be narrowed further.
     fn narrowed(&self) -> Vec<ColumnStats> {
         let mut columns = self.columns.clone();
+        if self.narrow(&mut columns, READABLE_WIDTH) {
+            return columns;
+        }
+        columns.clone_from(&self.columns);
+        if let Some(share) = columns.get_mut(SHARE_COLUMN).filter(|_| self.has_chart) {
+            share.width = SHARE_WIDTH;
+        }
+        self.narrow(&mut columns, LEAST_WIDTH);
+        columns
+    }
+
+    /// Takes from the widest columns, down to `least_width`, and tells whether the line then fits.
+    /// A number is never wrapped, though the header above it may be.
+    fn narrow(&self, columns: &mut [ColumnStats], least_width: usize) -> bool {
+        let can_give = |index: usize, column: &ColumnStats| {
+            let is_share = self.has_chart && index == SHARE_COLUMN;
+            let numbers = if column.has_text { 0 } else { column.number_width };
+            !is_share && column.width > least_width.max(numbers)
+        };
         let taken = columns.iter().map(|column| column.width + GAP.len()).sum::<usize>();
         for _ in self.line_width.map_or(taken, |width| width + GAP.len())..taken {
-            let texts =
-                columns.iter_mut().skip(self.fixed_columns).filter(|column| column.has_text);
-            match texts.max_by_key(|column| column.width) {
-                Some(widest) if widest.width > LEAST_WIDTH => widest.width -= 1,
-                _ => break,
+            let givers =
+                columns.iter_mut().enumerate().filter(|(index, column)| can_give(*index, column));
+            match givers.max_by_key(|(_, column)| column.width) {
+                Some((_, widest)) => widest.width -= 1,
+                None => return false,
             }
         }
-        columns
+        true
     }
 
     /// Writes one line, and leaves in `cells` what has not fitted.
@@ -112,7 +140,7 @@ impl Aligner {
             let cell = if is_too_wide { fitting_start(rest, column.width) } else { *rest };
             *rest = &rest[cell.len()..];
             let room = column.width.saturating_sub(cell.width());
-            let before = if column.has_numbers && !column.has_text { room } else { 0 };
+            let before = if column.number_width > 0 && !column.has_text { room } else { 0 };
             blanks += before;
             if !cell.is_empty() {
                 out.extend(repeat_n(' ', std::mem::take(&mut blanks)));

@@ -36,7 +36,7 @@ pub(super) fn open<'a, S: Style + 'a>(
     let is_shown = options.is_terminal && options.compression.is_none();
     let aligner = (options.is_aligned && is_shown && has_columns).then(|| {
         Aligner::new(terminal::for_terminal(&mem::take(&mut header)), &options.null)
-            .within(options.width, if plan.has_chart { 2 } else { 0 })
+            .within(options.width, plan.has_chart)
     });
     let input_headers = (options.header != Some(false)).then(Headers::default);
     let file = PackedFile::new(sink, packer.packing);

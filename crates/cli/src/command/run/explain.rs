@@ -35,7 +35,7 @@ pub fn run(text: &[u8], spec: &Spec) -> Result<(), Failure> {
     let out = &mut anstream::stdout().lock();
     let is_as_browser = spec.is_as_browser();
     if is_as_browser {
-        let Some(url) = &in_browser else { return Ok(writeln!(out, "{REFUSED}")?) };
+        let Some(url) = &in_browser else { return Ok(write_wrapped(out, "", REFUSED)?) };
         result = Some(url);
     }
     if result.is_some() {
@@ -57,7 +57,11 @@ pub fn run(text: &[u8], spec: &Spec) -> Result<(), Failure> {
 /// Tells of a browser that goes elsewhere than the URL seems to say.
 fn compare_hosts(url: &Url<'_>, in_browser: Option<&[u8]>, out: &mut impl Write) -> io::Result<()> {
     let Some(text) = in_browser else {
-        return if url.scheme().is_some() { writeln!(out, "\n{REFUSED}") } else { Ok(()) };
+        if url.scheme().is_some() {
+            writeln!(out)?;
+            write_wrapped(out, "", REFUSED)?;
+        }
+        return Ok(());
     };
     let Some(host) = urlslice_core::split(text).host().and_then(hostname) else { return Ok(()) };
     let own = url.host().and_then(hostname);
