@@ -87,7 +87,7 @@ fn bars_give_way_to_values() {
     let args = "count -f domain --sum length --distinct hostname --top 1 cdx-00000.gz";
     assert_eq!(
         at_width(60, args),
-        "count  share   domain       sum:length  distinct:hostname\n    \
+        "count   share  domain       sum:length  distinct:hostname\n    \
          3   75.0%  example.com        6411                  2\n"
     );
     assert!(at_width(80, args).contains('█'));
