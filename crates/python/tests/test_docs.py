@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import subprocess
 
 import duckdb
 import pytest
@@ -24,7 +25,9 @@ def test_pages(page, run_examples):
 def test_the_guides_query_runs_in_duckdb(repository, samples, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     command("fields", "-f", "*,domain", samples / "cdx-00000.gz", "-o", "with-domain.parquet")
-    (tmp_path / "ranks.csv").write_text("domain,rank\nexample.com,7\n")
-    query = (repository / "docs/guide.md").read_text("utf-8").split("```sql")[1].split("```")[0]
+    guide = (repository / "docs/guide.md").read_text("utf-8")
+    [write_ranks] = [line for line in guide.splitlines() if line.endswith("> ranks.csv")]
+    subprocess.run(["bash", "-c", write_ranks.removeprefix("$ ")], check=True)
+    query = guide.split("```sql")[1].split("```")[0]
     domain, rank, last_seen = duckdb.sql(query).fetchall()[0]
     assert (domain, rank, last_seen.year) == ("example.com", 7, 2026)
